@@ -1,0 +1,96 @@
+"""The three tables of a result: their columns, and what a reader must know to interpret them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+GENERAL = "general"
+SENTIMENTS = ("negative", "neutral", "positive")
+MIXED = "mixed"
+
+_PLACE = {"row": pl.Int64, "id": pl.String, "column": pl.String, "start": pl.Int64, "end": pl.Int64}
+MENTIONS = pl.Schema(
+    _PLACE
+    | {
+        "text": pl.String,
+        "aspect": pl.String,
+        "score": pl.Float64,
+        "sentiment": pl.String,
+        "sentiment_score": pl.Float64,
+        "seeds": pl.String,  # joined by ";"
+    }
+)
+TERMS = pl.Schema(_PLACE | {"term": pl.String, "aspect": pl.String, "sentiment": pl.String})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Columns:
+    """What the input's columns are used for, by their names in the input."""
+
+    text: tuple[str, ...] = ()
+    pros: tuple[str, ...] = ()
+    cons: tuple[str, ...] = ()
+    id: str | None = None
+    rating: str | None = None
+    rating_scale: tuple[float, float] | None = None  # lowest, highest; None where the ratings are no one scale
+    date: str | None = None
+    by: tuple[str, ...] = ()
+    guessed: tuple[str, ...] = ()  # which of "text", "rating" and "date" the user did not name
+
+    @property
+    def all_text(self) -> tuple[str, ...]:
+        return self.text + self.pros + self.cons
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    """What a result's tables are about. It is stored in run.json."""
+
+    aspects: tuple[str, ...]  # sorted, without `general`
+    parents: dict[str, str]  # aspect -> parent, for those that have one
+    language: str
+    columns: Columns
+    input_columns: tuple[str, ...]
+
+    @property
+    def names_in_reviews(self) -> dict[str, str]:
+        """Each input column's name in the reviews table, which differs where the table needs the name itself."""
+        taken = {"row", "source", "parsed_rating", "parsed_date", *self._aspect_columns}
+        return dict(zip(self.input_columns, distinct_names(self.input_columns, taken), strict=True))
+
+    @property
+    def reviews_schema(self) -> pl.Schema:
+        return pl.Schema(
+            {"row": pl.Int64, "source": pl.String}
+            | dict.fromkeys(self.names_in_reviews.values(), pl.String)
+            | {"parsed_rating": pl.Float64, "parsed_date": pl.Date}
+            | self._aspect_columns
+        )
+
+    @property
+    def _aspect_columns(self) -> dict[str, type[pl.DataType]]:
+        kinds: dict[str, type[pl.DataType]] = {"sentiment": pl.String, "score": pl.Float64}
+        return {f"{kind}_{aspect}": dtype for aspect in self.aspects for kind, dtype in kinds.items()}
+
+
+@dataclass(frozen=True)
+class Tables:
+    """The tables of a run of whole reviews, in row order."""
+
+    mentions: pl.DataFrame
+    terms: pl.DataFrame
+    reviews: pl.DataFrame
+
+
+def distinct_names(names: Sequence[str], taken: set[str]) -> list[str]:
+    """The names, with `_2`, `_3` and so on added to any that is in `taken` or repeats an earlier one."""
+    used, reserved, result = set(taken), set(names), []
+    for name in names:
+        candidate, number = name, 1
+        while candidate in used or (number > 1 and candidate in reserved):
+            number += 1
+            candidate = f"{name}_{number}"
+        used.add(candidate)
+        result.append(candidate)
+    return result
