@@ -1,0 +1,1 @@
+"""Pretrained transformers, from a hub name or a folder, on ONNX Runtime."""

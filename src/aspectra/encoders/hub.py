@@ -1,0 +1,91 @@
+"""Finds a checkpoint's files: in a folder, in the local hub cache, or by downloading them once."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from aspectra import notes
+from aspectra.errors import AspectraError
+
+WEIGHTS = "model.safetensors"
+_FILES = [
+    "config.json",
+    WEIGHTS,
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "vocab.txt",
+    "vocab.json",
+    "merges.txt",
+    "1_Pooling/config.json",
+]
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    name: str  # a hub name, or a folder's absolute path
+    revision: str | None  # the hub's commit; None for a folder
+    folder: Path
+
+    def settings(self, file: str) -> dict[str, Any]:
+        """The content of one of the checkpoint's JSON files; empty if it has no such file."""
+        path = self.folder / file
+        try:
+            return dict(json.loads(path.read_bytes())) if path.exists() else {}
+        except (ValueError, TypeError) as error:
+            raise self.damaged(file, error) from error
+
+    def damaged(self, file: str, error: Exception) -> AspectraError:
+        fix = "Delete that folder and run again to download it anew." if self.revision else "Restore the file."
+        return AspectraError(f"{file} in {self.folder} cannot be read ({error}). {fix}")
+
+
+def fetch(name: str | Path, revision: str | None = None) -> Checkpoint:
+    """The checkpoint in a folder or on the hub. A cached copy is used without asking the network."""
+    if Path(name).is_dir():
+        checkpoint = Checkpoint(str(Path(name).resolve()), None, Path(name).resolve())
+    else:
+        folder = _cached(str(name), revision) or _download(str(name), revision)
+        checkpoint = Checkpoint(str(name), folder.name, folder)
+    if not _is_complete(checkpoint.folder):
+        raise AspectraError(
+            f"The model {str(name)!r} lacks config.json, {WEIGHTS} or a tokenizer. "
+            "Name one that has them, such as a folder written by transformers' save_pretrained."
+        )
+    return checkpoint
+
+
+def _is_complete(folder: Path) -> bool:
+    has_tokenizer = (folder / "tokenizer.json").exists() or (folder / "vocab.txt").exists()
+    return has_tokenizer and (folder / "config.json").exists() and (folder / WEIGHTS).exists()
+
+
+def _cached(name: str, revision: str | None) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+    from huggingface_hub.errors import HFValidationError
+
+    try:
+        weights = try_to_load_from_cache(name, WEIGHTS, revision=revision)
+    except HFValidationError as error:
+        raise AspectraError(f"There is no model folder {name!r}. Give a folder that exists, or a hub name.") from error
+    return Path(weights).parent if isinstance(weights, str) and _is_complete(Path(weights).parent) else None
+
+
+def _download(name: str, revision: str | None) -> Path:
+    from huggingface_hub import snapshot_download
+    from huggingface_hub.errors import HfHubHTTPError, HTTPError
+
+    notes.inform(f"Downloading {name}; later runs use the cached copy.")
+    try:
+        return Path(snapshot_download(name, revision=revision, allow_patterns=_FILES))
+    except HfHubHTTPError as error:
+        raise AspectraError(
+            f"The model {name!r} is not a folder, and the Hugging Face hub does not serve it "
+            f"(HTTP {error.response.status_code}). Check the spelling, or give a folder that holds the model."
+        ) from error
+    except (OSError, HTTPError) as error:
+        raise AspectraError(
+            f"The model {name!r} is not on this machine and could not be downloaded ({type(error).__name__}). "
+            "Connect to the internet for the first run, or copy the model into a folder and name that "
+            "with --encoder or --sentiment-model."
+        ) from error

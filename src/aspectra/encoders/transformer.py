@@ -1,0 +1,102 @@
+"""Runs a checkpoint on texts and gives a vector for every token."""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from itertools import chain
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from aspectra.encoders.graph import build_graph
+from aspectra.encoders.hub import Checkpoint
+from aspectra.encoders.weights import read_architecture, read_tokenizer, read_weights
+
+_TOKENS_PER_RUN = 512  # enough to fill the matrix kernels, few enough to stay in the processor's cache
+_LONGEST_WINDOW = 256  # attention is quadratic, and sentence encoders were trained on no more
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """The tokens of several texts, end to end. Special tokens are among them, with empty spans."""
+
+    vectors: NDArray[np.float32]  # (tokens, width)
+    text: NDArray[np.intp]  # which text each belongs to, ascending
+    start: NDArray[np.intp]  # code points into that text
+    end: NDArray[np.intp]
+    bounds: NDArray[np.intp]  # (texts + 1,): text i has the tokens bounds[i]:bounds[i + 1]
+
+    def means(self) -> NDArray[np.float32]:
+        """(texts, width): the mean over each text's tokens, as sentence-transformers pools."""
+        sums = np.add.reduceat(self.vectors, self.bounds[:-1], axis=0)
+        return np.asarray(sums / np.diff(self.bounds)[:, None], np.float32)
+
+    def firsts(self) -> NDArray[np.float32]:
+        """(texts, width): each text's [CLS] vector."""
+        return self.vectors[self.bounds[:-1]]
+
+
+class Transformer:
+    """A checkpoint's encoder. `layer` picks the states to give: -1 the last layer's, -2 those before."""
+
+    def __init__(self, checkpoint: Checkpoint, layer: int = -1) -> None:
+        shape = read_architecture(checkpoint)
+        weights = read_weights(checkpoint)
+        self.checkpoint = checkpoint
+        self.width = shape.width
+        self.head_weights = {name: w for name, w in weights.items() if "classifier" in name or "pooler" in name}
+        self._tokenizer = read_tokenizer(checkpoint)
+        # Looked up outside the graph, which would hold further copies of the largest tensor.
+        self._words = weights["embeddings.word_embeddings.weight"]
+        self._positions = weights["embeddings.position_embeddings.weight"][:_LONGEST_WINDOW]
+        options = onnxruntime.SessionOptions()
+        # One thread a run, and runs side by side: faster on short texts, and the same sums on any number of cores.
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        graph = build_graph(replace(shape, layers=shape.layers + 1 + layer), weights)
+        del weights
+        self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+    def read(self, texts: Sequence[str]) -> Tokens:
+        """Every token of every text. A text longer than the model's window is read in several, never cut off."""
+        encodings = self._tokenizer.encode_batch(list(texts))
+        counts = np.array([len(encoding) for encoding in encodings], np.intp)
+        bounds = np.concatenate([[0], np.cumsum(counts)])
+        ids = np.fromiter(chain.from_iterable(encoding.ids for encoding in encodings), np.intp)
+        spans = np.array([span for encoding in encodings for span in encoding.offsets], np.intp).reshape(-1, 2)
+        vectors = np.empty((len(ids), self.width), np.float32)
+
+        def run(places: NDArray[np.intp]) -> None:
+            embeddings = self._words[ids[places]] + self._positions[: places.shape[1]]
+            vectors[places] = self._session.run(None, {"embeddings": embeddings})[0]
+
+        long = counts > len(self._positions)
+        with ThreadPoolExecutor(cores()) as pool:
+            list(pool.map(run, _batches(bounds[:-1][~long], counts[~long])))
+        for first, count in zip(bounds[:-1][long], counts[long], strict=True):
+            for window in self._windows(first, count):
+                run(window[None])
+        return Tokens(vectors, np.repeat(np.arange(len(counts)), counts), spans[:, 0], spans[:, 1], bounds)
+
+    def _windows(self, first: int, count: int) -> Iterator[NDArray[np.intp]]:
+        """The tokens of a long text in equal windows, each between the text's own opening and closing token."""
+        last = first + count - 1
+        for inner in np.array_split(np.arange(first + 1, last), -(-(count - 2) // (len(self._positions) - 2))):
+            yield np.concatenate([[first], inner, [last]])
+
+
+def cores() -> int:
+    """The cores that this process may use; OMP_NUM_THREADS lowers the number, as it does for numpy."""
+    available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    return max(1, min(available, int(asked))) if asked.isdigit() else available
+
+
+def _batches(firsts: NDArray[np.intp], counts: NDArray[np.intp]) -> Iterator[NDArray[np.intp]]:
+    """Token indices (texts, tokens) of equally long texts: with no padding, no work is wasted and none needs a mask."""
+    for count in np.unique(counts)[::-1]:
+        same = firsts[counts == count]
+        for part in np.array_split(same, min(len(same), -(-len(same) * count // _TOKENS_PER_RUN))):
+            yield part[:, None] + np.arange(count)

@@ -1,0 +1,91 @@
+"""Reads a BERT, DistilBERT, RoBERTa or XLM-R checkpoint as one architecture, under BERT's names."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+from safetensors.numpy import load_file
+from tokenizers import BertWordPieceTokenizer, Tokenizer
+
+from aspectra.encoders.graph import ACTIVATIONS, Architecture
+from aspectra.encoders.hub import WEIGHTS, Checkpoint
+from aspectra.errors import AspectraError
+
+_ROBERTAS = ("roberta", "xlm-roberta", "camembert")
+_FAMILIES = ("bert", "distilbert", *_ROBERTAS)
+_RENAMED = {
+    "transformer.layer": "encoder.layer",
+    "attention.q_lin": "attention.self.query",
+    "attention.k_lin": "attention.self.key",
+    "attention.v_lin": "attention.self.value",
+    "attention.out_lin": "attention.output.dense",
+    "sa_layer_norm": "attention.output.LayerNorm",
+    "ffn.lin1": "intermediate.dense",
+    "ffn.lin2": "output.dense",
+    "output_layer_norm": "output.LayerNorm",
+    "LayerNorm.gamma": "LayerNorm.weight",
+    "LayerNorm.beta": "LayerNorm.bias",
+}
+
+
+def read_architecture(checkpoint: Checkpoint) -> Architecture:
+    config = checkpoint.settings("config.json")
+    family, activation = config.get("model_type"), config.get("hidden_act", config.get("activation"))
+    is_absolute = config.get("position_embedding_type", "absolute") == "absolute"
+    if family not in _FAMILIES or activation not in ACTIVATIONS or not is_absolute:
+        raise AspectraError(
+            f"The model {checkpoint.name!r} is of a kind ({family}) that aspectra cannot run. "
+            "Choose a standard BERT, DistilBERT, RoBERTa or XLM-R model."
+        )
+    width, heads, layers = (
+        ("dim", "n_heads", "n_layers")
+        if family == "distilbert"
+        else ("hidden_size", "num_attention_heads", "num_hidden_layers")
+    )
+    return Architecture(
+        width=config[width],
+        heads=config[heads],
+        layers=config[layers],
+        activation=activation,
+        epsilon=config.get("layer_norm_eps", 1e-12),
+    )
+
+
+def read_weights(checkpoint: Checkpoint) -> dict[str, NDArray[np.float32]]:
+    """All tensors. Row 0 of the position embeddings is that of the first token, with the token type added in."""
+    try:
+        stored = load_file(checkpoint.folder / WEIGHTS)
+    except SafetensorError as error:
+        raise checkpoint.damaged(WEIGHTS, error) from error
+    weights = {_bert_name(name): tensor.astype(np.float32, copy=False) for name, tensor in stored.items()}
+    config = checkpoint.settings("config.json")
+    first = config.get("pad_token_id", 1) + 1 if config["model_type"] in _ROBERTAS else 0
+    positions = weights["embeddings.position_embeddings.weight"][first:]
+    if (types := weights.get("embeddings.token_type_embeddings.weight")) is not None:
+        positions = positions + types[0]
+    return weights | {"embeddings.position_embeddings.weight": positions}
+
+
+def read_tokenizer(checkpoint: Checkpoint) -> Tokenizer:
+    """The tokenizer, set to neither pad nor cut."""
+    try:
+        if (path := checkpoint.folder / "tokenizer.json").exists():
+            tokenizer = Tokenizer.from_file(str(path))
+        else:
+            lowercase = checkpoint.settings("tokenizer_config.json").get("do_lower_case", True)
+            pieces = BertWordPieceTokenizer(str(checkpoint.folder / "vocab.txt"), lowercase=lowercase)
+            tokenizer = Tokenizer.from_str(pieces.to_str())
+    except Exception as error:  # tokenizers raises nothing narrower
+        raise checkpoint.damaged("The tokenizer", error) from error
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    tokenizer.encode_special_tokens = True  # "[SEP]" or "<s>" in a review is text
+    return tokenizer
+
+
+def _bert_name(name: str) -> str:
+    name = re.sub(r"^(bert|distilbert|roberta)\.", "", name)
+    for theirs, berts in _RENAMED.items():
+        name = name.replace(theirs, berts)
+    return name
