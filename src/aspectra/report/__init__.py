@@ -1,0 +1,1 @@
+"""The HTML report: sentences, charts and templates."""
