@@ -1,0 +1,106 @@
+"""The four output formats: which files each has, and how a table gets into them and out again."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import polars as pl
+
+from aspectra.errors import AspectraError
+from aspectra.outputs import workbook
+from aspectra.outputs.csv_files import Guards, read_csv, write_csv
+from aspectra.outputs.parts import TABLES, Parts
+from aspectra.progress import step
+
+FORMATS = ("csv", "parquet", "xlsx", "jsonl")
+WORKBOOK = "results.xlsx"
+_ROW_GROUP = 65_536  # rows of a Parquet file that are written, and read back, at a time
+_BLOCK_BYTES = 8_000_000
+
+
+def check_format(format: str) -> None:
+    """Refuse a format that we do not write."""
+    if format not in FORMATS:
+        raise AspectraError(f"There is no output format {format!r}. --format takes one of {', '.join(FORMATS)}.")
+
+
+def check_fits(format: str, rows: int) -> None:
+    """Refuse a format that cannot hold a table of so many rows."""
+    if format == "xlsx":
+        workbook.check_rows(rows)
+
+
+def file_name(table: str, format: str) -> str:
+    """The file of an output folder that holds the table."""
+    return WORKBOOK if format == "xlsx" else f"{table}.{format}"
+
+
+def write_tables(folder: Path, format: str, parts: Parts, summary: pl.DataFrame) -> dict[str, Guards]:
+    """Write the summary and the three tables, a part at a time. Returns what each CSV file needs to be read back."""
+    guards = {}
+    with step("Writing the tables", sum(parts.rows.values())) as advance:
+        tables = {table: (parts.schemas[table], counted(parts.frames(table), advance)) for table in TABLES}
+        if format == "xlsx":
+            workbook.write_workbook(folder / WORKBOOK, {"summary": (summary.schema, [summary])} | tables)
+            return {}
+        write_summary(folder / file_name("summary", format), format, summary)
+        for table, (schema, frames) in tables.items():
+            path = folder / file_name(table, format)
+            if format == "csv":
+                guards[table] = write_csv(path, schema, frames)
+            elif format == "jsonl":
+                _write_jsonl(path, frames)
+            else:
+                _write_parquet(path, parts.scan(table))
+                advance(parts.rows[table])
+    return guards
+
+
+def write_summary(path: Path, format: str, summary: pl.DataFrame) -> None:
+    """Write the summary as a file of its own."""
+    if format == "csv":
+        write_csv(path, summary.schema, [summary])
+    elif format == "jsonl":
+        _write_jsonl(path, [summary])
+    elif format == "parquet":
+        _write_parquet(path, summary.rechunk().lazy())
+    else:
+        workbook.write_workbook(path, {"summary": (summary.schema, [summary])})
+
+
+def read_table(folder: Path, format: str, table: str, schema: pl.Schema, guards: Guards) -> Iterator[pl.DataFrame]:
+    """A table of a finished output, in blocks. Damage raises ValueError, OSError or one of polars' errors."""
+    path = folder / file_name(table, format)
+    if format == "csv":
+        yield from read_csv(path, schema, guards)
+    elif format == "jsonl":
+        with path.open("rb") as file:
+            while lines := file.readlines(_BLOCK_BYTES):
+                yield pl.read_ndjson(b"".join(lines), schema=schema)
+    elif format == "parquet":
+        whole = pl.scan_parquet(path, glob=False, hive_partitioning=False)
+        if whole.collect_schema() != schema:
+            raise ValueError("its columns are not those that were written")
+        for start in range(0, whole.select(pl.len()).collect().item(), _ROW_GROUP):
+            yield whole.slice(start, _ROW_GROUP).collect()
+    else:
+        yield from workbook.read_sheet(path, table, schema).iter_slices(_ROW_GROUP)
+
+
+def counted(frames: Iterable[pl.DataFrame], advance: Callable[[float], object]) -> Iterator[pl.DataFrame]:
+    """The frames, telling a progress bar of the rows of each when it has been used."""
+    for frame in frames:
+        yield frame
+        advance(frame.height)
+
+
+def _write_jsonl(path: Path, frames: Iterable[pl.DataFrame]) -> None:
+    with path.open("wb") as file:
+        for frame in frames:
+            file.write(frame.write_ndjson().encode())
+
+
+def _write_parquet(path: Path, table: pl.LazyFrame) -> None:
+    try:
+        table.sink_parquet(path, row_group_size=_ROW_GROUP, compression_level=1)
+    except pl.exceptions.ComputeError as error:  # how polars reports a failed write
+        raise OSError(str(error)) from error

@@ -1,0 +1,123 @@
+"""The tables as sheets of one Excel workbook."""
+
+import math
+from collections.abc import Iterable, Mapping
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any
+
+import fastexcel
+import polars as pl
+import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
+
+from aspectra.errors import AspectraError
+from aspectra.folders import temporary_folder
+
+MAX_ROWS = 1_048_575  # below the header
+MAX_COLUMNS = 16_384
+MAX_CELL_LENGTH = 32_767  # in UTF-16 units, so most emoji count twice
+_FIRST_DATE = date(1900, 3, 1)  # Excel shows earlier dates wrongly or not at all
+_CREATED = datetime(2000, 1, 1)  # in place of the clock, so that the same tables give the same bytes
+_WIDTHS = (10, 70)  # of a column, in characters
+_OTHER_FORMAT = "Use --format csv or --format parquet."
+
+
+def check_rows(rows: int) -> None:
+    """Refuse a table with more rows than a sheet has."""
+    if rows > MAX_ROWS:
+        raise AspectraError(
+            f"An Excel sheet holds {MAX_ROWS:,} rows, and this result needs about {rows:,} or more. {_OTHER_FORMAT}"
+        )
+
+
+def check_cells(table: str, frame: pl.DataFrame) -> None:
+    """Refuse what Excel cannot hold, which xlsxwriter would cut off in silence."""
+    if frame.width > MAX_COLUMNS:
+        raise AspectraError(
+            f"An Excel sheet holds {MAX_COLUMNS:,} columns, and the {table} table has {frame.width:,}. {_OTHER_FORMAT}"
+        )
+    for cells in frame:
+        cells_and_name = [pl.Series([cells.name]), *([cells] if cells.dtype == pl.String else [])]
+        for texts in cells_and_name:
+            lengths = texts.str.len_chars() + texts.str.count_matches(r"[\x{10000}-\x{10FFFF}]")
+            for index in (lengths > MAX_CELL_LENGTH).arg_true():
+                place = f"row {frame['row'][index]}" if texts is cells and "row" in frame else f"the {table} table"
+                raise AspectraError(
+                    f"An Excel cell holds {MAX_CELL_LENGTH:,} characters, and the column {cells.name[:50]!r} has "
+                    f"{lengths[index]:,} in {place}. {_OTHER_FORMAT}"
+                )
+
+
+def write_workbook(path: Path, sheets: Mapping[str, tuple[pl.Schema, Iterable[pl.DataFrame]]]) -> None:
+    """Write each table, given as its schema and its frames in order, to a sheet of its name."""
+    with temporary_folder(path.parent) as scratch:
+        book = xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        book.set_properties({"created": _CREATED})
+        header_style = book.add_format({"bold": True, "bottom": 1})
+        date_style = book.add_format({"num_format": "yyyy-mm-dd"})
+        for name, (schema, frames) in sheets.items():
+            sheet = book.add_worksheet(name)
+            sheet.freeze_panes(1, 0)
+            _set_widths(sheet, schema.to_frame())
+            for position, column in enumerate(schema):
+                sheet.write_string(0, position, column, header_style)
+            written = 0
+            for frame in frames:
+                check_rows(written + frame.height)
+                check_cells(name, frame)
+                if not written:
+                    _set_widths(sheet, frame)
+                for line, values in enumerate(frame.iter_rows(), start=written + 1):
+                    for position, value in enumerate(values):
+                        if value is not None:
+                            _write_cell(sheet, line, position, value, date_style)
+                written += frame.height
+            sheet.autofilter(0, 0, written, max(len(schema) - 1, 0))
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None  # the OSError that it wraps
+
+
+def read_sheet(path: Path, name: str, schema: pl.Schema) -> pl.DataFrame:
+    """A whole sheet that `write_workbook` wrote."""
+    kinds: dict[int | str, Any] = {
+        position: "float" if dtype.is_numeric() else "string" for position, dtype in enumerate(schema.dtypes())
+    }
+    try:
+        book = fastexcel.read_excel(path)
+        frame = book.load_sheet(name, header_row=None, skip_rows=0, dtypes=kinds).to_polars().slice(1)
+    except fastexcel.FastExcelError as error:
+        raise ValueError(str(error)) from error
+    if frame.width != len(schema):
+        raise ValueError(f"its sheet {name} has {frame.width} columns, not {len(schema)}")
+    return pl.DataFrame(
+        {
+            column: cells.str.slice(0, 10).str.to_date("%Y-%m-%d") if dtype == pl.Date else cells.cast(dtype)
+            for (column, dtype), cells in zip(schema.items(), frame, strict=True)
+        }
+    )
+
+
+def _write_cell(sheet: Any, line: int, position: int, value: object, date_style: Any) -> None:
+    """Write by type, since xlsxwriter's own `write` makes formulas and links out of text."""
+    if isinstance(value, str):
+        sheet.write_string(line, position, value)
+    elif isinstance(value, bool):
+        sheet.write_boolean(line, position, value)
+    elif isinstance(value, int | float):
+        if math.isfinite(value):
+            sheet.write_number(line, position, value)
+    elif type(value) is date and value >= _FIRST_DATE:
+        sheet.write_datetime(line, position, value, date_style)
+    else:
+        sheet.write_string(line, position, str(value))
+
+
+def _set_widths(sheet: Any, frame: pl.DataFrame) -> None:
+    """Make each column as wide as its name with a filter button, and as nine in ten of its cells."""
+    narrowest, widest = _WIDTHS
+    for position, cells in enumerate(frame):
+        usual = cells.str.len_chars().quantile(0.9) if cells.dtype == pl.String else 0
+        sheet.set_column(position, position, min(max(narrowest, len(cells.name) + 3, (usual or 0) + 1), widest))
