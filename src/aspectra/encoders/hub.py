@@ -1,7 +1,9 @@
 """Finds a checkpoint's files: in a folder, in the local hub cache, or by downloading them once."""
 
+import hashlib
 import json
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +28,14 @@ class Checkpoint:
     name: str  # a hub name, or a folder's absolute path
     revision: str | None  # the hub's commit; None for a folder
     folder: Path
+
+    @cached_property
+    def identity(self) -> str:
+        """Changes whenever the weights do: the hub's commit, or a hash of the folder's weights."""
+        if self.revision:
+            return self.revision
+        with (self.folder / WEIGHTS).open("rb") as weights:
+            return hashlib.file_digest(weights, "sha256").hexdigest()
 
     def settings(self, file: str) -> dict[str, Any]:
         """The content of one of the checkpoint's JSON files; empty if it has no such file."""

@@ -1,0 +1,1 @@
+"""Segments with exact offsets, and their words and stems."""

@@ -1,0 +1,114 @@
+"""Segments: the clauses, sentences or lines of a batch of reviews, in columns. Every model reads these."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import permutations
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from aspectra.text import boundaries
+from aspectra.text.cleaning import CleanText, clean
+from aspectra.text.words import Words, find_words
+
+# Words and symbols in a segment at most. A longer run is split, since one vector blurs it.
+LONGEST = {"clause": 48, "sentence": 128, "line": 128}
+SPLITS = tuple(LONGEST)
+
+
+@dataclass(frozen=True, eq=False)
+class Segments:
+    """In order of row, column and place. Every visible character of a cell is in exactly one segment."""
+
+    row: NDArray[np.intp]  # within the batch
+    column: NDArray[np.intp]  # index into `columns`
+    sentence: NDArray[np.intp]  # the same number for the clauses of one sentence
+    bounds: NDArray[np.intp]  # (segments + 1,): segment i has the words bounds[i]:bounds[i + 1]
+    columns: tuple[str, ...]
+    words: Words
+    source: CleanText
+
+    def __len__(self) -> int:
+        return len(self.row)
+
+    @property
+    def language(self) -> str:
+        return self.words.vocabulary.language
+
+    @cached_property
+    def cell(self) -> NDArray[np.intp]:
+        return self.row * len(self.columns) + self.column
+
+    @cached_property
+    def of_word(self) -> NDArray[np.intp]:
+        """Each word's segment."""
+        return np.repeat(np.arange(len(self)), np.diff(self.bounds))
+
+    @cached_property
+    def clean_start(self) -> NDArray[np.intp]:
+        """Where each segment starts in the cleaned text of the batch."""
+        return self.words.start[self.bounds[:-1]]
+
+    @cached_property
+    def clean_end(self) -> NDArray[np.intp]:
+        return self.words.end[self.bounds[1:] - 1]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """Cleaned, for models to read."""
+        return _slices(self.source.text, self.clean_start, self.clean_end)
+
+    def locate(self, segment: NDArray[np.intp], start: NDArray[np.intp], end: NDArray[np.intp]) -> pl.DataFrame:
+        """Spans of the cleaned text, each within a segment, as `row`, `column`, `start`, `end`, `text` of the cell."""
+        start, end = self.source.starts[start], self.source.ends[end - 1]
+        offset = self.source.cell_starts[self.cell[segment]]
+        return pl.DataFrame(
+            {
+                "row": self.row[segment],
+                "column": pl.Series(self.columns, dtype=pl.String).gather(self.column[segment]),
+                "start": start - offset,
+                "end": end - offset,
+                "text": pl.Series(_slices(self.source.original, start, end), dtype=pl.String),
+            }
+        )
+
+    def table(self) -> pl.DataFrame:
+        return self.locate(np.arange(len(self)), self.clean_start, self.clean_end)
+
+
+def segment(cells: pl.DataFrame, language: str = "en", split: str = "clause") -> Segments:
+    """The segments of a table whose columns are all text."""
+    source = clean([cell or "" for row in cells.iter_rows() for cell in row])
+    words = find_words(source.text, language)
+    sentences = starts = boundaries.line_starts(words)
+    if len(words) and split != "line":
+        sentences = starts = boundaries.sentence_starts(words)
+    if len(words) and split == "clause":
+        starts = boundaries.clause_starts(words, sentences)
+    firsts = np.flatnonzero(boundaries.limit_length(words, starts, LONGEST[split]))
+    cell = np.searchsorted(source.cell_starts, source.starts[words.start[firsts]], side="right") - 1
+    row, column = np.divmod(cell, max(cells.width, 1))
+    sentence = np.cumsum(sentences[firsts]) - 1
+    return Segments(row, column, sentence, np.append(firsts, len(words)), tuple(cells.columns), words, source)
+
+
+def segment_texts(texts: Sequence[str], language: str = "en", split: str = "clause") -> Segments:
+    return segment(pl.DataFrame({"text": texts}, schema={"text": pl.String}), language, split)
+
+
+def without_repeats(cells: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
+    """Empty each cell of `columns` that only repeats the start of another, as many a title does."""
+    for short, long in permutations(columns, 2):
+        title, text = pl.col(short).str.strip_chars(), pl.col(long).str.strip_chars()
+        opening = title.str.strip_chars_end(".… ")
+        is_cut = title.str.contains(r"(…|\.\.\.)$")
+        ends_a_word = text.str.strip_prefix(opening).str.contains(r"^(\W|$)")
+        repeats = text.str.starts_with(opening) & (opening != "") & (is_cut | ends_a_word)
+        cells = cells.with_columns(pl.when(repeats).then(None).otherwise(short).alias(short))
+    return cells
+
+
+def _slices(text: str, start: NDArray[np.intp], end: NDArray[np.intp]) -> list[str]:
+    return [text[first:last] for first, last in zip(start.tolist(), end.tolist(), strict=True)]
