@@ -1,0 +1,160 @@
+"""Dates: reading them as exports write them, and settling whether the day or the month comes first."""
+
+import re
+import unicodedata
+from collections import Counter
+from datetime import date, timedelta
+from functools import lru_cache
+
+import polars as pl
+
+from aspectra import notes
+
+ORDERS = ("dmy", "mdy")
+
+# English, Spanish, French, German, Dutch, Russian and Turkish, as `_fold` leaves them.
+_MONTH_NAMES = (
+    "january enero janvier januar janner januari январь января ocak",
+    "february febrero fevrier februar februari февраль февраля subat",
+    "march marzo mars marz maerz mrz maart mrt март марта mart",
+    "april abril avril апрель апреля nisan",
+    "may mayo mai mei маи мая mayis",
+    "june junio juin juni июнь июня haziran",
+    "july julio juillet juli июль июля temmuz",
+    "august agosto aout augustus август августа agustos",
+    "september septiembre setiembre septembre сентябрь сентября eylul",
+    "october octubre octobre oktober октябрь октября ekim",
+    "november noviembre novembre ноябрь ноября kasim",
+    "december diciembre decembre dezember декабрь декабря aralik",
+)
+_MONTHS = {
+    name[:length]: month
+    for month, names in enumerate(_MONTH_NAMES, 1)
+    for name in names.split()
+    for length in range(3, len(name) + 1)
+    if name[:length] != "jui"  # juin or juillet
+}
+_TIME = r"(?i)[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)?\s*(?:[ap]\.?m\.?)?\s*(?:z|utc|gmt)?(?:[+-][0-9:]{2,5})?"
+_UNIX_TIME = r"^([0-9]{9,10})(?:[0-9]{3}){0,3}(?:\.[0-9]+)?$"  # in seconds, or down to nanoseconds
+_EXCEL_DAY = r"^([2-5][0-9]{4})(?:[.,][0-9]+)?$"  # 1954 to 2064
+_EXCEL_EPOCH = date(1899, 12, 30)
+_YEARS = range(1900, 2101)
+_LONGEST = 100  # characters of a cell that holds a date
+
+
+def parse_dates(cells: pl.Series, order: str) -> pl.Series:
+    """Each cell's date as it is written, whatever its time zone; null where it has none."""
+    return _read(cells)[order]
+
+
+class DateTally:
+    """What a whole column holds, gathered batch by batch in bounded memory."""
+
+    def __init__(self, column: str) -> None:
+        self.column = column
+        self.filled = 0
+        self._counts: Counter[str] = Counter()
+        self._examples: dict[str, str] = {}
+
+    @property
+    def readable(self) -> int:
+        return self.filled - self._counts["unreadable"]
+
+    def add(self, cells: pl.Series) -> None:
+        read = _read(cells.filter(cells.str.contains(r"\S")))
+        self.filled += read.height
+        dmy, mdy = read["dmy"], read["mdy"]
+        kinds = {
+            "unreadable": dmy.is_null() & mdy.is_null(),
+            "dmy": dmy.is_not_null() & mdy.is_null(),
+            "mdy": dmy.is_null() & mdy.is_not_null(),
+            "either": dmy != mdy,
+        }
+        for kind, is_of_kind in kinds.items():
+            if count := int(is_of_kind.sum()):
+                self._counts[kind] += count
+                self._examples.setdefault(kind, repr(read["cell"].filter(is_of_kind)[0][:40]))
+
+    def order(self) -> str | None:
+        """The order that the values themselves prove, or None."""
+        proven = [order for order in ORDERS if self._counts[order]]
+        if len(proven) == 1:
+            return proven[0]
+        return None if proven or self._counts["either"] else ORDERS[0]
+
+    def doubt(self) -> str:
+        """Why there is no `order`, and the fix."""
+        if self._counts["dmy"]:
+            cause = f"{self._examples['dmy']} has the day first, but {self._examples['mdy']} the month"
+        else:
+            cause = f"{self._examples['either']} could have the day or the month first"
+        return f"In the date column {self.column!r}, {cause}. Say which with --date-order dmy|mdy."
+
+    def warn_of_unread(self, order: str) -> None:
+        kinds = [kind for kind in ("unreadable", *ORDERS) if kind != order and self._counts[kind]]
+        if kinds:
+            notes.warn(
+                f"Of {self.filled:,} dates in {self.column!r}, {sum(self._counts[kind] for kind in kinds):,} could not "
+                f"be read, such as {self._examples[kinds[0]]}. They are left empty."
+            )
+        elif not self.filled:
+            notes.warn(f"The date column {self.column!r} is empty. Name another with --date.")
+
+
+def _read(cells: pl.Series) -> pl.DataFrame:
+    """Each `cell` read as `dmy` and as `mdy`. Polars takes the time away, so that few distinct values are left."""
+    text = pl.when(pl.col("cell").str.len_chars() <= _LONGEST).then(pl.col("cell").str.strip_chars())
+    unix_day = pl.from_epoch(text.str.extract(_UNIX_TIME).cast(pl.Int64)).dt.date().cast(pl.String)
+    day = pl.coalesce(unix_day, text.str.extract(_EXCEL_DAY), text.str.replace(_TIME, " "))
+    frame = cells.to_frame("cell").with_columns(day=day)
+    readings = [(day, *_readings(day)) for day in frame["day"].drop_nulls().unique()]
+    distinct = pl.DataFrame(readings, schema={"day": pl.String, "dmy": pl.Date, "mdy": pl.Date}, orient="row")
+    return frame.join(distinct, on="day", how="left", maintain_order="left")
+
+
+@lru_cache(maxsize=20_000)
+def _readings(text: str) -> tuple[date | None, date | None]:
+    """The date with the day first and with the month first. They are the same where the text leaves no choice."""
+    text = _fold(text)
+    numbers, words = re.findall(r"[0-9]+", text), re.findall(r"[^\W\d_]+", text)
+    months = [_MONTHS[word] for word in words if word in _MONTHS]
+    sizes = [len(number) for number in numbers]
+    if months and (4 in sizes or words[-1] != "ago"):  # not Spanish August in `2 years 11 months ago`
+        day = _with_month_name(months[-1], numbers)  # the last, since `mar` is also a Tuesday
+    elif months:
+        day = _with_month_name(months[-1], numbers) if len(words) == 1 else None
+    elif sizes == [5] and re.fullmatch(_EXCEL_DAY, text):
+        day = _EXCEL_EPOCH + timedelta(days=int(text))
+    elif sizes in ([8], [14], [8, 6]):
+        day = _date(numbers[0][:4], numbers[0][4:6], numbers[0][6:8])
+    elif len(sizes) >= 3 and sizes[0] == 4:
+        day = _date(*numbers[:3])
+    elif len(sizes) == 3:
+        return _date(numbers[2], numbers[1], numbers[0]), _date(numbers[2], numbers[0], numbers[1])
+    elif sizes in ([4, 1], [4, 2], [1, 4], [2, 4]) and set(words) <= {"年", "月"}:  # not `Q1 2020`
+        day = _date(max(numbers, key=len), min(numbers, key=len), "1")
+    else:
+        day = None
+    return day, day
+
+
+def _with_month_name(month: int, numbers: list[str]) -> date | None:
+    if len(numbers) == 1 and len(numbers[0]) == 4:
+        return _date(numbers[0], str(month), "1")
+    if len(numbers) == 2:
+        day, year = sorted(numbers, key=lambda number: len(number) == 4)
+        return _date(year, str(month), day)
+    return None
+
+
+def _date(year: str, month: str, day: str) -> date | None:
+    full_year = int(year) + (0 if len(year) != 2 else 2000 if int(year) < 69 else 1900)  # POSIX's pivot
+    try:
+        return date(full_year, int(month), int(day)) if full_year in _YEARS else None
+    except (ValueError, OverflowError):
+        return None
+
+
+def _fold(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text.lower().replace("ı", "i"))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))

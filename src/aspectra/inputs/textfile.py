@@ -1,0 +1,148 @@
+"""A file of text, gzipped or not, decoded in the encoding that the user named."""
+
+import codecs
+import gzip
+import io
+import zlib
+from collections.abc import Generator
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+
+import polars as pl
+
+from aspectra import notes
+from aspectra.errors import AspectraError
+from aspectra.inputs.parts import CHUNK_CELLS, CHUNK_CHARACTERS, MAX_RECORD_CHARACTERS, TEXT_COLUMN, Chunks, Part
+from aspectra.progress import step
+
+# A gzip file may unpack to the larger of these. Reviews unpack to about four times their size.
+MAX_GZIP_BYTES = 250_000_000
+MAX_GZIP_RATIO = 100
+
+_BLOCK = 1 << 20
+
+# A decoding error gives its place in a buffer, not in the file. So bad bytes become a character that no
+# valid text holds, and are found where the line is known.
+_BAD = "\udfff"
+_MARK_BAD = "aspectra.mark_bad"
+codecs.register_error(_MARK_BAD, lambda error: (_BAD, error.end))  # type: ignore[attr-defined]
+
+
+class TextFile:
+    """Reads a file any number of times, one reading at a time, and gives each warning about it once."""
+
+    def __init__(self, path: Path, encoding: str, replace_bad_bytes: bool) -> None:
+        try:
+            "".encode(encoding)
+        except (LookupError, ValueError):
+            raise AspectraError(f"--encoding {encoding!r} is unknown. Try utf-8, cp1252 or utf-16.") from None
+        self.path = path
+        self._encoding = encoding
+        self._replace = replace_bad_bytes
+        self._gzipped = path.suffix.lower() == ".gz"
+        self._warnings: set[str] = set()
+        self.size = _unpacked_size(path) if self._gzipped else path.stat().st_size
+
+    def warn(self, message: str) -> None:
+        if message not in self._warnings:
+            self._warnings.add(message)
+            notes.warn(message)
+
+    def share(self, characters: int) -> float:
+        """About how much of the file the first `characters` are."""
+        return min(1.0, characters / max(self.size, 1))
+
+    def lines(self) -> Generator[str, None, None]:
+        """Each line with its end, which is LF, CRLF or CR."""
+        for number, line in enumerate(self.pieces(MAX_RECORD_CHARACTERS + 1), 1):
+            if len(line) > MAX_RECORD_CHARACTERS:
+                raise AspectraError(
+                    f"{self.path}, line {number}: a line may hold {MAX_RECORD_CHARACTERS:,} characters. "
+                    "Put each review on a line of its own."
+                )
+            yield line
+
+    def pieces(self, limit: int) -> Generator[str, None, None]:
+        """Each line, in pieces of at most `limit` characters."""
+        number, replaced, first_replaced = 1, 0, 0
+        binary = gzip.open(self.path) if self._gzipped else self.path.open("rb")  # noqa: SIM115
+        with io.TextIOWrapper(binary, self._encoding, _MARK_BAD, newline="") as file:
+            piece = self._first_piece(file, limit)
+            while piece:
+                if _BAD in piece:
+                    if not self._replace:
+                        raise self._undecodable(number, piece)
+                    replaced, first_replaced = replaced + piece.count(_BAD), first_replaced or number
+                    piece = piece.replace(_BAD, "\ufffd")
+                yield piece
+                number += piece[-1] in "\r\n"
+                piece = file.readline(limit)
+        if replaced:
+            self.warn(
+                f"{self.path.name}: replaced {replaced:,} unreadable characters by \ufffd, "
+                f"the first on line {first_replaced}."
+            )
+
+    def _first_piece(self, file: io.TextIOWrapper, limit: int) -> str:
+        try:
+            piece = file.readline(limit)
+        except UnicodeError:  # UTF-16 that does not say its byte order
+            piece = "\0"
+        if "\0" in piece or piece.startswith("ï»¿"):
+            raise AspectraError(
+                f"{self.path}, line 1: this is not {self._encoding} text. Name its encoding, such as --encoding utf-16 "
+                "(or utf-16-le, or utf-8). If it is a workbook, give it the ending .xlsx."
+            )
+        return piece.lstrip("\ufeff")
+
+    def _undecodable(self, number: int, piece: str) -> AspectraError:
+        place = piece.index(_BAD)
+        after = f", after {piece[max(0, place - 30) : place]!r}" if place else ""
+        return AspectraError(
+            f"{self.path}, line {number}{after}: this is not {self._encoding} text. Name the file's encoding, such as "
+            "--encoding cp1252 (Excel on Windows) or --encoding utf-16. If no encoding reads it, "
+            "--replace-bad-bytes replaces what is broken."
+        )
+
+
+def _unpacked_size(path: Path) -> int:
+    """Unpacking is far quicker than parsing, so a damaged or inflated file is refused here, before any other work."""
+    packed, size = path.stat().st_size, 0
+    limit = max(MAX_GZIP_BYTES, MAX_GZIP_RATIO * packed)
+    try:
+        with path.open("rb") as raw, gzip.open(raw) as file, step("Unpacking", packed) as advance:
+            position = 0
+            while size <= limit and (block := file.read(_BLOCK)):
+                size += len(block)
+                advance(raw.tell() - position)
+                position = raw.tell()
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise AspectraError(f"{path} is not a whole gzip file ({error}). Copy or download it again.") from None
+    if size > limit:
+        raise AspectraError(f"{path} unpacks to more than {limit:,} bytes, the limit for its size. Unpack it yourself.")
+    return size
+
+
+def plain_text_part(file: TextFile) -> Part:
+    """One review a line."""
+    with closing(file.lines()) as lines:
+        tabs = [line.strip().count("\t") for line in islice(lines, 20) if line.strip()]
+    if len(tabs) > 1 and min(tabs):
+        file.warn(f"{file.path.name} is read as one review a line, but has tabs. If it is a table, rename it to .tsv.")
+
+    def frame(lines: list[str]) -> pl.DataFrame:
+        return pl.Series(TEXT_COLUMN, lines, dtype=pl.String).str.strip_chars_end("\r\n").to_frame()
+
+    def chunks() -> Chunks:
+        lines: list[str] = []
+        characters = handed_over = 0
+        for line in file.lines():
+            lines.append(line)
+            characters += len(line)
+            if len(lines) >= CHUNK_CELLS or characters - handed_over >= CHUNK_CHARACTERS:
+                yield frame(lines), file.share(characters)
+                lines, handed_over = [], characters
+        yield frame(lines), 1.0
+
+    return Part(file.path.name, (TEXT_COLUMN,), chunks)
