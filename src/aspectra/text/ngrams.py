@@ -1,0 +1,89 @@
+"""Hashed words and word pairs: the features of the fast engine."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from aspectra.text.boundaries import before
+from aspectra.text.lexicon import lexicon
+from aspectra.text.segments import Segments
+
+# Stored models rest on these numbers and on `mix`: changing any of them needs a new format version.
+_BITS = 22
+_NEGATION_REACH = 4  # words
+_OPENING, _NEGATED = 1, 2
+_in_use: WeakKeyDictionary[Segments, NDArray[np.int32]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Ngrams:
+    """The hash buckets that a model knows; each is a column of its features."""
+
+    buckets: NDArray[np.int32]
+
+    def __len__(self) -> int:
+        return len(self.buckets)
+
+    @classmethod
+    def common(cls, found: Iterable[NDArray[np.int32]], at_least: int = 2) -> "Ngrams":
+        """The buckets that occur often enough to learn from."""
+        buckets, counts = np.unique(np.concatenate([array.ravel() for array in found]), return_counts=True)
+        return cls(buckets[counts >= at_least].astype(np.int32))
+
+    @cached_property
+    def _columns(self) -> NDArray[np.int32]:
+        columns = np.full(1 << _BITS, -1, np.int32)
+        columns[self.buckets] = np.arange(len(self.buckets))
+        return columns
+
+    def counts(self, found: NDArray[np.int32], bounds: NDArray[np.intp]) -> csr_array:
+        """(rows, buckets) from the buckets of words (words, m), row i having the words bounds[i]:bounds[i + 1]."""
+        columns = self._columns[found.ravel()]
+        known = np.flatnonzero(columns >= 0)
+        rows = np.searchsorted(known, bounds * found.shape[1])
+        return csr_array((np.ones(len(known), np.float32), columns[known], rows), shape=(len(bounds) - 1, len(self)))
+
+    def features(self, segments: Segments) -> csr_array:
+        """(segments, buckets), scaled so that a long segment weighs about as much as a short one."""
+        counts = self.counts(word_buckets(segments), segments.bounds)
+        counts.data *= np.repeat((np.diff(segments.bounds) + 2.0) ** -0.5, np.diff(counts.indptr)).astype(np.float32)
+        return counts
+
+
+def word_buckets(segments: Segments) -> NDArray[np.int32]:
+    """(words, 3): each word's stem; its pair with the word before; and its form, told apart after a negation."""
+    if segments not in _in_use:
+        words, opening = segments.words, segments.bounds[:-1]
+        stems, forms = stem_hashes(segments), hashes(words.vocabulary.forms)[words.form]
+        previous = before(stems)
+        previous[opening] = _OPENING
+        places = np.arange(len(words))
+        negation = np.maximum.accumulate(np.where(words.among(lexicon(segments.language).negations), places, -1))
+        is_negated = (negation >= opening[segments.of_word]) & (places - negation <= _NEGATION_REACH)
+        context = np.where(is_negated, np.uint32(_NEGATED), np.uint32(_OPENING + _NEGATED))
+        _in_use[segments] = np.stack([mix(stems), mix(previous, stems), mix(context, forms)], axis=1)
+    return _in_use[segments]
+
+
+def stem_hashes(segments: Segments) -> NDArray[np.uint32]:
+    """(words,)"""
+    return hashes(segments.words.vocabulary.stems)[segments.words.form]
+
+
+def hashes(strings: list[str]) -> NDArray[np.uint32]:
+    """CRC-32, which no release of a library will change."""
+    return np.fromiter((crc32(string.encode()) for string in strings), np.uint32, len(strings))
+
+
+def mix(*parts: NDArray[np.uint32]) -> NDArray[np.int32]:
+    """The bucket of each sequence of hashes (multiplicative hashing, with the golden ratio)."""
+    mixed = np.zeros(1, np.uint32)
+    for part in parts:
+        mixed = ((mixed >> np.uint32(15)) ^ mixed ^ part) * np.uint32(0x9E3779B1)
+    return (mixed >> np.uint32(32 - _BITS)).astype(np.int32)
