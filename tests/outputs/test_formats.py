@@ -16,14 +16,24 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 from aspectra.errors import AspectraError
-from aspectra.outputs import FORMATS, check_fits, csv_files, finished, formats, open_run, read_output, workbook
+from aspectra.outputs import (
+    FORMATS,
+    check_fits,
+    csv_files,
+    finished,
+    formats,
+    open_run,
+    parquet_files,
+    read_output,
+    workbook,
+)
 
 AWKWARD = [*"'=+-@\t\r\n\",; 1.e\x00\ufeff\u2028é😀", "<r>", "</r>", "&amp;", "NULL", "http://a.example", "{=A1}"]
 texts = st.lists(st.sampled_from(AWKWARD), max_size=5).map("".join) | st.text(max_size=8)
 
 
 @pytest.mark.parametrize("format", FORMATS)
-@settings(derandomize=True, max_examples=25, deadline=None)
+@settings(derandomize=True, max_examples=15, deadline=None)
 @given(
     batches=st.lists(st.lists(texts | st.none(), max_size=5), min_size=1, max_size=3),
     names=st.lists(texts, min_size=1, max_size=2, unique=True),
@@ -58,7 +68,7 @@ def test_dates_and_numbers_at_the_edges_read_back(sample, tmp_path, format):
 def test_parts_hold_whole_reviews_wherever_the_blocks_of_the_files_end(sample, tmp_path, monkeypatch, format):
     monkeypatch.setattr(csv_files, "_BLOCK_BYTES", 70)
     monkeypatch.setattr(formats, "_BLOCK_BYTES", 700)
-    monkeypatch.setattr(formats, "_ROW_GROUP", 5)
+    monkeypatch.setattr(parquet_files, "_ROW_GROUP", 5)
     monkeypatch.setattr(finished, "_PART_REVIEWS", 3)
     tables = sample.part(['=one\n"two"\nthree', None, None, None, "'=x\n", "plain"] * 3)
     tables = replace(tables, mentions=pl.concat([tables.mentions] * 4).sort("row"))

@@ -1,5 +1,6 @@
 """CSV that a spreadsheet opens as text, and that reads back exactly."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -20,7 +21,7 @@ def write_csv(path: Path, schema: pl.Schema, frames: Iterable[pl.DataFrame]) -> 
     lookalikes = {position: pl.Series(dtype=pl.Int64) for position in _text_positions(schema)}
     written = 0
     with path.open("wb") as file:
-        file.write(_header(schema))
+        file.write(BOM_UTF8 + f"{_header(schema)}\n".encode())  # without the mark, Excel does not read UTF-8
         for frame in frames:
             frame = frame.clone()
             for position in lookalikes:
@@ -36,11 +37,13 @@ def write_csv(path: Path, schema: pl.Schema, frames: Iterable[pl.DataFrame]) -> 
 
 def read_csv(path: Path, schema: pl.Schema, guards: Guards) -> Iterator[pl.DataFrame]:
     """The table in blocks, with the values that it had before `write_csv`."""
-    header, read = _header(schema), 0
+    header, read = _header(schema).encode(), 0
     lookalikes = {int(position): pl.Series(records, dtype=pl.Int64) for position, records in guards.items()}
     by_position = {str(position): dtype for position, dtype in enumerate(schema.dtypes())}
     with path.open("rb") as file:
-        if file.read(len(header)) != header:
+        if file.read(len(BOM_UTF8)) != BOM_UTF8:
+            file.seek(0)
+        if file.read(len(header)) != header or file.readline() not in (b"\n", b"\r\n"):
             raise ValueError("its header is not the one that was written")
         while lines := file.readlines(_BLOCK_BYTES):
             quotes = sum(line.count(b'"') for line in lines)
@@ -60,11 +63,10 @@ def read_csv(path: Path, schema: pl.Schema, guards: Guards) -> Iterator[pl.DataF
             yield frame
 
 
-def _header(schema: pl.Schema) -> bytes:
-    """The first line, after the byte order mark without which Excel does not read UTF-8."""
+def _header(schema: pl.Schema) -> str:
     names = pl.Series(schema.names(), dtype=pl.String)
     line = _guard(names, _is_formula(names)).to_frame().transpose()
-    return line.write_csv(include_header=False).encode("utf-8-sig")
+    return line.write_csv(include_header=False).removesuffix("\n")
 
 
 def _text_positions(schema: pl.Schema) -> list[int]:

@@ -137,7 +137,8 @@ def read_output(folder: Path) -> Output:
         )
     try:
         layout = stored_layout(record)
-        complete = record["format"] in FORMATS and isinstance(record["formula_guards"], dict)
+        complete = version == FORMAT_VERSION and record["format"] in FORMATS
+        complete &= isinstance(record["formula_guards"], dict)
         complete &= all(isinstance(record["counts"][table], int) for table in TABLES)
     except (LookupError, TypeError, AttributeError):
         complete = False
@@ -152,15 +153,15 @@ def read_output(folder: Path) -> Output:
 
 
 class _Cursor:
-    """Hands out a table that comes in blocks of any size, up to one review at a time."""
+    """Hands out a table that comes in blocks of any size, as far as a given review."""
 
     def __init__(self, frames: Iterator[pl.DataFrame], schema: pl.Schema) -> None:
         self._frames, self._held = frames, schema.to_frame()
 
     def take_through(self, row: int) -> pl.DataFrame:
-        while (self._held.is_empty() or self._held["row"][-1] <= row) and (
-            frame := next(self._frames, None)
-        ) is not None:
+        while self._held.is_empty() or self._held["row"][-1] <= row:
+            if (frame := next(self._frames, None)) is None:
+                break
             self._held = self._held.vstack(frame)
         count = int((self._held["row"] <= row).sum())
         taken, self._held = self._held.slice(0, count), self._held.slice(count)
@@ -176,7 +177,7 @@ def _was_changed(folder: Path, record: dict[str, Any], name: str) -> bool:
 
 def _without_report(record: dict[str, Any]) -> dict[str, Any]:
     """The entries of run.json that a new report leaves as they are."""
-    return {name: value for name, value in record.items() if name not in ("file_sizes", "counts")}
+    return record | {"file_sizes": None, "counts": record.get("counts", {}) | {"summary": None}}
 
 
 def _not_an_output(folder: Path) -> AspectraError:

@@ -8,12 +8,12 @@ import polars as pl
 from aspectra.errors import AspectraError
 from aspectra.outputs import workbook
 from aspectra.outputs.csv_files import Guards, read_csv, write_csv
+from aspectra.outputs.parquet_files import read_parquet, write_parquet
 from aspectra.outputs.parts import TABLES, Parts
 from aspectra.progress import step
 
 FORMATS = ("csv", "parquet", "xlsx", "jsonl")
 WORKBOOK = "results.xlsx"
-_ROW_GROUP = 65_536  # rows of a Parquet file that are written, and read back, at a time
 _BLOCK_BYTES = 8_000_000
 
 
@@ -50,7 +50,7 @@ def write_tables(folder: Path, format: str, parts: Parts, summary: pl.DataFrame)
             elif format == "jsonl":
                 _write_jsonl(path, frames)
             else:
-                _write_parquet(path, parts.scan(table))
+                write_parquet(path, parts.scan(table))
                 advance(parts.rows[table])
     return guards
 
@@ -62,7 +62,7 @@ def write_summary(path: Path, format: str, summary: pl.DataFrame) -> None:
     elif format == "jsonl":
         _write_jsonl(path, [summary])
     elif format == "parquet":
-        _write_parquet(path, summary.rechunk().lazy())
+        write_parquet(path, summary.lazy())
     else:
         workbook.write_workbook(path, {"summary": (summary.schema, [summary])})
 
@@ -77,13 +77,9 @@ def read_table(folder: Path, format: str, table: str, schema: pl.Schema, guards:
             while lines := file.readlines(_BLOCK_BYTES):
                 yield pl.read_ndjson(b"".join(lines), schema=schema)
     elif format == "parquet":
-        whole = pl.scan_parquet(path, glob=False, hive_partitioning=False)
-        if whole.collect_schema() != schema:
-            raise ValueError("its columns are not those that were written")
-        for start in range(0, whole.select(pl.len()).collect().item(), _ROW_GROUP):
-            yield whole.slice(start, _ROW_GROUP).collect()
+        yield from read_parquet(path, schema)
     else:
-        yield from workbook.read_sheet(path, table, schema).iter_slices(_ROW_GROUP)
+        yield workbook.read_sheet(path, table, schema)
 
 
 def counted(frames: Iterable[pl.DataFrame], advance: Callable[[float], object]) -> Iterator[pl.DataFrame]:
@@ -97,10 +93,3 @@ def _write_jsonl(path: Path, frames: Iterable[pl.DataFrame]) -> None:
     with path.open("wb") as file:
         for frame in frames:
             file.write(frame.write_ndjson().encode())
-
-
-def _write_parquet(path: Path, table: pl.LazyFrame) -> None:
-    try:
-        table.sink_parquet(path, row_group_size=_ROW_GROUP, compression_level=1)
-    except pl.exceptions.ComputeError as error:  # how polars reports a failed write
-        raise OSError(str(error)) from error

@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from aspectra.folders import flush_files, temporary_folder
+from aspectra.outputs.parquet_files import scan_parquet, write_parquet
 from aspectra.tables import MENTIONS, TERMS, Layout, Tables
 
 TABLES = ("mentions", "terms", "reviews")
@@ -18,7 +19,7 @@ def table_schemas(layout: Layout) -> dict[str, pl.Schema]:
 
 
 class Parts:
-    """Numbered folders of three Arrow files each. A folder gets its number only when it is whole."""
+    """Numbered folders of three Parquet files each. A folder gets its number only when it is whole."""
 
     def __init__(self, folder: Path, layout: Layout) -> None:
         """Take up the parts in the folder, as far as the first that is missing or unreadable."""
@@ -44,25 +45,24 @@ class Parts:
             for table, schema in self.schemas.items():
                 given = getattr(tables, table)
                 frame = pl.DataFrame({name: given[name].cast(dtype) for name, dtype in schema.items()})
-                # Through memory, so that a full disk is an OSError and not one of polars' errors.
-                data = frame.rechunk().write_ipc(None, compression="lz4")
-                (staged / f"{table}.arrow").write_bytes(data.getbuffer())
+                # Compressing would double the time, for files that are soon deleted.
+                write_parquet(staged / f"{table}.parquet", frame.lazy(), compression="uncompressed")
             flush_files(staged)
             staged.rename(self._next_path())
         self._take({table: getattr(tables, table).height for table in TABLES})
 
     def frames(self, table: str) -> Iterator[pl.DataFrame]:
         """One table of each part, in order."""
-        return (pl.read_ipc(path.read_bytes()) for path in self._paths(table))
+        return (scan_parquet(path).collect() for path in self._paths(table))
 
     def scan(self, table: str) -> pl.LazyFrame:
         """One table of all parts."""
         if not self._whole:
             return self.schemas[table].to_frame().lazy()
-        return pl.scan_ipc(self._paths(table), glob=False, hive_partitioning=False)
+        return scan_parquet(*self._paths(table))
 
     def _paths(self, table: str) -> list[Path]:
-        return [part / f"{table}.arrow" for part in self._whole]
+        return [part / f"{table}.parquet" for part in self._whole]
 
     def _next_path(self) -> Path:
         return self._folder / f"{len(self._whole):06}"
@@ -74,6 +74,6 @@ class Parts:
 
 def _count_rows(part: Path) -> dict[str, int] | None:
     try:
-        return {table: pl.read_ipc((part / f"{table}.arrow").read_bytes()).height for table in TABLES}
+        return {table: scan_parquet(part / f"{table}.parquet").collect().height for table in TABLES}
     except (OSError, pl.exceptions.PolarsError):
         return None

@@ -37,16 +37,14 @@ def check_cells(table: str, frame: pl.DataFrame) -> None:
         raise AspectraError(
             f"An Excel sheet holds {MAX_COLUMNS:,} columns, and the {table} table has {frame.width:,}. {_OTHER_FORMAT}"
         )
-    for cells in frame:
-        cells_and_name = [pl.Series([cells.name]), *([cells] if cells.dtype == pl.String else [])]
-        for texts in cells_and_name:
-            lengths = texts.str.len_chars() + texts.str.count_matches(r"[\x{10000}-\x{10FFFF}]")
-            for index in (lengths > MAX_CELL_LENGTH).arg_true():
-                place = f"row {frame['row'][index]}" if texts is cells and "row" in frame else f"the {table} table"
-                raise AspectraError(
-                    f"An Excel cell holds {MAX_CELL_LENGTH:,} characters, and the column {cells.name[:50]!r} has "
-                    f"{lengths[index]:,} in {place}. {_OTHER_FORMAT}"
-                )
+    for cells in (column for column in frame if column.dtype == pl.String):
+        lengths = cells.str.len_chars() + cells.str.count_matches(r"[\x{10000}-\x{10FFFF}]")
+        for index in (lengths > MAX_CELL_LENGTH).arg_true():
+            place = f"row {frame['row'][index]}" if "row" in frame else f"the {table} table"
+            raise AspectraError(
+                f"An Excel cell holds {MAX_CELL_LENGTH:,} characters, and the column {cells.name!r} has "
+                f"{lengths[index]:,} in {place}. {_OTHER_FORMAT}"
+            )
 
 
 def write_workbook(path: Path, sheets: Mapping[str, tuple[pl.Schema, Iterable[pl.DataFrame]]]) -> None:
@@ -60,6 +58,7 @@ def write_workbook(path: Path, sheets: Mapping[str, tuple[pl.Schema, Iterable[pl
             sheet = book.add_worksheet(name)
             sheet.freeze_panes(1, 0)
             _set_widths(sheet, schema.to_frame())
+            check_cells(name, pl.DataFrame({"header": schema.names()}))
             for position, column in enumerate(schema):
                 sheet.write_string(0, position, column, header_style)
             written = 0
