@@ -1,4 +1,6 @@
-"""Intervals, and tests of whether a difference exceeds chance. All take and give arrays."""
+"""Intervals, and tests of whether a difference exceeds chance."""
+
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -8,6 +10,30 @@ Floats = NDArray[np.float64]
 Z = 1.959964  # every interval is a 95% one
 # The chance that a family of tests (rating impact, changes in time, group differences) reports anything in pure noise.
 FALSE_ALARM = 0.02
+
+
+@dataclass(frozen=True)
+class Figure:
+    """An estimate, its interval, and the number of reviews that it rests on."""
+
+    value: float
+    low: float
+    high: float
+    base: int
+
+    @classmethod
+    def share(cls, count: float, base: float) -> "Figure":
+        value, low, high = map(float, share_interval("share", count, base).values())
+        return cls(value, low, high, int(base))
+
+    @classmethod
+    def mean(cls, moments: Floats, scale: tuple[float, float]) -> "Figure":
+        value, low, high = map(float, mean_interval("mean", moments, scale).values())
+        return cls(value, low, high, int(moments[0]))
+
+    @classmethod
+    def around(cls, value: float, margin: float, base: float) -> "Figure":
+        return cls(float(value), float(value - margin), float(value + margin), int(base))
 
 
 def ratio(top: ArrayLike, bottom: ArrayLike) -> Floats:
@@ -39,11 +65,6 @@ def mean_interval(name: str, moments: Floats, scale: tuple[float, float]) -> dic
         f"{name}_low": np.clip(centre - margin, low, mean),
         f"{name}_high": np.clip(centre + margin, mean, high),
     }
-
-
-def estimate_interval(name: str, estimate: ArrayLike, margin: ArrayLike) -> dict[str, Floats]:
-    value = np.asarray(estimate, dtype=np.float64)
-    return {name: value, f"{name}_low": value - np.asarray(margin), f"{name}_high": value + np.asarray(margin)}
 
 
 def variance(moments: Floats) -> Floats:
@@ -78,6 +99,6 @@ def means_z(moments: Floats, other: Floats) -> Floats:
     return np.asarray(np.nan_to_num(ratio(difference, error)))
 
 
-def exceeds_chance(z: Floats, tests: int, false_alarm: float = FALSE_ALARM) -> NDArray[np.bool_]:
+def exceeds_chance(z: ArrayLike, tests: int, false_alarm: float = FALSE_ALARM) -> NDArray[np.bool_]:
     """Two-sided, with Bonferroni's correction for the number of tests in the family."""
     return np.asarray(2 * ndtr(-np.abs(z)) * max(tests, 1) < false_alarm)

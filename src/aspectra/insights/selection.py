@@ -2,10 +2,9 @@
 
 import difflib
 import math
-import operator
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -16,9 +15,10 @@ from aspectra.tables import Layout
 
 BLANK = "(blank)"
 _OPERATOR = re.compile(r"!=|<=|>=|==|=|<|>")
-_ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_ORDERINGS = {"<": pl.Expr.lt, "<=": pl.Expr.le, ">": pl.Expr.gt, ">=": pl.Expr.ge}
 _DATE = pl.col("parsed_date")
 _NAMES_LISTED = 12
+_VALUES_SEARCHED = 5_000
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,28 @@ def select(view: View, layout: Layout) -> Selection:
     groups = {name: _label(_column("--by", name, layout)) for name in view.by or layout.columns.by}
     sides = _sides(view.compare, groups, layout) if view.compare else ()
     return Selection(pl.all_horizontal(conditions).fill_null(False) if conditions else None, groups, sides)
+
+
+def nothing_selected(view: View, layout: Layout, reviews: Iterable[pl.DataFrame]) -> AspectraError:
+    """The message for a view that leaves no review. It names the value that no review has, if there is one."""
+    splits = [_split(item, layout) for item in view.where]
+    missing = {(name, value): set[str]() for name, sign, value in splits if sign in ("=", "==")}
+    days = []
+    for part in reviews:
+        ordered = part[layout.reviews_schema.names()]
+        days += ordered.select(pl.concat([_DATE.min(), _DATE.max()]).drop_nulls()).to_series().to_list()
+        for (name, value), known in list(missing.items()):
+            if ordered.select(_equals(name, value, layout).any()).item():
+                del missing[name, value]
+            elif len(known) < _VALUES_SEARCHED:
+                known.update(ordered.select(_label(_column("--where", name, layout)).unique()).to_series())
+    if missing:
+        (name, value), known = next(iter(missing.items()))
+        return AspectraError(f"--where: no review has {value!r} as its {name}. {suggest(value, sorted(known))}")
+    flags = [f"--where {item!r}" for item in view.where]
+    flags += [f"{flag} {text}" for flag, text in (("--since", view.since), ("--until", view.until)) if text]
+    dates = f" The dates run from {min(days)} to {max(days)}." if days and (view.since or view.until) else ""
+    return AspectraError(f"No review is left by {' and '.join(flags)}.{dates} Loosen or drop a condition.")
 
 
 def suggest(typed: str, known: Sequence[str]) -> str:
@@ -142,16 +164,13 @@ def _equals(name: str, value: str, layout: Layout) -> pl.Expr:
 
 
 def _ordered(name: str, sign: str, value: str, layout: Layout) -> pl.Expr:
-    condition: pl.Expr
     if name in (layout.columns.date, "parsed_date"):
         span = _span("--where", value, layout)
-        condition = _ORDERINGS[sign](_DATE, span.first if sign in ("<", ">=") else span.last)
-        return condition
+        return _ORDERINGS[sign](_DATE, span.first if sign in ("<", ">=") else span.last)
     numbers, number = _numbers(name, layout), _number(value)
     if number is None:
         raise AspectraError(f"--where: {sign} compares numbers, and {value!r} is not one. For text, use = or !=.")
-    condition = _ORDERINGS[sign](numbers, number)
-    return condition
+    return _ORDERINGS[sign](numbers, number)
 
 
 def _numbers(name: str, layout: Layout) -> pl.Expr:

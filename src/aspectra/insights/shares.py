@@ -10,10 +10,10 @@ from aspectra.insights.chance import mean_interval, share_interval
 from aspectra.insights.counts import MIXED, NEGATIVE, NEUTRAL, POSITIVE, Counts, Subject
 
 _SENTIMENTS = {"positive": POSITIVE, "neutral": NEUTRAL, "negative": NEGATIVE, "mixed": MIXED}
-_WHOLE_NUMBERS = {"reviews", "base", "base_naming_any", "complaints", "praise", "rated", "rank", "other_base"}
+_WHOLE_NUMBERS = {"reviews", "base", "base_naming_any", "complaints", "praise", "rated"}
 
 
-def figures(columns: Mapping[str, ArrayLike]) -> pl.DataFrame:
+def _flatten(columns: Mapping[str, ArrayLike]) -> pl.DataFrame:
     """Arrays, broadcast to one shape and flattened, as a table. NaN becomes null, and counts become integers."""
     arrays = np.broadcast_arrays(*(np.asarray(values) for values in columns.values()))
     table = pl.DataFrame(
@@ -27,12 +27,8 @@ def share_rows(
     subjects: Sequence[Subject],
     keys: pl.DataFrame,
     scale: tuple[float, float] | None,
-    extra: Mapping[str, ArrayLike] | None = None,
 ) -> pl.DataFrame:
-    """A row for each group and subject, group by group.
-
-    keys: a row of labels for each group. extra: more columns, each of shape (groups, subjects).
-    """
+    """A row for each group and subject, group by group. keys: a row of labels for each group."""
     mentions, base = counts.mentions, counts.reviews[:, None]
     naming_any = mentions[:, -1:]
     positive, negative = counts.verdicts[..., POSITIVE], counts.verdicts[..., NEGATIVE]
@@ -52,10 +48,10 @@ def share_rows(
     columns |= share_interval("complaint_share_of_mentions", counts.complaints, mentions)
     ratings = counts.ratings[:, None, :] * only_all[:, None]
     columns |= {"rated": ratings[..., 0], **mean_interval("rating", ratings, scale or (0, 0))}
-    columns |= {"first_date": counts.first_day[:, None], "last_date": counts.last_day[:, None], **(extra or {})}
+    columns |= {"first_date": counts.first_day[:, None], "last_date": counts.last_day[:, None]}
 
     names = pl.DataFrame(
         [(subject.kind, subject.name) for subject in subjects], {"kind": pl.String, "aspect": pl.String}, orient="row"
     )
-    numbers = figures(columns).with_columns(pl.col("first_date", "last_date").cast(pl.Int32).cast(pl.Date))
+    numbers = _flatten(columns).with_columns(pl.col("first_date", "last_date").cast(pl.Int32).cast(pl.Date))
     return keys.join(names, how="cross", maintain_order="left_right").hstack(numbers)

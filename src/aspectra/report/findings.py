@@ -1,0 +1,182 @@
+"""The few findings that open the report, and the sentences for changes and differences."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import hypot
+from typing import Any
+
+from aspectra.insights.chance import Figure
+from aspectra.insights.comparison import Comparison
+from aspectra.insights.evidence import listed_differences
+from aspectra.insights.groups import Difference, Grouping
+from aspectra.insights.selection import Side
+from aspectra.insights.summary import Summary
+from aspectra.insights.term_counts import Term
+from aspectra.insights.trends import Change
+from aspectra.report.wording import counted, name, number, percent, period_name, rating_unit, signed, spaced, span_name
+
+MOST_FINDINGS = 6
+FEWEST_REVIEWS = 10  # behind any finding
+
+
+@dataclass(frozen=True)
+class Finding:
+    headline: str
+    detail: str
+    section: str  # where its figures and quotes are; empty for an aspect's own section
+    aspect: str | None = None
+
+
+def findings(summary: Summary) -> list[Finding]:
+    """What was asked for comes first, then what to fix, what is liked, what changed and who differs."""
+    found = [describe_comparison(summary.comparison, summary)] if summary.comparison else []
+    found += [*_what_to_fix(summary), *_most(summary, "praise")]
+    changes = [describe_change(change, summary) for change in summary.trends.changes[:2]] if summary.trends else []
+    differences = [finding for grouping in summary.groupings for finding in _group_findings(grouping)]
+    found += changes[:1] + differences[:1] + list(_uncovered(summary)) + differences[1:2] + changes[1:]
+    return found[:MOST_FINDINGS]
+
+
+def side_name(side: Side) -> str:
+    return span_name(side.span) if side.span else name(side.name)
+
+
+def describe_comparison(comparison: Comparison, summary: Summary) -> Finding:
+    first, second = (side_name(side) for side in comparison.sides)
+    is_time, unit = comparison.sides[0].span is not None, rating_unit(summary.layout.columns.rating_scale)
+    moved = [shift for shift in comparison.shifts if shift.complaints_differ]
+    complaints = "No aspect's share of complaints differs by more than chance."
+    if moved:
+        before, after = (percent(share.value) for share in moved[0].complaint_share)
+        complaints = (
+            f"Complaints about {spaced(moved[0].aspect)} are in {before} of reviews for {first} "
+            f"and {after} for {second}, which is more than chance."
+        )
+    if (rating := comparison.rating) is None:
+        return Finding(f"{second} compared with {first}", complaints, "comparison")
+
+    before, after = (number(figure.value) for figure in rating.ratings)
+    if not rating.beyond_chance:
+        headline = f"The rating's gap between {first} and {second} is small enough to be chance"
+        return Finding(headline, f"It is {before} against {after} {unit}. {complaints}", "comparison")
+    if is_time:
+        verb = "rose" if rating.change.value > 0 else "fell"
+        headline = f"The rating {verb} from {before} in {first} to {after} in {second}"
+    else:
+        headline = f"{second} is rated {after} {unit}, against {before} for {first}"
+    parts = [
+        f"{spaced(shift.aspect)} ({signed(shift.stars.value)})"
+        for shift in comparison.shifts
+        if shift.stars and shift.stars_beyond_chance and shift.stars.value * rating.change.value > 0
+    ]
+    gap = f"the gap of {signed(rating.change.value)} {unit}"
+    if not parts or not rating.rest:
+        return Finding(headline, f"No single aspect clearly accounts for {gap}. {complaints}", "comparison")
+    detail = f"The clearest part of {gap} goes with what people say about {' and '.join(parts[:2])}. "
+    return Finding(
+        headline, f"{detail}All aspects together leave {signed(rating.rest.value)} unexplained.", "comparison"
+    )
+
+
+def describe_change(change: Change, summary: Summary) -> Finding:
+    assert summary.trends is not None
+    verb, period = "rose" if change.z > 0 else "fell", summary.trends.period
+    if change.is_step:
+        when = f"from {period_name(change.span.first, period)} on"
+        inside, outside = "since then", "before"
+    else:
+        first, last = (period_name(day, period) for day in (change.span.first, change.span.last))
+        when = f"{'on' if period == 'day' else 'in'} {first}" if first == last else f"from {span_name(change.span)}"
+        inside, outside = "then", "at other times"
+    if change.subject.name is None:
+        unit = rating_unit(summary.layout.columns.rating_scale)
+        detail = f"It averages {number(change.inside.value)} {unit} {inside}, against {number(change.outside.value)}"
+        return Finding(f"The rating {verb} {when}", f"{detail} {outside}.", "trends")
+    detail = f"They are in {percent(change.inside.value)} of reviews {inside}, against {percent(change.outside.value)}"
+    return Finding(f"Complaints about {spaced(change.subject.name)} {verb} {when}", f"{detail} {outside}.", "trends")
+
+
+def describe_difference(difference: Difference) -> Finding:
+    group, inside, outside = _group_name(difference), difference.inside, difference.outside
+    if difference.subject.name is None:
+        headline = f"{group} is spoken of {'less' if difference.is_worse else 'more'} warmly than the rest"
+        detail = (
+            f"On a scale from −100 (only complaints) to +100 (only praise) it scores {signed(100 * inside.value, 0)}, "
+            f"against {signed(100 * outside.value, 0)} for the rest."
+        )
+    else:
+        aspect = spaced(difference.subject.name)
+        headline = f"{group} draws {'more' if difference.is_worse else 'fewer'} complaints about {aspect} than the rest"
+        detail = (
+            f"Of its {counted(inside.base, 'review')} that mention it, {percent(inside.value)} complain, "
+            f"against {percent(outside.value)} for the rest."
+        )
+    return Finding(headline, detail, f"by {difference.by}")
+
+
+def _group_name(difference: Difference) -> str:
+    """A value such as "1", "yes" or "(blank)" says nothing without its column."""
+    speaks = len(difference.group) > 3 and difference.group[0].isalpha() and not difference.group.islower()
+    return name(difference.group) if speaks else f"The group “{spaced(difference.by)}: {name(difference.group)}”"
+
+
+def _group_findings(grouping: Grouping) -> list[Finding]:
+    overall = [difference for difference in grouping.differences if difference.subject.kind == "all"]
+    return [describe_difference(difference) for difference in (listed_differences(grouping) or overall)[:1]]
+
+
+def _what_to_fix(summary: Summary) -> Iterator[Finding]:
+    costly = [impact for impact in summary.impacts if impact.beyond_chance and impact.stars_lost.value > 0]
+    if not costly:
+        yield from _most(summary, "complaint")
+        return
+    top, unit = costly[0], rating_unit(summary.layout.columns.rating_scale)
+    detail = (
+        f"{percent(top.complaint_share.value)} of rated reviews complain about it, and they give "
+        f"{number(-top.stars_per_complaint.value, 1)} {unit} less than reviews that are otherwise alike."
+    )
+    if len(costly) > 1 and _is_close(top.stars_lost, costly[1].stars_lost):
+        detail += f" Complaints about {spaced(costly[1].aspect)} are too close behind to tell apart."
+    yield Finding(f"Complaints about {spaced(top.aspect)} go with the largest loss of {unit}", detail, "impact")
+
+
+def _most(summary: Summary, feeling: str) -> Iterator[Finding]:
+    """The aspect with the most "praise" or the largest share of "complaint"."""
+    rows = summary.overall.filter(kind="aspect").sort(f"{feeling}_share", descending=True, maintain_order=True)
+    column = "praise" if feeling == "praise" else "complaints"
+    leaders = [row for row in rows.head(2).iter_rows(named=True) if row[column] >= FEWEST_REVIEWS]
+    if not leaders:
+        return
+    top, shares = leaders[0], [figure_in(row, f"{feeling}_share") for row in leaders]
+    terms = summary.vocabulary.praised if feeling == "praise" else summary.vocabulary.blamed
+    detail = f"{percent(shares[0].value)} of all reviews {'praise' if feeling == 'praise' else 'complain about'} it"
+    named = _quoted([term for term in terms if term.aspect == top["aspect"]][:3])
+    detail += f", most often naming {named}." if named else "."
+    if len(leaders) > 1 and _is_close(*shares):
+        detail += f" Next is {spaced(leaders[1]['aspect'])} ({percent(shares[1].value)}), too close to tell apart."
+    headline = "The most praise goes to" if feeling == "praise" else "The most complaints are about"
+    yield Finding(f"{headline} {spaced(top['aspect'])}", detail, "", top["aspect"])
+
+
+def _uncovered(summary: Summary) -> Iterator[Finding]:
+    """Only a theme that is mostly complained of, and in one review in a hundred, is news."""
+    least = max(FEWEST_REVIEWS, summary.reviews / 100)
+    sore = [theme for theme in summary.vocabulary.themes if theme.complaints >= max(least, theme.reviews * 0.6)]
+    if sore:
+        theme = max(sore, key=lambda theme: theme.complaints)
+        detail = f"{counted(theme.reviews, 'review')} name it outside any aspect, and {theme.complaints:,} complain."
+        yield Finding(f"People also complain about {_quoted([theme])}, which no aspect covers", detail, "themes")
+
+
+def _quoted(terms: list[Term]) -> str:
+    names = [f"“{name(term.name)}”" for term in terms]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def _is_close(first: Figure, second: Figure) -> bool:
+    return first.value - second.value < hypot(first.value - first.low, second.high - second.value)
+
+
+def figure_in(row: dict[str, Any], column: str) -> Figure:
+    """A column of a row of shares, with its interval."""
+    return Figure(row[column] or 0.0, row[f"{column}_low"] or 0.0, row[f"{column}_high"] or 0.0, row["base"])

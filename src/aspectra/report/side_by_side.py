@@ -1,0 +1,47 @@
+"""The ranking and the grid of one column's groups."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from aspectra.insights.evidence import listed_differences
+from aspectra.insights.groups import MAX_GROUPS, Difference, Grouping
+
+# Shared among the columns that the report groups by, to keep the page small.
+_MOST_ROWS, _MOST_CELLS = 600, 4_000
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class SideBySide:
+    by: str
+    found: int
+    is_partial: bool  # there are more groups than the ranking shows
+    ranked: list[Row]  # the best first
+    unranked: list[Row]
+    grid_groups: list[str]
+    cells: dict[tuple[str, str], Row]  # by group and aspect
+    differences: dict[tuple[str, str | None], Difference]  # by group and aspect; None is all aspects together
+    listed: list[Difference]
+
+
+def side_by_side(grouping: Grouping, aspects: Sequence[str], columns: int) -> SideBySide:
+    names = grouping.names[: min(_MOST_ROWS // columns, MAX_GROUPS)]
+    rows = grouping.rows.filter(pl.col("group").is_in(names), kind="all")
+    ranked = rows.drop_nulls("rank").sort("rank", maintain_order=True)
+    largest = set(names[: max(2, _MOST_CELLS // columns // max(len(aspects), 1))])
+    grid_groups = [group for group in ranked["group"] if group in largest]
+    cells = grouping.rows.filter(pl.col("group").is_in(grid_groups), pl.col("aspect").is_in(aspects))
+    return SideBySide(
+        by=grouping.by,
+        found=grouping.found,
+        is_partial=len(names) < grouping.found,
+        ranked=ranked.to_dicts(),
+        unranked=rows.filter(pl.col("rank").is_null()).to_dicts(),
+        grid_groups=grid_groups,
+        cells={(row["group"], row["aspect"]): row for row in cells.iter_rows(named=True)},
+        differences={(difference.group, difference.subject.name): difference for difference in grouping.differences},
+        listed=listed_differences(grouping),
+    )

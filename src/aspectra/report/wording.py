@@ -1,0 +1,102 @@
+"""Numbers, dates and users' text as a reader should see them."""
+
+import html
+import re
+from datetime import date
+
+from aspectra.insights.chance import Figure
+from aspectra.insights.periods import MONTHS, Span, period_code, period_of
+from aspectra.insights.quotes import Quote
+
+_LONGEST_NAME = 80
+_LINE_BREAK_TAG = re.compile(r"</?(?:br|p)\s?/?>", re.IGNORECASE)
+_ENTITY = re.compile(r"&#?\w{1,8};")
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # controls, and overrides of direction
+
+
+def percent(share: float | None) -> str:
+    if share is None:
+        return "–"
+    if 0 < share < 0.0005 or 0.995 <= share < 1:
+        return "<0.1%" if share < 0.5 else ">99%"
+    return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
+
+
+def percent_range(figure: Figure) -> str:
+    low, high = (0.0 if end < 0.0005 else 1.0 if end >= 0.995 else end for end in (figure.low, figure.high))
+    return f"{percent(low)[:-1]}–{percent(high)}"
+
+
+def signed(value: float, decimals: int = 2) -> str:
+    """With a plus or a true minus sign, unless it rounds to zero."""
+    return f"{value:+.{decimals}f}".replace("-", "−") if round(value, decimals) else f"{0:.{decimals}f}"
+
+
+def number(value: float, decimals: int = 2) -> str:
+    return signed(value, decimals).removeprefix("+")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def rating_unit(scale: tuple[float, float] | None) -> str:
+    return "stars" if scale and scale[1] == 5 else "points"
+
+
+def day_name(day: date) -> str:
+    return f"{day.day} {MONTHS[day.month - 1][:3]} {day.year}"
+
+
+def period_name(day: date, period: str, *, short: bool = False) -> str:
+    """The name of the period that holds `day`."""
+    if period == "month":
+        return f"{MONTHS[day.month - 1][: 3 if short else None]} {day.year}"
+    if period in ("quarter", "year"):
+        return " ".join(reversed(period_code(day, period).split("-")))
+    first = day_name(period_of(day, period).first)
+    return first if period == "day" or short else f"the week of {first}"
+
+
+def span_name(span: Span) -> str:
+    """ "March 2025" where the days make one period, else both ends."""
+    for period in ("day", "week", "month", "quarter", "year"):
+        if period_of(span.first, period) == span:
+            return period_name(span.first, period)
+    for period in ("year", "month"):
+        if Span(period_of(span.first, period).first, period_of(span.last, period).last) == span:
+            return f"{period_name(span.first, period)} to {period_name(span.last, period)}"
+    return f"{day_name(span.first)} to {day_name(span.last)}"
+
+
+def months_between(first: date, last: date) -> str:
+    return " to ".join(dict.fromkeys(period_name(day, "month", short=True) for day in (first, last)))
+
+
+def name(text: str) -> str:
+    """A user's name for a group or term, on one line and of a length that a page can hold."""
+    line = " ".join(_UNPRINTABLE.sub(" ", text).split())
+    return line if len(line) <= _LONGEST_NAME else line[: _LONGEST_NAME - 1] + "…"
+
+
+def spaced(text: str) -> str:
+    """The name of an aspect or column, with spaces where a file needed underscores."""
+    return name(text.replace("_", " ")) or text
+
+
+def excerpt(quote: Quote) -> tuple[str, str, str]:
+    """What stands before the clause, the clause, and what follows it, cut at whole words."""
+    before, clause, after = (_as_read(text) for text in (quote.before, quote.clause, quote.after))
+    if quote.is_cut_before:
+        sentence = re.search(r"[.!?。] +(?=\S)|[.!?。] +$", before)
+        before = "… " + (before[sentence.end() :] if sentence else before.split(" ", 1)[-1])
+    if quote.is_cut_after:
+        sentences = re.match(r".*[.!?。](?= )", after)
+        after = (sentences[0] if sentences else after.rsplit(" ", 1)[0]) + " …"
+    return before, clause, after
+
+
+def _as_read(text: str) -> str:
+    """Scraped reviews hold line-break tags and entities that their writers never saw. Other markup stays as text."""
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _LINE_BREAK_TAG.sub(" ", text))
+    return _UNPRINTABLE.sub(" ", text)
