@@ -10,6 +10,7 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from aspectra.errors import AspectraError
 from aspectra.insights import evidence, summary_rows
@@ -76,6 +77,12 @@ class Summary:
 
 def summarise(parts: Callable[[], Iterable[Tables]], layout: Layout, view: View = _EVERYTHING) -> Summary:
     """Summarise the result that each call of `parts` yields, in row order and in whole reviews."""
+    # The products are small: more threads only wait for each other, and change the last digits.
+    with threadpool_limits(1, "blas"):
+        return _summarise(parts, layout, view)
+
+
+def _summarise(parts: Callable[[], Iterable[Tables]], layout: Layout, view: View) -> Summary:
     selection, scale = select(view, layout), layout.columns.rating_scale
     counted = _FirstPass(layout, selection)
     for block in blocks(parts(), layout, selection.keep):

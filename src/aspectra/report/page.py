@@ -72,6 +72,7 @@ def _environment() -> Environment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        optimized=False,  # each template runs once, and optimising takes longer than that
     )
     filters = (wording.percent, wording.percent_range, wording.signed, wording.number, wording.counted)
     filters_of_text = (wording.name, wording.spaced, wording.day_name, wording.excerpt, findings.side_name)
