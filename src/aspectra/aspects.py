@@ -63,8 +63,8 @@ def aspects_to_mapping(aspects: Iterable[Aspect]) -> dict[str, Any]:
             "seeds": {seed.text: seed.weight for seed in aspect.seeds},
             "exclude": list(aspect.exclude),
             "description": aspect.description,
-            "parent": aspect.parent,
         }
+        | ({"parent": aspect.parent} if aspect.parent else {})  # in a file, `null` would be a name
         for aspect in aspects
     }
 
@@ -74,6 +74,7 @@ class _Scalar(str):
 
     line: int
     quoted: bool
+    is_decimals: bool  # the `4` of `{bright: 0,4}`, which YAML cuts at the comma
     wrapped: bool  # unquoted, outside brackets and over several lines, which YAML joins with spaces
 
 
@@ -106,31 +107,35 @@ def _load(path: Path) -> object:
         # An unclosed bracket or quote is noticed late; the context says where it was opened.
         opened = any(word in (error.context or "") for word in ("flow", "quoted", "simple key"))
         mark = error.context_mark if opened else error.problem_mark
+        line = mark.line + 1 if mark else 1
         fix = f"Check the indentation, brackets and quotes: an aspect looks like {_EXAMPLE}."
         if "alias" in (error.context or ""):
             fix = "A seed cannot start with `*`, which goes at the end of a prefix, as in `charg*`."
-        raise _Fault(f"this is not valid YAML ({error.problem}). {fix}", line=mark and mark.line + 1) from None
+        raise _Fault(f"this is not valid YAML ({error.problem}). {fix}", line=line) from None
 
 
 class _Document:
     """Builds strings, lists and dicts from YAML events: PyYAML's own loaders lose lines and drop duplicate keys."""
 
     def __init__(self, text: str) -> None:
-        self._events = yaml.parse(text, Loader=yaml.BaseLoader)
+        self._text = text
+        self._events: Iterator[Any] = yaml.parse(text, Loader=yaml.BaseLoader)
         self._anchors: dict[str, object] = {}
         self._aliases = 0
 
     def read(self) -> object:
         documents = []
         for event in self._events:
+            line = event.start_mark.line + 1
             if isinstance(event, yaml.NodeEvent) and (document := self._node(event, 0, in_brackets=False)):
                 documents.append(document)
             if len(documents) > 1:
-                raise _Fault("a second YAML document is here. Remove the `---`.", line=event.start_mark.line + 1)
+                raise _Fault("a second YAML document is here. Remove the `---`.", line=line)
         return documents[0] if documents else {}
 
     def _node(self, event: Any, depth: int, *, in_brackets: bool) -> object:
-        line = event.start_mark.line + 1
+        start, end = event.start_mark, event.end_mark
+        line = start.line + 1
         if isinstance(event, yaml.AliasEvent):
             return self._alias(str(event.anchor), line)
         if depth > MAX_NESTING:
@@ -141,12 +146,14 @@ class _Document:
         if isinstance(event, yaml.ScalarEvent):
             node = _Scalar(event.value)
             node.line, node.quoted = line, event.style in ("'", '"')
-            node.wrapped = not (event.style or in_brackets) and getattr(event.end_mark, "line", 0) >= line
+            before = self._text[max(start.index - 2, 0) : start.index]
+            node.is_decimals = bool(re.fullmatch(r"\d,\d+", before + node))
+            node.wrapped = not (event.style or in_brackets) and end.line > start.line
         else:
             children = []
             while not isinstance(child := next(self._events), yaml.CollectionEndEvent):
                 children.append(self._node(child, depth + 1, in_brackets=bool(event.flow_style)))
-            node = children if isinstance(event, yaml.SequenceStartEvent) else _pairs(children, event.flow_style, line)
+            node = _items(children) if isinstance(event, yaml.SequenceStartEvent) else _pairs(children, line)
         if event.anchor:
             self._anchors[event.anchor] = node
         return node
@@ -160,20 +167,28 @@ class _Document:
         return self._anchors[name]
 
 
-def _pairs(children: list[object], in_brackets: bool, line: int) -> dict[str, object]:
+def _add_decimals(weights: dict[str, object], decimals: str) -> None:
+    last = next(reversed(weights))
+    weights[last] = f"{weights[last]},{decimals}"
+
+
+def _items(children: list[object]) -> list[object]:
+    items: list[object] = []
+    for child in children:
+        if isinstance(child, _Scalar) and child.is_decimals and items and isinstance(items[-1], dict) and items[-1]:
+            _add_decimals(items[-1], child)
+        else:
+            items.append(child)
+    return items
+
+
+def _pairs(children: list[object], line: int) -> dict[str, object]:
     pairs: dict[str, object] = {}
     for key, value in zip(children[::2], children[1::2], strict=True):
         if not isinstance(key, _Scalar) or key == "<<":
             raise _Fault(f"a name is needed before the colon, as in {_EXAMPLE}.", key, line=line)
-        last = next(reversed(pairs), "")
-        if (
-            in_brackets
-            and value == ""
-            and key.isdigit()
-            and isinstance(whole := pairs.get(last), str)
-            and whole.isdigit()
-        ):
-            pairs[last] = f"{whole},{key}"  # YAML cut `{bright: 0,4}` at its decimal comma
+        if key.is_decimals and value == "" and pairs:
+            _add_decimals(pairs, key)
         elif key in pairs:
             first = next(name for name in pairs if name == key)
             raise _Fault(f"{key!r} is also on line {getattr(first, 'line', line)}. Keep one, or join the two.", key)

@@ -1,7 +1,6 @@
 """Which column is which: finding the ones that the user named, and guessing the others."""
 
 import difflib
-import math
 import re
 from collections.abc import Mapping, Sequence
 
@@ -39,9 +38,10 @@ _OTHER_DATE = _words("birth reply replied response owner scraped scrape crawl cr
 # How a column's characters count toward its being the text. Set by reasoning; the margins on real exports are wide.
 _TEXT_NAME_FACTOR = 5.0
 _OTHER_NAME_FACTOR = 0.2
-_SINGLE_WORD_FACTOR = 0.1
+_LABEL_FACTOR = 0.1  # for a cell of one or two words
+_VARIETY_POWER = 0.75  # of the share of distinct cells
 _RUNNER_UP_SHARE = 0.1  # of the best score, from which another column is mentioned
-_PROSE = r"\p{L}\p{M}*\p{P}*\s+\p{L}|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{4}"
+_PROSE = r"\p{L}\S*\s+\S+\s+\S*\p{L}|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{4}"
 _MACHINE_TEXT = r"""^(?:https?://\S*$|\[?\{\s*["']|\[["'])"""
 _LISTED_COLUMNS = 40
 
@@ -128,5 +128,6 @@ def _prose_share(cells: pl.Series) -> float:
     if cells.is_empty():
         return 0.0
     human = cells.filter(cells.str.contains(r"\p{L}") & ~cells.str.contains(_MACHINE_TEXT))
-    prose = human.str.contains(_PROSE).sum()
-    return (prose + _SINGLE_WORD_FACTOR * (len(human) - prose)) / len(cells) * math.sqrt(cells.n_unique() / len(cells))
+    prose = int(human.str.contains(_PROSE).sum())
+    variety: float = (cells.n_unique() / len(cells)) ** _VARIETY_POWER
+    return (prose + _LABEL_FACTOR * (len(human) - prose)) / len(cells) * variety

@@ -143,12 +143,14 @@ class _Stream:
             if self._position < len(self._buffer) or not self._read_more():
                 return self._buffer[self._position : self._position + 1]
 
-    def fault(self, message: str, position: int | None = None) -> AspectraError:
-        line = self._lines_dropped + _line_ends(self._buffer[: position or self._position]) + 1
-        return AspectraError(f"{self._path}, line {line}: {message}")
+    def fault(self, message: str) -> AspectraError:
+        return AspectraError(f"{self._path}, line {self._line(self._position)}: {message}")
 
     def too_deep(self) -> AspectraError:
         return self.fault(f"this record is nested over {MAX_NESTING} levels deep. Export flat records.")
+
+    def _line(self, position: int) -> int:
+        return self._lines_dropped + _line_ends(self._buffer[:position]) + 1
 
     def _value(self) -> Any:
         while True:
@@ -160,8 +162,8 @@ class _Stream:
                 at_end = error.msg.startswith("Unterminated") or error.pos > len(self._buffer) - _LONGEST_TOKEN
                 if not (at_end and self._read_more()):
                     problem = error.msg.removesuffix(" at").removesuffix(" starting")
-                    message = f"this is not valid JSON ({problem}). Mend the line, or export the file again."
-                    raise self.fault(message, error.pos) from None
+                    cause = f"this record is not valid JSON ({problem}, on line {self._line(error.pos)})"
+                    raise self.fault(f"{cause}. Mend it, or export the file again.") from None
             else:
                 return value
 

@@ -134,7 +134,7 @@ class _Findings:
 def _with_text(columns: Columns, found: _Findings, source: Source) -> Columns:
     if not columns.all_text:
         if len(source.columns) == 1:
-            text = source.columns
+            text: tuple[str, ...] = source.columns
             if source.paths:
                 notes.inform(f"Text column: {text[0]!r} (the only one).")
         else:

@@ -26,7 +26,7 @@ _BLOCK = 1 << 20
 # valid text holds, and are found where the line is known.
 _BAD = "\udfff"
 _MARK_BAD = "aspectra.mark_bad"
-codecs.register_error(_MARK_BAD, lambda error: (_BAD, error.end))  # type: ignore[attr-defined]
+codecs.register_error(_MARK_BAD, lambda error: (_BAD, error.end))
 
 
 class TextFile:
