@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -44,6 +45,13 @@ class Checkpoint:
             return dict(json.loads(path.read_bytes())) if path.exists() else {}
         except (ValueError, TypeError) as error:
             raise self.damaged(file, error) from error
+
+    def copy_to(self, folder: Path) -> None:
+        """Copy the files that `fetch` needs, and no others."""
+        for file in _FILES:
+            if (self.folder / file).exists() and folder.resolve() != self.folder:
+                (folder / file).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(self.folder / file, folder / file)
 
     def damaged(self, file: str, error: Exception) -> AspectraError:
         fix = "Delete that folder and run again to download it anew." if self.revision else "Restore the file."

@@ -12,8 +12,8 @@ import Stemmer
 from numpy.typing import NDArray
 
 # These scripts have no spaces, so each character is a word and a seed is a phrase of them.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
-_LETTERS = rf"[\w--[_{_UNSPACED}]]+"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
+_LETTERS = rf"[\w--[_{UNSPACED}]]+"
 _TOKEN = rf"\s*(?:{_LETTERS}|\S[\p{{M}}\u200d\p{{Emoji_Modifier}}]*)"
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _LONGEST_STEMMED = 60

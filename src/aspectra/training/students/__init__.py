@@ -1,0 +1,52 @@
+"""Trains the ISWD paper's students. Importing this loads no torch, and `bow` and `bert` never need it."""
+
+from importlib.util import find_spec
+from typing import Protocol
+
+from aspectra.errors import AspectraError
+from aspectra.parts import Floats, Mask, Scorer
+from aspectra.text.segments import Segments
+from aspectra.training.students.inputs import bert_checkpoint
+from aspectra.training.students.softmax import bag_of_words, frozen_bert
+
+KINDS = ("bow", "w2v", "attention", "bert", "bert-tuned")
+_NEEDS = {"w2v": ("torch",), "attention": ("torch",), "bert-tuned": ("torch", "transformers")}
+
+
+class Student(Protocol):
+    def learn(self, targets: Floats, rate_factor: float, /) -> Floats:
+        """One round of co-training: a `cotraining.Learn`."""
+
+    def scorer(self) -> Scorer:
+        """What it has learnt so far. `score` gives (segments, classes) probabilities."""
+
+
+def new_student(
+    kind: str, sample: Segments, classes: int, *, encoder: str | None, seed: int, hidden: Mask | None = None
+) -> Student:
+    """An untrained student of the sample.
+
+    hidden: (words,), those that `learn` reads as an unknown token (the paper's RSW). The scorer reads every word.
+    """
+    check_kind(kind)
+    if kind == "bow":
+        return bag_of_words(sample, classes, seed, hidden)
+    if kind == "bert":
+        return frozen_bert(bert_checkpoint(encoder, sample.language), sample, classes, seed, hidden)
+    if kind == "bert-tuned":
+        from aspectra.training.students.tuned_bert import tuned_bert
+
+        return tuned_bert(bert_checkpoint(encoder, sample.language), sample, classes, seed, hidden)
+    from aspectra.training.students.word_vectors import word_vectors
+
+    return word_vectors(sample, classes, seed, hidden, attends=kind == "attention")
+
+
+def check_kind(kind: str) -> None:
+    """Refuse a student that cannot be trained here. It is quick, so call it before reading any review."""
+    if kind not in KINDS:
+        raise AspectraError(f"--student {kind!r} is not known. The paper's students are {', '.join(KINDS)}.")
+    if missing := [package for package in _NEEDS.get(kind, ()) if find_spec(package) is None]:
+        raise AspectraError(
+            f"--student {kind} needs {' and '.join(missing)}. Install the extra `train`: pip install 'aspectra[train]'"
+        )
