@@ -67,7 +67,7 @@ class Comparer:
         if block.evaluate(first.holds & second.holds).any():
             raise AspectraError(
                 f"--compare: some reviews are in both {first.name!r} and {second.name!r}. "
-                "Name two groups of one column, and give only that column as --by."
+                "Name two groups of one column, as in --compare branch=North branch=South."
             )
         self.tally.add(block.evaluate(self.label), seen)
         x, ratings = self._rows(block)

@@ -15,7 +15,7 @@ PERIOD_FORMS = "2025-03-31, 2025-W14, 2025-03, 'March 2025', 2025-Q1, 2025 or 20
 _PERIOD_MONTHS = {"month": 1, "quarter": 3, "year": 12}
 _MONTH_NUMBERS = {name[:length].lower(): n for n, name in enumerate(MONTHS, 1) for length in (3, 4, None)}
 _MOST_PERIODS = 36  # more points than this crowd a small chart
-_FEWEST_PERIODS = 4
+_FEWEST_PERIODS = 3.5  # so that most of a year can be four quarters
 _REVIEWS_PER_PERIOD = 25  # below this a period's shares are mostly noise
 
 

@@ -8,9 +8,10 @@ from datetime import date
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from aspectra.insights.blocks import Block
-from aspectra.tables import Layout
+from aspectra.tables import GENERAL, SENTIMENTS, Layout
 from aspectra.text.lexicon import function_words
 
 CONTEXT_CHARACTERS = 110  # on each side of the clause
@@ -70,26 +71,30 @@ class QuoteCollector:
         ]
         schema = {"pool": pl.Int32, "room": pl.Int32, "is_term": pl.Boolean}
         texts = dict.fromkeys(["scope", "aspect", "sentiment", "label"], pl.String)
-        self._wanted = pl.DataFrame(wanted, schema | texts, orient="row")
+        table = pl.DataFrame(wanted, schema | texts, orient="row").with_columns(kind=self._kind())
+        self._by_term = table.filter("is_term")
+        self._by_scope = {scope: rows for (scope,), rows in table.filter(~pl.col("is_term")).group_by("scope")}
         self._held: pl.DataFrame | None = None
 
     def add(self, block: Block) -> None:
         positions = block.positions(block.mentions["row"])
-        mentions = block.mentions.select(*_PLACE, "aspect", "sentiment").with_columns(
+        mentions = block.mentions.select(*_PLACE, "sentiment", kind=self._kind()).with_columns(
             position=positions, merit=self._merit(block, positions)
         )
         found = [self._of_terms(block, mentions)]
-        for (scope,), wanted in self._wanted.filter(~pl.col("is_term")).group_by("scope"):
-            if scope is None:
-                found.append(mentions.join(wanted, on=["aspect", "sentiment"]))
-            else:
-                labelled = mentions.with_columns(label=block.evaluate(self._scopes[scope]).gather(positions))
-                found.append(labelled.join(wanted, on=["aspect", "sentiment", "label"]))
+        for scope, wanted in self._by_scope.items():
+            labels = block.evaluate(self._scopes[scope]) if scope else pl.repeat("", len(block.reviews), eager=True)
+            found.append(_matches(mentions, _label_numbers(labels, wanted).gather(positions), wanted))
         columns = ["pool", "room", "merit", *_PLACE, "sentiment", "position"]
         entrants = self._with_text(block, _best(pl.concat(part.select(columns) for part in found)))
         self._held = entrants if self._held is None else _best(pl.concat([self._held, entrants]))
 
-    def _merit(self, block: Block, positions: np.ndarray) -> pl.Series:
+    def _kind(self) -> pl.Expr:
+        """An aspect and a sentiment as one number, which is quicker to join on."""
+        aspect = pl.col("aspect").cast(pl.Enum([*self._layout.aspects, GENERAL])).to_physical().cast(pl.Int64)
+        return aspect * len(SENTIMENTS) + pl.col("sentiment").cast(pl.Enum(SENTIMENTS)).to_physical()
+
+    def _merit(self, block: Block, positions: NDArray[np.intp]) -> pl.Series:
         mentions, sentiment = block.mentions, pl.col("sentiment")
         strength = pl.col("sentiment_score").abs()
         length = pl.col("end") - pl.col("start")
@@ -99,6 +104,8 @@ class QuoteCollector:
             + pl.when(sentiment == "neutral").then(1 - strength).otherwise(strength).clip(0, _CLEAR_SENTIMENT)
             + 0.5 * pl.min_horizontal(length / shortest, longest / length, 1)
             + _CHANCE_MERIT * _scramble()
+            # Copies of one clause must not fill a pool.
+            + (pl.col("text").hash() ^ pl.col("aspect").hash(1)).is_first_distinct().cast(pl.Float64)
         )
         if scale := self._layout.columns.rating_scale:
             # A complaint in a review with top marks is more often a misreading.
@@ -109,12 +116,11 @@ class QuoteCollector:
 
     def _of_terms(self, block: Block, mentions: pl.DataFrame) -> pl.DataFrame:
         """The mentions that hold a wanted term."""
-        terms = block.terms.select(*_PLACE, "aspect", "sentiment", label="term")
-        uses = terms.join(self._wanted.filter("is_term"), on=["aspect", "sentiment", "label"])
-        sample = _best(uses.with_columns(merit=_scramble())).select(
-            "pool", "room", "row", "column", "aspect", at="start"
-        )
-        beside = mentions.join(sample, on=["row", "column", "aspect"])
+        terms = block.terms.select(*_PLACE, kind=self._kind())
+        uses = _matches(terms, _label_numbers(block.terms["term"], self._by_term), self._by_term)
+        sample = _best(uses.with_columns(merit=_scramble())).select("pool", "room", "row", "column", "kind", at="start")
+        nearby = mentions.filter(pl.col("row").is_in(sample["row"].implode()))
+        beside = nearby.join(sample, on=["row", "column", "kind"])
         return beside.filter(pl.col("at").is_between("start", "end", closed="left"))
 
     def _with_text(self, block: Block, candidates: pl.DataFrame) -> pl.DataFrame:
@@ -149,6 +155,18 @@ class QuoteCollector:
             key: _choose(pools.get(pool, []), request.count, ignored)
             for pool, (key, request) in enumerate(self._requests.items())
         }
+
+
+def _label_numbers(labels: pl.Series, wanted: pl.DataFrame) -> pl.Series:
+    """Null for a label that no request wants."""
+    return labels.cast(pl.Enum(wanted["label"].unique(maintain_order=True)), strict=False).to_physical().cast(pl.Int64)
+
+
+def _matches(items: pl.DataFrame, label_numbers: pl.Series, wanted: pl.DataFrame) -> pl.DataFrame:
+    """Each item, with each pool that wants its kind and label."""
+    key = pl.col("kind") * len(wanted) + pl.col("label")
+    pools = wanted.with_columns(label=_label_numbers(wanted["label"], wanted)).select("pool", "room", key=key)
+    return items.with_columns(label=label_numbers).with_columns(key=key).join(pools, on="key")
 
 
 def _scramble() -> pl.Expr:

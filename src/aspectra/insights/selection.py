@@ -203,7 +203,14 @@ def _sides(names: tuple[str, str], groups: dict[str, pl.Expr], layout: Layout) -
             f"--compare: {names[1] if first else names[0]!r} is not a period. Write periods like {PERIOD_FORMS}; "
             "to compare two groups, add --by COLUMN."
         )
-    labels = [name.strip() or BLANK for name in names]
-    if labels[0] == labels[1]:
-        raise AspectraError(f"--compare names {labels[0]!r} twice. Name two different groups.")
-    return tuple(Side(label, pl.any_horizontal(group == label for group in groups.values()), None) for label in labels)
+    if names[0].strip() == names[1].strip():
+        raise AspectraError(f"--compare names {names[0]!r} twice. Name two different groups.")
+    return tuple(_group_side(name.strip(), groups) for name in names)
+
+
+def _group_side(name: str, groups: dict[str, pl.Expr]) -> Side:
+    """`column=value` settles which column is meant, and that a value such as 2024 is no period."""
+    column, sign, value = name.partition("=")
+    if sign and column in groups:
+        return Side(name, groups[column] == (value or BLANK), None)
+    return Side(name or BLANK, pl.any_horizontal(group == (name or BLANK) for group in groups.values()), None)

@@ -17,6 +17,7 @@ from aspectra.report.wording import counted, name, number, percent, period_name,
 
 MOST_FINDINGS = 6
 FEWEST_REVIEWS = 10  # behind any finding
+_MOST_NAMED = 3  # aspects in a headline
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def describe_comparison(comparison: Comparison, summary: Summary) -> Finding:
 
     before, after = (number(figure.value) for figure in rating.ratings)
     if not rating.beyond_chance:
-        headline = f"The rating's gap between {first} and {second} is small enough to be chance"
+        headline = f"The difference in rating between {first} and {second} could be chance"
         return Finding(headline, f"It is {before} against {after} {unit}. {complaints}", "comparison")
     if is_time:
         verb = "rose" if rating.change.value > 0 else "fell"
@@ -132,30 +133,31 @@ def _what_to_fix(summary: Summary) -> Iterator[Finding]:
         return
     top, unit = costly[0], rating_unit(summary.layout.columns.rating_scale)
     detail = (
-        f"{percent(top.complaint_share.value)} of rated reviews complain about it, and they give "
+        f"{percent(top.complaint_share.value)} of rated reviews complain about {spaced(top.aspect)}, and they give "
         f"{number(-top.stars_per_complaint.value, 1)} {unit} less than reviews that are otherwise alike."
     )
-    if len(costly) > 1 and _is_close(top.stars_lost, costly[1].stars_lost):
-        detail += f" Complaints about {spaced(costly[1].aspect)} are too close behind to tell apart."
-    yield Finding(f"Complaints about {spaced(top.aspect)} go with the largest loss of {unit}", detail, "impact")
+    close = [spaced(impact.aspect) for impact in costly if _is_close(top.stars_lost, impact.stars_lost)]
+    yield Finding(
+        f"Complaints about {_leaders(close)} go with the largest loss of {unit}", detail + _tie(close), "impact"
+    )
 
 
 def _most(summary: Summary, feeling: str) -> Iterator[Finding]:
     """The aspect with the most "praise" or the largest share of "complaint"."""
     rows = summary.overall.filter(kind="aspect").sort(f"{feeling}_share", descending=True, maintain_order=True)
     column = "praise" if feeling == "praise" else "complaints"
-    leaders = [row for row in rows.head(2).iter_rows(named=True) if row[column] >= FEWEST_REVIEWS]
+    leaders = [row for row in rows.iter_rows(named=True) if row[column] >= FEWEST_REVIEWS]
     if not leaders:
         return
     top, shares = leaders[0], [figure_in(row, f"{feeling}_share") for row in leaders]
     terms = summary.vocabulary.praised if feeling == "praise" else summary.vocabulary.blamed
-    detail = f"{percent(shares[0].value)} of all reviews {'praise' if feeling == 'praise' else 'complain about'} it"
+    verb = "praise" if feeling == "praise" else "complain about"
+    detail = f"{percent(shares[0].value)} of all reviews {verb} {spaced(top['aspect'])}"
     named = _quoted([term for term in terms if term.aspect == top["aspect"]][:3])
     detail += f", most often naming {named}." if named else "."
-    if len(leaders) > 1 and _is_close(*shares):
-        detail += f" Next is {spaced(leaders[1]['aspect'])} ({percent(shares[1].value)}), too close to tell apart."
+    close = [spaced(row["aspect"]) for row, share in zip(leaders, shares, strict=True) if _is_close(shares[0], share)]
     headline = "The most praise goes to" if feeling == "praise" else "The most complaints are about"
-    yield Finding(f"{headline} {spaced(top['aspect'])}", detail, "", top["aspect"])
+    yield Finding(f"{headline} {_leaders(close)}", detail + _tie(close), "", top["aspect"])
 
 
 def _uncovered(summary: Summary) -> Iterator[Finding]:
@@ -169,12 +171,25 @@ def _uncovered(summary: Summary) -> Iterator[Finding]:
 
 
 def _quoted(terms: list[Term]) -> str:
-    names = [f"“{name(term.name)}”" for term in terms]
+    return _listed([f"“{name(term.name)}”" for term in terms])
+
+
+def _leaders(names: list[str]) -> str:
+    """The first and those that chance cannot tell from it: no winner is named that the data does not support."""
+    return _listed(names if len(names) <= _MOST_NAMED else [*names[: _MOST_NAMED - 1], "others"])
+
+
+def _tie(names: list[str]) -> str:
+    count = {2: "two", 3: "three"}.get(len(names), len(names))
+    return f" The top {count} are too close to rank." if len(names) > 1 else ""
+
+
+def _listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def _is_close(first: Figure, second: Figure) -> bool:
-    return first.value - second.value < hypot(first.value - first.low, second.high - second.value)
+    return first.value - second.value <= hypot(first.value - first.low, second.high - second.value)
 
 
 def figure_in(row: dict[str, Any], column: str) -> Figure:

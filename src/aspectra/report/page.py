@@ -77,12 +77,10 @@ def _environment() -> Environment:
     filters = (wording.percent, wording.percent_range, wording.signed, wording.number, wording.counted)
     filters_of_text = (wording.name, wording.spaced, wording.day_name, wording.excerpt, findings.side_name)
     environment.filters |= {function.__name__: function for function in (*filters, *filters_of_text)}
-    environment.filters["thousands"] = "{:,}".format
+    environment.filters |= {"thousands": "{:,}".format, "figure_in": findings.figure_in}
     environment.globals |= {
         "Axis": Axis,
-        "figure_in": findings.figure_in,
         "describe_change": findings.describe_change,
-        "describe_comparison": findings.describe_comparison,
         "describe_difference": findings.describe_difference,
         "months_between": wording.months_between,
         "FEWEST_MENTIONS": groups.FEWEST_MENTIONS,
