@@ -108,7 +108,7 @@ def _load(path: Path) -> object:
         opened = any(word in (error.context or "") for word in ("flow", "quoted", "simple key"))
         mark = error.context_mark if opened else error.problem_mark
         line = mark.line + 1 if mark else 1
-        fix = f"Check the indentation, brackets and quotes: an aspect looks like {_EXAMPLE}."
+        fix = f"Check the indentation (spaces or tabs, not both), brackets and quotes: an aspect looks like {_EXAMPLE}."
         if "alias" in (error.context or ""):
             fix = "A seed cannot start with `*`, which goes at the end of a prefix, as in `charg*`."
         raise _Fault(f"this is not valid YAML ({error.problem}). {fix}", line=line) from None

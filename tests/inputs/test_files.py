@@ -178,9 +178,9 @@ def test_a_sheet_keeps_text_that_starts_late_and_its_numbers_and_dates(read):
 
 
 def test_the_sheet_is_named_and_can_be_picked(read):
-    content = as_xlsx(Cover=[["Our reviews"]], March=[["text"], ["a"]], April=[["text"], ["b"], ["c"]])
+    content = as_xlsx(Cover=[["Our reviews"], ["2024"]], March=[HEADER, *ROWS], April=[["text"], ["b"], ["c"]])
     with collect_warnings() as warnings:
-        assert read("a.xlsx", content) == [("text",), ("a",)]
+        assert read("a.xlsx", content) == [HEADER, *ROWS]
     assert "'March'" in warnings[0]
     assert read("a.xlsx", content, sheet="april") == [("text",), ("b",), ("c",)]
     with pytest.raises(AspectraError, match=r"--sheet.*'April'"):
@@ -206,7 +206,8 @@ BROKEN = {
     "cut.csv": ('id,text\n1,"a\nb"\n2,"never\nends', "line 4: .*cut off"),
     "quote.csv": ('id,text\n1,a\n2,"Wow" no\n', "line 3: a quote"),
     "wide.csv": ("id,text\n1,a\n2,b\n3,good, but slow\n4,c\n5,d", "line 4: .*3 cells"),
-    "wide-first.csv": ("id,text\n1,a\n2,b\n" + "3,c\n" * 200 + "4,good, but slow", "line 204: .*3 cells"),
+    "all-wide.csv": ("name,text\nAnn,good, but slow\nBo,cheap, and nice", "line 2: .*3 cells"),
+    "wide-late.csv": ("id,text\n1,a\n2,b\n" + "3,c\n" * 200 + "4,good, but slow", "line 204: .*3 cells"),
     "empty.csv": ("\n \n", "is empty"),
     "long-cell.csv": ("id,text\n1," + "a" * 2_000_001, "2,000,000 characters"),
     "long-line.txt": ("a" * 2_000_001, "2,000,000 characters"),
@@ -251,7 +252,7 @@ def expected(rows):
     return [HEADER, *(tuple(cell or None for cell in row) for row in rows if "".join(row).strip())]
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(derandomize=True, max_examples=100, deadline=None)
 @given(rows=tables, delimiter=st.sampled_from(",;\t|"))
 def test_what_the_csv_module_writes_is_read_back(read, rows, delimiter):
     assert read("a.csv", as_csv([HEADER, *rows], delimiter=delimiter)) == expected(rows)

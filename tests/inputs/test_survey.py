@@ -70,6 +70,12 @@ def test_the_text_is_guessed_and_named(table, text, caplog):
     assert all(repr(name) in caplog.text for name in text)
 
 
+def test_labels_taken_for_want_of_sentences_give_a_warning():
+    with collect_warnings() as warnings:
+        survey(open_reviews({"branch": ["Harbour", "Old Town"], "review": [None, None]}))
+    assert "No column holds sentences" in warnings[0]
+
+
 def test_a_table_of_numbers_has_no_text_to_guess():
     with pytest.raises(AspectraError, match="--text"):
         survey(open_reviews({"a": [1], "b": [2]}))
@@ -119,11 +125,21 @@ def test_the_sample_is_bounded_in_characters(monkeypatch):
 
 def test_ratings_are_read_as_people_write_them():
     written = {"4,5": 4.5, " 4/5": 4, "4.0 out of 5 stars": 4, "Rated 3 out of 5": 3, "3,0 von 5 Sternen": 3}
-    written |= {"★★☆☆☆": 2, "5 - Very good": 5, "Two stars": 2, "１": 1, "Like": None, "05-Apr": None, "": None}
+    written |= {
+        "★★☆☆☆": 2,
+        "5 - Very good": 5,
+        "Two stars": 2,
+        "１": 1,
+        "Like": None,
+        "05-Apr": None,
+        "#DIV/0!": None,
+        "2.5E+00": 2.5,
+        "": None,
+    }
     found, warnings, ratings, _ = look({"r": list(written)}, rating="r")
     assert (ratings, found.columns.rating_scale) == (list(written.values()), (1, 5))
     assert len(warnings) == 1
-    assert "2 could not be read, such as 'Like'" in warnings[0]
+    assert "3 could not be read, such as 'Like'" in warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -146,8 +162,9 @@ def test_the_scale_is_found_or_given(values, given_scale, scale):
     assert (found.columns.rating_scale, warnings) == (scale, [])
 
 
-def test_a_stray_code_does_not_stretch_the_scale():
-    found, warnings, ratings, _ = look({"r": [*draw(range(1, 6), 300), 99]}, rating="r")
+@pytest.mark.parametrize("values", [[*draw(range(1, 6), 300), 9], [5, 2, 4, 1, 12]])
+def test_a_stray_value_or_a_total_does_not_stretch_the_scale(values):
+    found, warnings, ratings, _ = look({"r": values}, rating="r")
     assert (found.columns.rating_scale, ratings[-1]) == ((1, 5), None)
     assert "1 lie off the scale" in warnings[0]
 

@@ -81,6 +81,10 @@ def guess_text(examples: Mapping[str, pl.Series], characters: Mapping[str, int])
             "name them with --pros and --cons."
         )
         return tuple(sides)
+    if _name_factor(best) != _TEXT_NAME_FACTOR and not examples[best].str.contains(_PROSE).any():
+        notes.warn(
+            f"No column holds sentences; {best!r} comes nearest. Check the export, or name the text with --text."
+        )
     others = [name for name in close if name != best]
     also = f" There is text in {listed(others)} too." if others else ""
     notes.inform(f"Text column: {best!r} (guessed; --text names others).{also}")

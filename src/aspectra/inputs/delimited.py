@@ -19,6 +19,7 @@ from aspectra.inputs.parts import (
     MAX_RECORD_CHARACTERS,
     Chunks,
     Part,
+    check_width,
     column_names,
 )
 from aspectra.inputs.textfile import TextFile
@@ -26,6 +27,7 @@ from aspectra.inputs.textfile import TextFile
 DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\udffe"  # in no text: a file of one column may leave its commas unquoted
 _HEAD_LINES = 2_000
+_SPREADSHEET_COLUMNS = 16_384
 _QUOTE_THAT_IS_TEXT = re.compile(r'(?:^|\t)"(?!(?:[^"\t]|"")*+"(?:[\t\r\n]|$))')
 
 
@@ -44,6 +46,8 @@ def delimited_part(file: TextFile, delimiters: str = DELIMITERS) -> Part:
     """A table whose cells are separated by one of `delimiters`."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))  # one setting for the whole process
     lines = _head_lines(file)
+    if lines and (cells := max(map(lines[0].count, delimiters))) > _SPREADSHEET_COLUMNS:
+        check_width(cells, file.path)  # at once; fewer may be a sheet's empty columns, which are dropped below
     dialect = _choose_dialect(lines, delimiters)
     if dialect.delimiter == "\t" and _quotes_are_text(file):
         dialect = replace(dialect, quoted=False)

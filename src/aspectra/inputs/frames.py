@@ -12,6 +12,7 @@ from aspectra.errors import AspectraError
 from aspectra.inputs.parts import CHUNK_CELLS, TEXT_COLUMN, Chunks, Part, column_names, string_column
 
 _CHUNK_ROWS = 10_000
+_PARQUET_WINDOW_ROWS = 100_000  # left to itself, polars decodes many row groups ahead
 _IN_MEMORY = "The table"
 
 
@@ -27,9 +28,10 @@ def parquet_part(path: Path) -> Part:
     def chunks() -> Chunks:
         done = 0
         try:
-            for frame in table.collect_batches(chunk_size=_chunk_rows(columns)):
-                done += frame.height
-                yield _as_strings(frame, columns), done / max(rows, 1)
+            for start in range(0, rows, _PARQUET_WINDOW_ROWS):
+                for frame in table.slice(start, _PARQUET_WINDOW_ROWS).collect_batches(chunk_size=_chunk_rows(columns)):
+                    done += frame.height
+                    yield _as_strings(frame, columns), done / rows
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
             raise damaged from None
 

@@ -31,7 +31,8 @@ def find_header(records: Sequence[Record]) -> int:
     extents = [extent(record) for record in records]
     usual = max(median_low(extents[len(extents) // 2 :]), 2)
     wide = next((index for index, cells in enumerate(extents[: MAX_TITLE_RECORDS + 1]) if cells >= usual), 0)
-    if wide == 0 or _could_be_header(records[wide]):
+    cut_at_a_comma = len({cell.startswith(" ") for cell in records[wide][1 : extents[wide]]}) > 1
+    if wide == 0 or (_could_be_header(records[wide]) and not cut_at_a_comma):
         return wide
     return wide - 1 if extents[wide - 1] > 1 else 0
 

@@ -15,7 +15,7 @@ Scale = tuple[float, float]  # lowest, highest
 
 _NUMBER = r"[0-9]+(?:\.[0-9]+|,[0-9]{1,2})?"
 _RATING = (
-    rf"^(?:[^0-9-]{{0,20}}|(?<minus>-))(?<value>{_NUMBER})"
+    rf"^(?:[\p{{L}}\s:+★⭐\ufe0f]{{0,20}}|(?<minus>-))(?<value>{_NUMBER}(?:e\+0?[0-2])?)"
     rf"(?:\s*(?:stars?\s*)?(?:/|out of|of|von|sur|su|de|van|uit|из)\s*(?<top>{_NUMBER}))?[^0-9]{{0,40}}$"
 )
 _DAY_AND_MONTH = r"^[0-9]+-[a-z]{3}$|^[a-z]{3}-[0-9]+$"  # what Excel makes of `4/5`
@@ -110,9 +110,13 @@ class RatingTally:
         if self._tops:
             return self._ends(None, max(self._tops)) if max(self._tops) > 1 else None
         many = self.readable >= _MANY
+        counts = self._counts.copy()
+        largest = sorted(counts)[-2:]
+        if len(counts) > 3 and counts[largest[1]] == 1 and largest[1] > max(10, 2 * largest[0]):
+            del counts[largest[1]]  # a row of totals
         for top in _USUAL_TOPS:
-            on_scale = {value: count for value, count in self._counts.items() if 0 <= value <= top}
-            if not on_scale or sum(on_scale.values()) < (1 - _STRAY_SHARE) * self.readable or (top == 7 and not many):
+            on_scale = {value: count for value, count in counts.items() if 0 <= value <= top}
+            if not on_scale or sum(on_scale.values()) < (1 - _STRAY_SHARE) * counts.total() or (top == 7 and not many):
                 continue
             # A few ratings can all be low by chance; but many low values, or low ones from 0, are codes.
             least_share = 0.75 if many or 0 in on_scale else 0.5 if top == 100 else 0

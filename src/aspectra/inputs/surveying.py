@@ -15,7 +15,7 @@ from aspectra.inputs.source import Source
 from aspectra.progress import step
 from aspectra.tables import Columns
 
-_READABLE_SHARE = 0.8  # of a column's filled cells, for it to be guessed as the rating or the date
+_READABLE_SHARE = 0.7  # of a column's filled cells, for it to be guessed as the rating or the date
 _FILLED_SHARE = 0.2  # of its rows, likewise
 _EXAMPLE_CELLS = 500  # of each column, from which the text is guessed
 _EXAMPLE_CHARACTERS = 200
@@ -71,7 +71,7 @@ def survey(
             found.add(batch.cells)
             sample.add(batch.cells, batch.first_row)
     if source.paths and not found.rows:
-        raise AspectraError(f"{source.name} has a header but no rows. Export the reviews again.")
+        raise AspectraError(f"{source.name} has no rows of reviews. Export them again.")
 
     columns = _with_text(named, found, source)
     columns, date_order = _with_date(columns, found, date_order)

@@ -89,7 +89,8 @@ class TextFile:
             piece = file.readline(limit)
         except UnicodeError:  # UTF-16 that does not say its byte order
             piece = "\0"
-        if "\0" in piece or piece.startswith("ï»¿"):
+        is_binary = "\0" in piece and (piece.count("\0") > len(piece) / 5 or _BAD in piece or piece.startswith("PK"))
+        if is_binary or piece.startswith("ï»¿"):  # the latter is UTF-8's byte order mark, read as cp1252
             raise AspectraError(
                 f"{self.path}, line 1: this is not {self._encoding} text. Name its encoding, such as --encoding utf-16 "
                 "(or utf-16-le, or utf-8). If it is a workbook, give it the ending .xlsx."

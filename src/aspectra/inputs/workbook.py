@@ -17,7 +17,7 @@ from aspectra.inputs.parts import Chunks, Part, column_names
 MAX_UNPACKED_BYTES = 1_000_000_000
 MAX_CELLS = 30_000_000  # of the rectangle from A1 to the last filled cell, all of which is held in memory
 
-_COVER_SHARE = 0.1  # a sheet with under this share of the longest sheet's rows is a cover or a summary
+_COVER_SHARE = 0.25  # a sheet with under this share of the largest sheet's cells is a cover or a summary
 _FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^<>]{0,200}\s)?r=["']([A-Z]{1,7})(\d{1,10})["'][^<>/]{0,200}>""")
 _LONGEST_TAG = 500
 _BLOCK = 1 << 20
@@ -64,20 +64,20 @@ def _choose_sheet(path: Path, wanted: str | None) -> str:
         return wanted if wanted in matches else matches[0]
     if len(names) == 1:
         return names[0]
-    heights = {name: _visible_rows(workbook, name) for name in names}
-    chosen = next(name for name in names if heights[name] >= _COVER_SHARE * max(heights.values()))
-    say = notes.warn if sum(map(bool, heights.values())) > 1 else notes.inform
+    sizes = {name: _visible_cells(workbook, name) for name in names}
+    chosen = next(name for name in names if sizes[name] >= _COVER_SHARE * max(sizes.values()))
+    say = notes.warn if sum(map(bool, sizes.values())) > 1 else notes.inform
     say(f"{path.name}: reading only the sheet {chosen!r}, of {listed}. --sheet picks another.")
     return chosen
 
 
-def _visible_rows(workbook: fastexcel.ExcelReader, name: str) -> int:
-    """The number of rows below the first."""
+def _visible_cells(workbook: fastexcel.ExcelReader, name: str) -> int:
+    """The number of cells below the first row."""
     try:
         sheet = workbook.load_sheet(name, header_row=None, dtypes="string")
     except fastexcel.CalamineError:  # a chart
         return 0
-    return max(sheet.height - 1, 0) if sheet.visible == "visible" else 0
+    return max(sheet.height - 1, 0) * sheet.width if sheet.visible == "visible" else 0
 
 
 def _check_size(path: Path) -> None:
