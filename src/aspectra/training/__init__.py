@@ -1,0 +1,1 @@
+"""All that imports torch. It needs the extra `train`."""

@@ -1,0 +1,89 @@
+"""The steps of one training stage, which go on after an interruption as if there had been none."""
+
+import os
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+
+from aspectra import progress
+from aspectra.folders import writing_to
+from aspectra.notes import inform
+
+SAVE_EVERY_SECONDS = 120
+WARM_UP_SHARE = 0.1
+MAX_GRADIENT_NORM = 1.0
+
+
+class Stage:
+    """An optimizer's steps, with a snapshot on disk of its weights, its state and the tensors in `also`."""
+
+    def __init__(self, path: Path, optimizer: torch.optim.Optimizer, seed: int, also: Sequence[Tensor] = ()) -> None:
+        self._path = path
+        self._optimizer = optimizer
+        self._seed = seed
+        self._rates = [group["lr"] for group in optimizer.param_groups]
+        self._weights = [weight for group in optimizer.param_groups for weight in group["params"]]
+        self._tensors = [*self._weights, *also]
+
+    def steps(self, description: str, total: int) -> Iterator[int]:
+        """Restore the snapshot, if there is one, and yield the numbers of the steps that are left."""
+        done = self._restore() if self._path.exists() else 0
+        if done:
+            inform(f"{description}: {done:,} of {total:,} steps were done by an earlier run.")
+        saved_at = time.monotonic()
+        with progress.step(description, total - done) as advance:
+            for step in range(done, total):
+                # Dropout depends on the step alone, so no generator's state needs saving.
+                torch.manual_seed(int(np.random.default_rng([self._seed, step]).integers(2**63)))
+                yield step
+                advance(1)
+                if step + 1 == total or time.monotonic() - saved_at >= SAVE_EVERY_SECONDS:
+                    self._save(step + 1)
+                    saved_at = time.monotonic()
+
+    def descend(self, losses: Iterable[Tensor], rate_factor: float = 1.0) -> None:
+        """Take one step down the sum of the losses, with every learning rate scaled by the factor."""
+        for group, rate in zip(self._optimizer.param_groups, self._rates, strict=True):
+            group["lr"] = rate * rate_factor
+        for loss in losses:
+            torch.autograd.backward(loss)
+        torch.nn.utils.clip_grad_norm_(self._weights, MAX_GRADIENT_NORM)
+        self._optimizer.step()
+        self._optimizer.zero_grad()
+
+    def _save(self, done: int) -> None:
+        tensors = {f"tensor.{index}": tensor.detach() for index, tensor in enumerate(self._tensors)}
+        for index, state in self._optimizer.state_dict()["state"].items():
+            tensors |= {f"optimizer.{index}.{name}": value for name, value in state.items()}
+        unfinished = self._path.with_suffix(".part")
+        with writing_to(self._path):
+            try:
+                save_file({**tensors, "done": torch.tensor(done)}, unfinished)
+            except SafetensorError as error:  # how it reports a full disk
+                raise OSError(str(error)) from error
+            with unfinished.open("rb+") as file:
+                os.fsync(file.fileno())
+            unfinished.replace(self._path)
+
+    def _restore(self) -> int:
+        saved = load_file(self._path)
+        for index, tensor in enumerate(self._tensors):
+            tensor.detach().copy_(saved[f"tensor.{index}"])
+        optimizer = self._optimizer.state_dict()
+        for key, value in saved.items():
+            if key.startswith("optimizer."):
+                _, place, name = key.split(".")
+                optimizer["state"].setdefault(int(place), {})[name] = value.clone()
+        self._optimizer.load_state_dict(optimizer)
+        return int(saved["done"])
+
+
+def warm_up_and_decay(step: int, total: int) -> float:
+    """BERT's schedule: the factor rises to 1 over the first tenth of the steps, then falls in a line to 0."""
+    return min((step + 1) / (WARM_UP_SHARE * total), (total - step) / ((1 - WARM_UP_SHARE) * total), 1.0)

@@ -1,0 +1,146 @@
+import numpy as np
+import pytest
+import torch
+import transformers
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from aspectra.encoders.hub import fetch
+from aspectra.encoders.weights import read_tokenizer
+from aspectra.terms import heads
+from aspectra.training.terms.cnn import Cnn, train_cnn
+from aspectra.training.terms.encoder import fastest_precision, layers_of, tag_windows
+from aspectra.training.terms.finetune import choose_windows, fine_tune, read_layers
+from aspectra.training.terms.posttrain import UNMASKED, Sampler, batch_losses, post_train
+from aspectra.training.terms.recipe import PAPER, CnnTraining, FineTuning, PostTraining
+from aspectra.training.terms.snapshot import warm_up_and_decay
+
+FAMILIES = ["bert", "roberta", "distilbert", "xlm-roberta"]
+CPU = torch.device("cpu")
+
+
+@pytest.fixture
+def tokenizer(toy_encoders):
+    return read_tokenizer(fetch(toy_encoders["bert"]))
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_packed_windows_get_the_vectors_that_transformers_gives_each_alone(family, toy_encoders, tokenizer, examples):
+    encoder = transformers.AutoModel.from_pretrained(toy_encoders[family])
+    windows = tag_windows(examples[:40], tokenizer, CPU)
+    for window, packed in zip(windows, read_layers(encoder, layers_of(encoder), windows), strict=True):
+        torch.testing.assert_close(packed, encoder(window.token_ids[None]).last_hidden_state[0])
+
+
+@pytest.mark.parametrize("has_bf16", [True, False])
+def test_bf16_is_used_only_where_the_processor_has_it(has_bf16, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: has_bf16)
+    with fastest_precision(CPU):
+        assert (torch.ones(2, 2) @ torch.ones(2, 2)).dtype == (torch.bfloat16 if has_bf16 else torch.float32)
+
+
+@pytest.mark.parametrize(
+    ("recipe", "changed"), [(FineTuning(epochs=1), [False, False, True, True]), (PAPER.fine_tuning, [True] * 4)]
+)
+def test_the_default_freezes_the_lowest_third_and_the_paper_nothing(
+    recipe, changed, toy_encoders, tokenizer, examples, tmp_path
+):
+    before, after = (transformers.AutoModel.from_pretrained(toy_encoders["bert"]) for _ in range(2))
+    fine_tune(after, tag_windows(examples[:16], tokenizer, CPU), recipe, tmp_path / "snapshot", seed=0)
+    pairs = zip([before.embeddings, *layers_of(before)], [after.embeddings, *layers_of(after)], strict=True)
+    assert [not all(map(torch.equal, old.parameters(), new.parameters())) for old, new in pairs] == changed
+
+
+def test_a_later_epoch_takes_every_hard_window_and_weighs_all_alike_on_average():
+    losses = np.arange(9, dtype=np.float32)
+    total = np.zeros(9)
+    for seed in range(2000):
+        order, weights = choose_windows(losses, 1 / 3, np.random.default_rng(seed))
+        assert len(order) == 5
+        assert {6, 7, 8} <= set(order)
+        total[order] += weights[order]
+    np.testing.assert_allclose(total / 2000, 5 / 9, rtol=0.1)
+
+
+def test_the_rate_rises_for_a_tenth_of_the_steps_and_then_falls():
+    assert [warm_up_and_decay(step, 100) for step in (0, 4, 9, 55, 99)] == pytest.approx([0.1, 0.5, 1, 0.5, 1 / 90])
+
+
+def test_masking_follows_bert(tokenizer):
+    sampler, chance = Sampler(tokenizer, max_tokens=102, pairs=False), np.random.default_rng(0)
+    samples = [sampler.draw(["the hinge is bad " * 50], chance) for _ in range(200)]
+    ids, answers = np.array([s.token_ids for s in samples]), np.array([s.answers for s in samples])
+    hidden = answers != UNMASKED
+    assert ids.shape == (200, 102)
+    assert set(hidden.sum(axis=1)) == {15}
+    assert not hidden[:, [0, -1]].any()
+    assert (ids[hidden] == tokenizer.token_to_id("[MASK]")).mean() == pytest.approx(0.8, abs=0.03)
+    assert (ids[hidden] == answers[hidden]).mean() == pytest.approx(0.1, abs=0.03)
+
+
+def test_half_of_the_pairs_end_with_another_review_and_say_so(tokenizer):
+    sampler, chance = Sampler(tokenizer, max_tokens=32, pairs=True), np.random.default_rng(0)
+    samples = [sampler.draw(["hinge " * 40, "screen " * 9, "cord " * 20], chance) for _ in range(300)]
+    for sample in samples:
+        original = np.where(sample.answers == UNMASKED, sample.token_ids, sample.answers)
+        first, second = (set(original[sample.halves == half]) - {0, 2} for half in (0, 1))
+        assert len(first) == len(second) == 1
+        assert sample.is_mixed == (first != second)
+        assert len(original) <= 32
+    assert np.mean([sample.is_mixed for sample in samples]) == pytest.approx(0.5, abs=0.08)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_the_post_training_loss_is_that_of_transformers(family, toy_encoders, tokenizer, examples):
+    model = transformers.AutoModelForPreTraining.from_pretrained(toy_encoders[family])
+    sampler, chance = Sampler(tokenizer, max_tokens=64, pairs=family == "bert"), np.random.default_rng(0)
+    batch = [sampler.draw([example.text for example in examples], chance) for _ in range(10)]
+
+    def padded(rows, value):
+        return torch.nn.utils.rnn.pad_sequence([torch.tensor(row) for row in rows], True, value)
+
+    inputs = {
+        "input_ids": padded([sample.token_ids for sample in batch], 1),
+        "attention_mask": padded([[1] * len(sample.token_ids) for sample in batch], 0),
+        "labels": padded([sample.answers for sample in batch], -100),
+    }
+    if family == "bert":
+        inputs["token_type_ids"] = padded([sample.halves for sample in batch], 0)
+        inputs["next_sentence_label"] = torch.tensor([int(sample.is_mixed) for sample in batch])
+    torch.testing.assert_close(sum(batch_losses(model, batch, sampler.pairs)), model(**inputs).loss)
+
+
+def test_post_training_learns_from_the_reviews_and_from_the_labelled_texts(toy_encoders, tokenizer, tmp_path):
+    model = transformers.AutoModelForPreTraining.from_pretrained(toy_encoders["roberta"])
+    recipe = PostTraining(steps=40, batch_size=4, learning_rate=2e-2)
+    post_train(model, tokenizer, ["hinge " * 20], ["cord " * 20], recipe, tmp_path / "snapshot", seed=0)
+    logits = model(torch.tensor([[0, tokenizer.token_to_id("[MASK]"), 2]])).logits[0, 1]
+    assert {tokenizer.id_to_token(token) for token in logits.topk(2).indices.tolist()} == {"hinge", "cord"}
+
+
+def test_the_cnn_has_the_papers_size():
+    # 128 filters of width 3 and 128 of width 5 over BERT, three layers of 256 of width 5, and three tags.
+    expected = 128 * (768 * 3 + 1) + 128 * (768 * 5 + 1) + 3 * 256 * (256 * 5 + 1) + 3 * 257
+    assert sum(weight.numel() for weight in Cnn(768).parameters()) == expected
+
+
+@settings(derandomize=True, max_examples=15, deadline=None)
+@given(st.lists(st.integers(1, 12), min_size=1, max_size=5))
+def test_the_cnn_gives_a_window_in_any_batch_the_logits_that_numpy_gives_it_alone(lengths):
+    torch.manual_seed(0)
+    cnn, windows = Cnn(8).eval(), [torch.randn(length, 8) for length in lengths]
+    weights = {name: tensor.numpy() for name, tensor in cnn.state_dict().items()}
+    alone = np.concatenate([heads.cnn(weights, window.numpy()) for window in windows])
+    np.testing.assert_allclose(cnn(windows).detach(), alone, atol=1e-6)
+
+
+def test_the_cnn_is_that_of_the_epoch_that_was_best_on_dev(tmp_path):
+    vectors, outside = torch.ones(4, 8), torch.zeros(4, dtype=torch.long)
+    train = [(vectors, outside)]
+
+    def weights(dev, epochs, name):
+        return train_cnn(train, dev, CnnTraining(epochs=epochs), tmp_path / name, seed=0).output.weight
+
+    contrary = [(vectors, outside + 1)]  # every epoch makes it worse
+    assert torch.equal(weights(contrary, 4, "a"), weights(contrary, 1, "b"))
+    assert not torch.equal(weights(train, 4, "c"), weights(train, 1, "d"))
