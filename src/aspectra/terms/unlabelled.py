@@ -1,53 +1,117 @@
-"""Finds terms without the user's labels: the bundled examples teach what a term looks like."""
+"""Finds terms without the user's labels: the bundled examples teach what a term is, her reviews what is one here."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from aspectra.detection.seeds import Seeds
 from aspectra.encoders.encoder import Encoder
+from aspectra.errors import AspectraError
 from aspectra.linear import Linear, fit_logistic
-from aspectra.parts import Floats, Indices, Spans, Tagger, read_part, write_part
+from aspectra.parts import Floats, Spans, Tagger, read_part, write_part
 from aspectra.terms import distilled
 from aspectra.terms.distilled import WindowTagger, distil_tagger
-from aspectra.terms.phrases import candidates, covered, phrases
+from aspectra.terms.phrases import Candidates
+from aspectra.terms.surroundings import grammar
+from aspectra.terms.usage import Usage, measure_usage
 from aspectra.text.examples import examples
 from aspectra.text.ngrams import Ngrams
 from aspectra.text.segments import Segments
 
 __all__ = ["distil_tagger", "fit_tagger", "load_unlabelled"]
 
+KIND = "vector terms"
+_WORDS_PER_CHUNK = 20_000  # bounds the float32 vectors in memory
+
+# Tuned on the train splits of SemEval's laptops and restaurants.
+_L2 = 0.25
+_GRAMMAR = 0.25  # the size of a hashed feature, beside vectors of length one
+_NATIVE = 4.0  # how many English examples one in the user's language is worth
+_CORE, _JOIN, _LINK = 0.5, -0.75, 0.5  # the logits above which a word starts a term, joins one, and links two
+
+
+@dataclass(frozen=True)
+class WordModel:
+    """Three logits that a word is in a term: as it stands, if the word before is, and if the word after is."""
+
+    encoder: Encoder
+    ngrams: Ngrams
+    linear: Linear
+
+    def logits(self, found: Candidates) -> Floats:
+        hashed, logits = _hashed(found, self.ngrams), np.empty((len(found), 3), np.float32)
+        for first in range(0, len(found), _WORDS_PER_CHUNK):
+            chunk = slice(first, first + _WORDS_PER_CHUNK)
+            logits[chunk] = self.linear.logits(_vectors(found, self.encoder, chunk), hashed[chunk])
+        return logits
+
 
 @dataclass(frozen=True)
 class VectorTagger:
-    encoder: Encoder
-    model: Linear
+    model: WordModel
+    usage: Usage
 
     def tag(self, segments: Segments) -> Spans:
-        found = candidates(segments)
-        return phrases(found, self.model.logits(_features(segments, found.places, self.encoder))[:, 0])
+        found = Candidates(segments)
+        alone, following, preceding = self.model.logits(found).T
+        pooled, anywhere, as_core = self.usage.adjust(found, alone)
+        inside = found.grow(
+            cores=found.above_zero(pooled + anywhere + as_core - _CORE),
+            may_follow=found.above_zero((pooled + following) / 2 + anywhere - _JOIN),
+            may_precede=found.above_zero((pooled + preceding) / 2 + anywhere - _JOIN),
+            may_link=(following + preceding) / 2 > _LINK,
+        )
+        return found.spans(inside)
 
     def save(self, folder: Path) -> None:
-        write_part(folder, "vector terms", {}, self.model.arrays("model"))
+        model, usage = self.model, {"stems": self.usage.stems, "usage": self.usage.values}
+        write_part(folder, KIND, {}, {"buckets": model.ngrams.buckets, **model.linear.arrays("model"), **usage})
 
 
 def fit_tagger(sample: Segments, seeds: Seeds, encoder: Encoder, seed: int) -> Tagger:
-    taught = examples(sample.language)
-    encoder.encode(taught.segments, keep=True)
-    places = candidates(taught.segments).places
-    inside = covered(taught.segments, taught.first, taught.last)[places, None]
-    return VectorTagger(encoder, fit_logistic([_features(taught.segments, places, encoder)], inside, l2=0.1))
+    """Nothing here is drawn by chance, so `seed` changes nothing."""
+    model, found = _learn_from_examples(sample.language, encoder), Candidates(sample)
+    return VectorTagger(model, measure_usage(found, model.logits(found)[:, 0], seeds))
 
 
 def load_unlabelled(folder: Path, encoder: Encoder | None) -> Tagger:
+    """What `fit_tagger` or `distil_tagger` gave. The second needs no encoder."""
     settings, arrays = read_part(folder)
+    ngrams, linear = Ngrams(arrays["buckets"]), Linear.from_arrays(arrays, "model")
     if settings["kind"] == distilled.KIND:
-        return WindowTagger(Ngrams(arrays["buckets"]), Linear.from_arrays(arrays, "model"))
-    assert encoder is not None
-    return VectorTagger(encoder, Linear.from_arrays(arrays, "model"))
+        return WindowTagger(ngrams, linear)
+    if settings["kind"] != KIND or encoder is None:
+        raise AspectraError(f"{folder} does not hold the term tagger that its model needs. Fit the model again.")
+    return VectorTagger(WordModel(encoder, ngrams, linear), Usage(arrays["stems"], arrays["usage"]))
 
 
-def _features(segments: Segments, places: Indices, encoder: Encoder) -> Floats:
-    encoded = encoder.encode(segments)
-    return np.hstack([encoded.words[places], encoded.segments[segments.of_word[places]]], dtype=np.float32)
+def _learn_from_examples(language: str, encoder: Encoder) -> WordModel:
+    taught = examples(language)
+    encoder.encode(taught.segments, keep=True)
+    found = Candidates(taught.segments)
+    inside = found.within(taught.first, taught.last)
+    is_native = taught.is_native[taught.segments.of_word[found.places], None]
+
+    # The vectors carry over from English to another language. English grammar does not, so it is left out.
+    ngrams = Ngrams.common((buckets[is_native[:, 0]] for buckets in grammar(found)), at_least=3)
+    hashed = csr_array(_hashed(found, ngrams) * is_native)
+    applies = np.stack([np.ones(len(found)), found.preceded_by(inside), found.followed_by(inside)], axis=1)
+    linear = fit_logistic(
+        [_vectors(found, encoder, slice(None)), hashed],
+        np.repeat(inside[:, None], 3, axis=1),
+        weights=applies * np.where(is_native & ~is_native.all(), _NATIVE, 1),
+        l2=_L2,
+    )
+    return WordModel(encoder, ngrams, linear)
+
+
+def _vectors(found: Candidates, encoder: Encoder, chunk: slice) -> Floats:
+    """A word's vector holds much of its segment's meaning, which the model can take away if it has that too."""
+    encoded, places = encoder.encode(found.segments), found.places[chunk]
+    return np.hstack([encoded.words[places], encoded.segments[found.segments.of_word[places]]], dtype=np.float32)
+
+
+def _hashed(found: Candidates, ngrams: Ngrams) -> csr_array:
+    return ngrams.counts(np.stack(list(grammar(found)), axis=1), np.arange(len(found) + 1)) * np.float32(_GRAMMAR)
