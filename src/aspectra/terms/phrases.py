@@ -6,7 +6,7 @@ from aspectra.parts import Floats, Indices, Mask, Spans
 from aspectra.text.boundaries import after, before
 from aspectra.text.lexicon import function_words, lexicon
 from aspectra.text.segments import Segments
-from aspectra.text.words import APOSTROPHE, HYPHEN, NOTHING
+from aspectra.text.words import APOSTROPHE, HYPHEN, NOTHING, WIDE_SPACE
 
 _REACH = 3  # written words that a term may grow by on each side of its core
 _LONGEST_LINK = 2  # function words in a row within a term: "soup of the day"
@@ -31,7 +31,7 @@ class Candidates:
         self.places: Indices = np.flatnonzero(words.is_word & ~(is_function & words.among(of_clauses)))
         self.is_function: Mask = is_function[self.places]
         self._is_tied = is_tied[self.places]
-        self._follows = (np.diff(self.places, prepend=-2) == 1) & ~opens[self.places]
+        self._follows = (np.diff(self.places, prepend=-2) == 1) & ~(opens | (words.gap == WIDE_SPACE))[self.places]
 
     def __len__(self) -> int:
         return len(self.places)

@@ -26,10 +26,11 @@ KIND = "vector terms"
 _WORDS_PER_CHUNK = 20_000  # bounds the float32 vectors in memory
 
 # Tuned on the train splits of SemEval's laptops and restaurants.
-_L2 = 0.25
+_L2 = 0.4
+_STEPS = 30  # more gain nothing
 _GRAMMAR = 0.25  # the size of a hashed feature, beside vectors of length one
 _NATIVE = 4.0  # how many English examples one in the user's language is worth
-_CORE, _JOIN, _LINK = 0.5, -0.75, 0.5  # the logits above which a word starts a term, joins one, and links two
+_CORE, _JOIN, _LINK = 0.7, -0.75, 0.5  # the logits above which a word starts a term, joins one, and links two
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,7 @@ def _learn_from_examples(language: str, encoder: Encoder) -> WordModel:
         np.repeat(inside[:, None], 3, axis=1),
         weights=applies * np.where(is_native & ~is_native.all(), _NATIVE, 1),
         l2=_L2,
+        steps=_STEPS,
     )
     return WordModel(encoder, ngrams, linear)
 

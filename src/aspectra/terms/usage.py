@@ -14,7 +14,7 @@ from aspectra.text.ngrams import stem_hashes
 from aspectra.text.words import SPACE
 
 # In logits, tuned on the train splits of SemEval's laptops and restaurants.
-_POOLING = 0.4  # how far one occurrence is drawn to the mean of all
+_POOLING = 0.5  # how far one occurrence is drawn to the mean of all
 _OPINION = 3.0  # against a word that always follows "very" or "was"
 _NAME = 2.5  # against one that is always capitalised, where other terms are not
 _PART = 1.5  # for one that always takes "the", as parts do, and against one that takes "a" or "my"
