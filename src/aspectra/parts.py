@@ -54,3 +54,7 @@ def write_part(folder: Path, kind: str, settings: Mapping[str, Any], arrays: Map
 def read_part(folder: Path) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
     """The settings, `kind` among them, and the arrays."""
     return json.loads((folder / "part.json").read_bytes()), load_file(folder / "part.safetensors")
+
+
+def part_kind(folder: Path) -> str:
+    return str(json.loads((folder / "part.json").read_bytes())["kind"])

@@ -1,4 +1,4 @@
-# These seeds and the reviews in reviews.csv are model-written.
+# These seeds and the reviews in model-written-hotel-reviews.csv are model-written.
 room: [room, bed, bathroom, shower, mattress, spacious]
 cleanliness: [clean*, dirty, spotless, filthy, stain*, mould*]
 staff: [staff, reception*, service, friendly, helpful, front desk]

@@ -24,13 +24,19 @@ class Cotraining:
     disagreement: tuple[float, ...]  # for each round, the share of segments on which teacher and student differ
 
 
-def cotrain(counts: csr_array, membership: Floats, learn: Learn, rounds: int = MAX_ROUNDS) -> Cotraining:
+def cotrain(
+    counts: csr_array,
+    membership: Floats,
+    learn: Learn,
+    rounds: int = MAX_ROUNDS,
+    teacher: Callable[[csr_array, Floats], Floats] = teach,
+) -> Cotraining:
     """Go on until the disagreement stops falling. counts: (segments, seeds). membership: (seeds, classes)."""
     own_class, occurs = membership.argmax(axis=1), counts.sum(axis=0) > 0
     quality = np.ones(len(membership), np.float32)
     disagreement: list[float] = []
     for number in range(rounds):
-        targets = teach(counts, membership * quality[:, None])
+        targets = teacher(counts, membership * quality[:, None])
         predicted = learn(targets, _RATE_DIVISOR**-number).argmax(axis=1)
         # Where the teacher is tied, any of its favourites agrees with it.
         agrees = np.isclose(targets[np.arange(len(targets)), predicted], targets.max(axis=1))

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from aspectra.aspects import Aspect
+from aspectra.tables import GENERAL
 from aspectra.text.cleaning import clean
 from aspectra.text.segments import Segments
 from aspectra.text.words import HYPHEN, find_words, stem, without_accents
@@ -91,6 +92,12 @@ class Seeds:
         return Hits(seeds, segment, first, last, counts, matched, excluded & ~matched)
 
 
+def seeds_of(aspects: Sequence[Aspect], language: str) -> Seeds:
+    """With `general` as the last class, whether or not the user gave it seeds."""
+    general = next((aspect for aspect in aspects if aspect.name == GENERAL), Aspect(GENERAL, ()))
+    return Seeds([*(aspect for aspect in aspects if aspect.name != GENERAL), general], language)
+
+
 def spanned(first: Indices, last: Indices) -> Indices:
     """All indices of the ranges first:last, in order."""
     lengths = last - first
@@ -148,7 +155,9 @@ class _Index:
     def find(self, pattern: _Pattern) -> tuple[Indices, Indices]:
         """The first word of each occurrence, and the one after its last."""
         first = [self._phrase(pattern.keys, pattern.is_prefix), self._phrase((pattern.closed_up,), pattern.is_prefix)]
-        first.append(self._hyphens[self._hyphenated[pattern.is_prefix].places(pattern.closed_up, pattern.is_prefix)] - 1)
+        first.append(
+            self._hyphens[self._hyphenated[pattern.is_prefix].places(pattern.closed_up, pattern.is_prefix)] - 1
+        )
         lengths = np.repeat([len(pattern.keys), 1, 2], [len(places) for places in first])
         starts, kept = np.unique(np.concatenate(first), return_index=True)
         ends = starts + lengths[kept]

@@ -9,6 +9,9 @@ from scipy.special import softmax
 
 from aspectra.parts import Floats, Indices
 
+_GENERAL_VOTE = 0.15  # a seed of less weight than this does not outvote `general`
+_SHARPNESS = 3
+
 
 def teach(counts: csr_array, seed_weights: Floats) -> Floats:
     """The teacher's probabilities (segments, classes). A segment with no seed is `general`.
@@ -19,6 +22,16 @@ def teach(counts: csr_array, seed_weights: Floats) -> Floats:
     probabilities = softmax(counts @ seed_weights, axis=1)
     probabilities[counts.sum(axis=1) == 0] = np.eye(seed_weights.shape[1])[-1]
     return np.asarray(probabilities, np.float32)
+
+
+def vote(counts: csr_array, seed_weights: Floats) -> Floats:
+    """The default student's teacher: each class's share of the seeds' votes, sharpened.
+
+    Eq. 1 gives a segment with one seed only e / (e + K - 1) for its aspect, and spreads the rest over all others.
+    """
+    votes = counts @ seed_weights
+    votes[:, -1] += _GENERAL_VOTE
+    return np.asarray(votes**_SHARPNESS / (votes**_SHARPNESS).sum(axis=1, keepdims=True), np.float32)
 
 
 def seed_quality(counts: csr_array, predicted: Indices, classes: int) -> Floats:

@@ -15,7 +15,6 @@ from aspectra.text.words import Words, find_words
 
 # Words and symbols in a segment at most. A longer run is split, since one vector blurs it.
 LONGEST = {"clause": 48, "sentence": 128, "line": 128}
-SPLITS = tuple(LONGEST)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,5 @@
+"""`python -m aspectra` is the command."""
+
+from aspectra.cli import main
+
+main()

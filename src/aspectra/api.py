@@ -1,0 +1,143 @@
+"""The public names. docs/python.md describes them; each argument means what the flag of the same name does."""
+
+import html
+import os
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from aspectra import jobs
+from aspectra.aspects import read_aspects
+from aspectra.insights.summary import Summary, summarise
+from aspectra.options import FitOptions, InputOptions
+from aspectra.outputs import open_run
+from aspectra.report.page import render_report
+from aspectra.results import layout_of
+from aspectra.reviews import Reviews
+from aspectra.storage import Fitted, load_model, save_model
+from aspectra.streaming import analyse
+from aspectra.tables import MENTIONS, TERMS, Layout, Tables
+
+Folder = str | os.PathLike[str]
+Names = str | Sequence[str]
+
+
+class Result:
+    """What a model says about some reviews, as polars tables. `Model.analyze` makes one."""
+
+    def __init__(self, fitted: Fitted, reviews: Reviews, layout: Layout, parts: Sequence[Tables]) -> None:
+        self._fitted, self._input, self._layout = fitted, reviews, layout
+        self.mentions = pl.concat([MENTIONS.to_frame(), *(part.mentions for part in parts)])
+        self.terms = pl.concat([TERMS.to_frame(), *(part.terms for part in parts)])
+        self.reviews = pl.concat([layout.reviews_schema.to_frame(), *(part.reviews for part in parts)])
+        self._parts = parts
+
+    @property
+    def summary(self) -> pl.DataFrame:
+        """Every figure of the report, with its base and interval."""
+        return self._summary.table
+
+    def save(self, folder: Folder, *, format: str = "csv", overwrite: bool = False) -> None:
+        """Write the output folder that `aspectra analyze` would: tables, report and model."""
+        with open_run(Path(folder), format=format, overwrite=overwrite, inputs=self._input.source.paths) as run:
+            key = os.urandom(8).hex()  # nothing that an earlier run left belongs to this result
+            model = run.model_folder(key)
+            save_model(self._fitted, model, overwrite=False)
+            run.start(key, self._layout, self.reviews.height)
+            for part in self._parts:
+                run.add(part)
+            jobs.finish(run, self._layout, self._input, model, self._fitted)
+
+    @cached_property
+    def _summary(self) -> Summary:
+        return summarise(lambda: self._parts, self._layout)
+
+    def __repr__(self) -> str:
+        return f"<Result: {len(self.reviews):,} reviews, {len(self.mentions):,} mentions, {len(self.terms):,} terms>"
+
+    def _repr_html_(self) -> str:
+        warnings = jobs.all_warnings(self._input, self._fitted)
+        page = html.escape(render_report(self._summary, title=self._input.title, warnings=warnings))
+        return f'<iframe sandbox title="Report" srcdoc="{page}" style="width:100%;height:40em;border:0"></iframe>'
+
+
+class Model:
+    """What was learned from seeds and unlabelled text. `fit` and `load` make one."""
+
+    def __init__(self, fitted: Fitted) -> None:
+        self._fitted = fitted
+
+    @property
+    def aspects(self) -> tuple[str, ...]:
+        """Their names, sorted, without `general`."""
+        return tuple(self._fitted.pipeline.decision.seeds.names[:-1])
+
+    def analyze(
+        self,
+        reviews: Any,
+        *,
+        text: Names = (),
+        pros: Names = (),
+        cons: Names = (),
+        id: str | None = None,
+        rating: str | None = None,
+        rating_scale: str | tuple[float, float] | None = None,
+        date: str | None = None,
+        date_order: str | None = None,
+        by: Names = (),
+        encoding: str = "utf-8",
+        sheet: str | None = None,
+        replace_bad_bytes: bool = False,
+    ) -> Result:
+        """`reviews` is a path, a list of texts, or a pandas, polars or Arrow table. The result is held in memory."""
+        opened = Reviews.open(reviews, InputOptions.among(locals())).defaulting_to(self._fitted.record["columns"])
+        pipeline, survey = self._fitted.pipeline, opened.survey()
+        layout = layout_of(pipeline, survey, opened.source.columns)
+        return Result(self._fitted, opened, layout, list(analyse(pipeline, opened.source, survey)))
+
+    def save(self, folder: Folder, *, overwrite: bool = False) -> None:
+        """Write a folder that `load` and `aspectra apply` read."""
+        save_model(self._fitted, Path(folder), overwrite=overwrite)
+
+    def __repr__(self) -> str:
+        pipeline = self._fitted.pipeline
+        return f"<Model: {', '.join(self.aspects)}; language {pipeline.language}, {pipeline.engine} engine>"
+
+
+def fit(
+    reviews: Any,
+    aspects: Folder | Mapping[str, Any],
+    *,
+    text: Names = (),
+    pros: Names = (),
+    cons: Names = (),
+    rating: str | None = None,
+    rating_scale: str | tuple[float, float] | None = None,
+    encoding: str = "utf-8",
+    sheet: str | None = None,
+    replace_bad_bytes: bool = False,
+    language: str = "en",
+    split: str = "clause",
+    engine: str = "auto",
+    student: str = "default",
+    encoder: str | Path | None = None,
+    sentiment_model: str | Path | None = None,
+    tagger: str | Path | None = None,
+    seed: int = 0,
+) -> Model:
+    """Learn aspects, sentiment and terms from seeds and unlabelled reviews.
+
+    `reviews` is a path, a list of texts, or a pandas, polars or Arrow table. `aspects` is the path of an aspects
+    file, or a mapping of the same shape, such as {"battery": ["battery", "charg*"]}.
+    """
+    reading, options = InputOptions.among(locals()), FitOptions.among(locals())
+    wanted = read_aspects(aspects)
+    return Model(jobs.fit(Reviews.open(reviews, reading), wanted, options))
+
+
+def load(folder: Folder) -> Model:
+    """Open a saved model. It runs no code from the folder."""
+    return Model(load_model(Path(folder)))

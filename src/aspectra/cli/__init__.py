@@ -1,0 +1,47 @@
+"""The `aspectra` command."""
+
+import logging
+import sys
+from typing import Annotated
+
+import typer
+from tqdm import tqdm
+
+from aspectra import notes
+from aspectra.cli import analysis
+from aspectra.cli.terminal import printable
+from aspectra.errors import AspectraError
+from aspectra.version import __version__
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for _command in (analysis.demo, analysis.analyze, analysis.fit, analysis.apply, analysis.report):
+    app.command()(_command)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"aspectra {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _overview(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Find topics, terms and sentiment in unlabelled reviews, from a few seed words per topic."""
+
+
+class _ToStderr(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "" if record.levelno == logging.INFO else f"{record.levelname.capitalize()}: "
+        tqdm.write(prefix + printable(record.getMessage()), file=sys.stderr)  # above any progress bar
+
+
+def main() -> None:
+    notes.logger.handlers = [_ToStderr()]
+    notes.logger.setLevel(logging.INFO)
+    try:
+        app(prog_name="aspectra")
+    except AspectraError as error:
+        notes.logger.error(str(error))
+        sys.exit(2)

@@ -1,0 +1,160 @@
+"""The commands of the main job. Each only parses and calls; heavy imports wait until it runs."""
+
+from importlib.resources import as_file, files
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from aspectra import notes
+from aspectra.cli import options as o
+from aspectra.options import FitOptions, InputOptions
+
+
+def demo(output: o.Out, format: o.Format = "csv", overwrite: o.Overwrite = False) -> None:
+    """Analyse the bundled sample: model-written reviews of a fictional hotel chain."""
+    from aspectra import jobs
+    from aspectra.aspects import read_aspects
+    from aspectra.cli.terminal import show_summary
+    from aspectra.reviews import Reviews
+
+    notes.inform("The demo's reviews are model-written, and its hotels do not exist.")
+    columns = InputOptions(text="review", id="review_id", rating="rating", date="date", by="branch")
+    to = jobs.Destination(folder=output, format=format, overwrite=overwrite)
+    with as_file(files("aspectra") / "demo") as sample:
+        reviews = Reviews.open(sample / "model-written-hotel-reviews.csv", columns)
+        summary = jobs.analyze(reviews, read_aspects(sample / "aspects.yaml"), FitOptions(), to)
+    show_summary(summary, output / "report.html")
+
+
+def analyze(
+    reviews: o.ReviewFiles,
+    aspects: o.AspectsFile,
+    output: o.Out,
+    text: o.Text = None,
+    pros: o.Pros = None,
+    cons: o.Cons = None,
+    id: o.Id = None,
+    rating: o.Rating = None,
+    rating_scale: o.RatingScale = None,
+    date: o.Date = None,
+    date_order: o.DateOrder = None,
+    by: o.By = None,
+    encoding: o.Encoding = "utf-8",
+    sheet: o.Sheet = None,
+    replace_bad_bytes: o.ReplaceBadBytes = False,
+    dedupe_on: o.DedupeOn = None,
+    language: o.Language = "en",
+    split: o.Split = "clause",
+    engine: o.Engine = "auto",
+    student: o.Student = "default",
+    encoder: o.Encoder = None,
+    sentiment_model: o.SentimentModel = None,
+    tagger: o.Tagger = None,
+    seed: o.Seed = 0,
+    format: o.Format = "csv",
+    overwrite: o.Overwrite = False,
+) -> None:
+    """Reviews and seeds in; tables, a report and the model out. It is `fit` and then `apply`."""
+    reading, fitting = o.input_options(locals()), FitOptions.among(locals())
+    from aspectra import jobs
+    from aspectra.aspects import read_aspects
+    from aspectra.cli.terminal import show_summary
+    from aspectra.reviews import Reviews
+
+    wanted = read_aspects(aspects)
+    to = jobs.Destination(folder=output, format=format, overwrite=overwrite, dedupe_on=dedupe_on or ())
+    show_summary(jobs.analyze(Reviews.open(reviews, reading), wanted, fitting, to), output / "report.html")
+
+
+def fit(
+    reviews: o.ReviewFiles,
+    aspects: o.AspectsFile,
+    output: o.Out,
+    text: o.Text = None,
+    pros: o.Pros = None,
+    cons: o.Cons = None,
+    rating: o.Rating = None,
+    rating_scale: o.RatingScale = None,
+    encoding: o.Encoding = "utf-8",
+    sheet: o.Sheet = None,
+    replace_bad_bytes: o.ReplaceBadBytes = False,
+    language: o.Language = "en",
+    split: o.Split = "clause",
+    engine: o.Engine = "auto",
+    student: o.Student = "default",
+    encoder: o.Encoder = None,
+    sentiment_model: o.SentimentModel = None,
+    tagger: o.Tagger = None,
+    seed: o.Seed = 0,
+    overwrite: o.Overwrite = False,
+) -> None:
+    """Learn a model from seeds and unlabelled reviews."""
+    reading, fitting = o.input_options(locals()), FitOptions.among(locals())
+    from aspectra import jobs
+    from aspectra.aspects import read_aspects
+    from aspectra.folders import check_target
+    from aspectra.reviews import Reviews
+    from aspectra.storage import MANIFEST, save_model
+
+    wanted = read_aspects(aspects)
+    check_target(output, marker=MANIFEST, overwrite=overwrite)
+    fitted = jobs.fit(Reviews.open(reviews, reading), wanted, fitting)
+    save_model(fitted, output, overwrite=overwrite)
+    notes.inform(f"Saved a model with the {fitted.pipeline.engine} engine in {output}. Use it with `aspectra apply`.")
+
+
+def apply(
+    model: o.ModelFolder,
+    reviews: o.ReviewFiles,
+    output: o.Out,
+    text: o.Text = None,
+    pros: o.Pros = None,
+    cons: o.Cons = None,
+    id: o.Id = None,
+    rating: o.Rating = None,
+    rating_scale: o.RatingScale = None,
+    date: o.Date = None,
+    date_order: o.DateOrder = None,
+    by: o.By = None,
+    encoding: o.Encoding = "utf-8",
+    sheet: o.Sheet = None,
+    replace_bad_bytes: o.ReplaceBadBytes = False,
+    dedupe_on: o.DedupeOn = None,
+    format: o.Format = "csv",
+    overwrite: o.Overwrite = False,
+) -> None:
+    """Run a model over any amount of reviews. If it is stopped, the same command goes on from where it was."""
+    reading = o.input_options(locals())
+    from aspectra import jobs
+    from aspectra.cli.terminal import show_summary
+    from aspectra.reviews import Reviews
+
+    to = jobs.Destination(folder=output, format=format, overwrite=overwrite, dedupe_on=dedupe_on or ())
+    show_summary(jobs.apply(model, Reviews.open(reviews, reading), to), output / "report.html")
+
+
+def report(
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="The folder that `analyze` or `apply` wrote.")],
+    by: o.By = None,
+    where: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN=VALUE", help="Only such reviews; also != < >. Repeatable.")
+    ] = None,
+    since: Annotated[str | None, typer.Option(metavar="DATE", help="From this day, month or year on.")] = None,
+    until: Annotated[str | None, typer.Option(metavar="DATE", help="Up to and including this one.")] = None,
+    period: Annotated[str | None, typer.Option(metavar="day|week|month|quarter|year", help="Of the trends.")] = None,
+    compare: Annotated[
+        tuple[str, str] | None, typer.Option(metavar="A B", help="Explain the change between two periods or groups.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="PATH", help="An .html file or a folder; else in place.")
+    ] = None,
+    overwrite: o.Overwrite = False,
+) -> None:
+    """Redraw the report and the summary, filtered or regrouped, without analysing again."""
+    from aspectra import jobs
+    from aspectra.cli.terminal import show_summary
+    from aspectra.insights.selection import View
+
+    view = View(by=tuple(by or ()), where=tuple(where or ()), since=since, until=until, period=period, compare=compare)
+    show_summary(*jobs.redraw(out, view, output, overwrite=overwrite))

@@ -1,0 +1,59 @@
+"""The flags that several commands share. They mean the same everywhere."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from aspectra.options import ENGINES, SPLITS, STUDENTS, InputOptions
+
+_COLUMNS, _FILES, _MODEL, _OUTPUT = "Columns", "Reading", "Model", "Output"
+
+
+def _flag(panel: str, name: str, metavar: str | None, text: str, *aliases: str) -> Any:
+    return typer.Option(name, *aliases, metavar=metavar, help=text, rich_help_panel=panel)
+
+
+ReviewFiles = Annotated[
+    list[Path],
+    typer.Argument(metavar="REVIEWS...", help="CSV, TSV, xlsx, JSON, JSON Lines, Parquet or text files, or a folder."),
+]
+ModelFolder = Annotated[Path, typer.Argument(metavar="MODEL", help="The folder that `fit` wrote, or OUT/model.")]
+AspectsFile = Annotated[Path, typer.Option("--aspects", metavar="FILE", help="A YAML file of aspects and their seeds.")]
+
+Text = Annotated[list[str] | None, _flag(_COLUMNS, "--text", "COLUMN", "Text to read; repeatable. Guessed if absent.")]
+Pros = Annotated[list[str] | None, _flag(_COLUMNS, "--pros", "COLUMN", "Text under a heading that asks for praise.")]
+Cons = Annotated[list[str] | None, _flag(_COLUMNS, "--cons", "COLUMN", "Text under a heading that asks for faults.")]
+Id = Annotated[str | None, _flag(_COLUMNS, "--id", "COLUMN", "Copied to each mention and term.")]
+Rating = Annotated[str | None, _flag(_COLUMNS, "--rating", "COLUMN", "Stars. Named here, they also teach sentiment.")]
+RatingScale = Annotated[str | None, _flag(_COLUMNS, "--rating-scale", "LOW-HIGH", "Such as 1-5 or 0-10.")]
+Date = Annotated[str | None, _flag(_COLUMNS, "--date", "COLUMN", "When each review was written.")]
+DateOrder = Annotated[str | None, _flag(_COLUMNS, "--date-order", "dmy|mdy", "For dates such as 01/02/2025.")]
+By = Annotated[list[str] | None, _flag(_COLUMNS, "--by", "COLUMN", "Groups to compare; repeatable.")]
+
+Encoding = Annotated[str, _flag(_FILES, "--encoding", "NAME", "Such as cp1252 or utf-16.")]
+Sheet = Annotated[str | None, _flag(_FILES, "--sheet", "NAME", "The sheet of a workbook.")]
+ReplaceBadBytes = Annotated[bool, _flag(_FILES, "--replace-bad-bytes", None, "Replace and count undecodable bytes.")]
+DedupeOn = Annotated[
+    list[str] | None, _flag(_FILES, "--dedupe-on", "COLUMNS", "Count rows that agree in these columns once.")
+]
+
+Language = Annotated[str, _flag(_MODEL, "--language", "CODE", "ISO 639-1, such as de or zh.")]
+Split = Annotated[str, _flag(_MODEL, "--split", "|".join(SPLITS), "What a segment is.")]
+Engine = Annotated[str, _flag(_MODEL, "--engine", "|".join(ENGINES), "auto is fast when there is text enough.")]
+Student = Annotated[str, _flag(_MODEL, "--student", "NAME", f"Or one of the paper's: {', '.join(STUDENTS[1:])}.")]
+Encoder = Annotated[str | None, _flag(_MODEL, "--encoder", "NAME", "A sentence encoder: a hub name or a folder.")]
+SentimentModel = Annotated[
+    str | None, _flag(_MODEL, "--sentiment-model", "NAME", "Teaches sentiment: a hub name, a folder, or `none`.")
+]
+Tagger = Annotated[Path | None, _flag(_MODEL, "--tagger", "FOLDER", "A term tagger from `aspectra terms train`.")]
+Seed = Annotated[int, _flag(_MODEL, "--seed", "N", "For the random sample.")]
+
+Out = Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="Where to write.")]
+Format = Annotated[str, _flag(_OUTPUT, "--format", "csv|parquet|xlsx|jsonl", "Of the tables.")]
+Overwrite = Annotated[bool, _flag(_OUTPUT, "--overwrite", None, "Replace a finished earlier result.")]
+
+
+def input_options(arguments: dict[str, Any]) -> InputOptions:
+    """From a command's arguments, where a repeatable flag that was not given is None."""
+    return InputOptions.among({name: value for name, value in arguments.items() if value is not None})

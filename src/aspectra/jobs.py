@@ -1,0 +1,113 @@
+"""The work from reviews to an output folder, which the command, the Python API and the server share."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+from aspectra import notes
+from aspectra.aspects import Aspect, aspects_to_mapping
+from aspectra.fitting import SAMPLE_ROWS, fit_pipeline
+from aspectra.inputs import Source, Survey
+from aspectra.inputs.columns import find_column
+from aspectra.insights.selection import View
+from aspectra.insights.summary import Summary, summarise
+from aspectra.options import FitOptions
+from aspectra.outputs import Deduplicator, Run, check_fits, open_run, read_output
+from aspectra.report.page import render_report
+from aspectra.results import layout_of
+from aspectra.reviews import Reviews
+from aspectra.storage import Fitted, fingerprint, load_model, save_model
+from aspectra.streaming import analyse
+from aspectra.tables import Layout
+from aspectra.version import __version__
+
+_CHARACTERS_PER_MENTION = 100  # on the generous side, so that only a workbook that cannot fit is refused early
+
+
+@dataclass(frozen=True, kw_only=True)
+class Destination:
+    folder: Path
+    format: str = "csv"
+    overwrite: bool = False
+    dedupe_on: Sequence[str] = ()
+
+
+def fit(reviews: Reviews, aspects: tuple[Aspect, ...], options: FitOptions) -> Fitted:
+    return fit_pipeline(reviews.survey(sample_rows=SAMPLE_ROWS, seed=options.seed), aspects, options)
+
+
+def analyze(reviews: Reviews, aspects: tuple[Aspect, ...], options: FitOptions, to: Destination) -> Summary:
+    """`fit`, then `apply`. After a kill, the same call goes on with the model that was already fitted."""
+    with open_run(to.folder, format=to.format, overwrite=to.overwrite, inputs=reviews.source.paths) as run:
+        model = run.model_folder(_key(reviews.identity, aspects_to_mapping(aspects), asdict(options)))
+        keys = _dedupe_columns(reviews.source, to)
+        found = reviews.survey(sample_rows=SAMPLE_ROWS, seed=options.seed)
+        check_fits(to.format, max(found.rows, found.characters // _CHARACTERS_PER_MENTION))
+        if not model.exists():
+            save_model(fit_pipeline(found, aspects, options), model, overwrite=False)
+        return _stream(run, model, load_model(model), reviews, found, keys)
+
+
+def apply(model: Path, reviews: Reviews, to: Destination) -> Summary:
+    with open_run(to.folder, format=to.format, overwrite=to.overwrite, inputs=reviews.source.paths) as run:
+        fitted, keys = load_model(model), _dedupe_columns(reviews.source, to)
+        reviews = reviews.defaulting_to(fitted.record["columns"])
+        return _stream(run, model, fitted, reviews, reviews.survey(), keys)
+
+
+def redraw(folder: Path, view: View, to: Path | None, *, overwrite: bool) -> tuple[Summary, Path]:
+    """A new report and summary from the tables of a finished output. Also gives the report's path."""
+    output = read_output(folder)
+    if to:
+        output.check_report_target(to, overwrite=overwrite)
+    summary = summarise(output.parts, output.layout, view)
+    report = render_report(summary, title=output.record["title"], warnings=output.record["warnings"])
+    return summary, output.replace_report(summary=summary.table, report=report, to=to, overwrite=overwrite)
+
+
+def finish(run: Run, layout: Layout, reviews: Reviews, model: Path, fitted: Fitted, **counts: int) -> Summary:
+    """Summarise the parts of a run, and publish it."""
+    warnings = all_warnings(reviews, fitted)
+    summary, pipeline = summarise(run.parts, layout), fitted.pipeline
+    record = {
+        "title": reviews.title,
+        "versions": {"aspectra": __version__} | {name: version(name) for name in ("numpy", "onnxruntime", "polars")},
+        "model": {"fingerprint": fingerprint(model), "engine": pipeline.engine, "split": pipeline.split}
+        | {name: fitted.record.get(name) for name in ("student", "encoder", "sentiment_model", "agreement")},
+        "inputs": [path.name for path in reviews.source.paths],
+        "settings": asdict(reviews.options),
+        "counts": counts,
+        "warnings": warnings,
+    }
+    run.finish(
+        summary=summary.table, report=render_report(summary, title=reviews.title, warnings=warnings), record=record
+    )
+    return summary
+
+
+def all_warnings(reviews: Reviews, fitted: Fitted) -> list[str]:
+    return list(dict.fromkeys([*reviews.warnings, *fitted.record["warnings"]]))
+
+
+def _stream(run: Run, model: Path, fitted: Fitted, reviews: Reviews, found: Survey, keys: list[str]) -> Summary:
+    layout = layout_of(fitted.pipeline, found, reviews.source.columns)
+    deduplicator = Deduplicator(keys) if keys else None
+    done = run.start(_key(reviews.identity, fingerprint(model), keys), layout, found.rows)
+    for tables in analyse(fitted.pipeline, reviews.source, found, skip=done, deduplicator=deduplicator):
+        run.add(tables)
+    if deduplicator:
+        notes.inform(f"Left out {deduplicator.left_out:,} rows that repeat an earlier one in {', '.join(keys)}.")
+    return finish(run, layout, reviews, model, fitted, duplicates_left_out=deduplicator.left_out if deduplicator else 0)
+
+
+def _dedupe_columns(source: Source, to: Destination) -> list[str]:
+    """Each value of the flag is one column's name, or several with commas."""
+    names = [name for given in to.dedupe_on for name in ([given] if given in source.columns else given.split(","))]
+    return [find_column(name, source.columns, "--dedupe-on") for name in names]
+
+
+def _key(*facts: object) -> str:
+    return hashlib.sha256(json.dumps([__version__, *facts], sort_keys=True, default=str).encode()).hexdigest()

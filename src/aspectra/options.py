@@ -1,0 +1,58 @@
+"""The settings of a job, under the names of their flags."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, Self
+
+from aspectra.errors import AspectraError
+
+SPLITS = ("clause", "sentence", "line")
+ENGINES = ("auto", "encoder", "fast")
+STUDENTS = ("default", "bow", "w2v", "attention", "bert", "bert-tuned")
+
+
+@dataclass(frozen=True)
+class _Options:
+    @classmethod
+    def among(cls, arguments: Mapping[str, Any]) -> Self:
+        """From those of a call's arguments that are its own."""
+        return cls(**{field.name: arguments[field.name] for field in fields(cls) if field.name in arguments})
+
+
+@dataclass(frozen=True, kw_only=True)
+class InputOptions(_Options):
+    """How to read the reviews, and what their columns are for."""
+
+    text: str | Sequence[str] = ()
+    pros: str | Sequence[str] = ()
+    cons: str | Sequence[str] = ()
+    id: str | None = None
+    rating: str | None = None
+    rating_scale: str | tuple[float, float] | None = None
+    date: str | None = None
+    date_order: str | None = None
+    by: str | Sequence[str] = ()
+    encoding: str = "utf-8"
+    sheet: str | None = None
+    replace_bad_bytes: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class FitOptions(_Options):
+    language: str = "en"
+    split: str = "clause"
+    engine: str = "auto"
+    student: str = "default"
+    encoder: str | Path | None = None
+    sentiment_model: str | Path | None = None
+    tagger: str | Path | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "language", self.language.lower())
+        for name, choices in (("split", SPLITS), ("engine", ENGINES), ("student", STUDENTS)):
+            if (value := getattr(self, name)) not in choices:
+                raise AspectraError(f"--{name} cannot be {value!r}. Choose from {', '.join(choices)}.")
+        if self.seed < 0:
+            raise AspectraError(f"--seed cannot be {self.seed}. Give a whole number from 0 up.")

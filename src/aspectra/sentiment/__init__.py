@@ -1,0 +1,1 @@
+"""How the writer feels in each segment."""
