@@ -1,6 +1,5 @@
 """Runs a trained tagger over reviews, and writes their terms as JSON Lines."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import polars as pl
@@ -9,13 +8,14 @@ from aspectra import progress
 from aspectra.errors import AspectraError
 from aspectra.folders import check_writable, flush_files, temporary_folder, writing_to
 from aspectra.inputs import Source
+from aspectra.tables import Columns
 from aspectra.terms.tagger import TrainedTagger
-from aspectra.text.segments import segment
+from aspectra.text.segments import segment, without_repeats
 
 _BATCH_ROWS = 200  # an encoder is slow, and the progress bar moves once a batch
 
 
-def find_terms(tagger: TrainedTagger, cells: pl.DataFrame, language: str) -> pl.DataFrame:
+def _find_terms(tagger: TrainedTagger, cells: pl.DataFrame, language: str) -> pl.DataFrame:
     """The `row`, `column`, `start`, `end` and `term` of each term in a table whose columns are all text."""
     sentences = segment(cells, language, "sentence")
     index, start, end = tagger.spans(sentences.texts)
@@ -35,14 +35,15 @@ def check_output(path: Path, source: Source, overwrite: bool) -> None:
 
 
 def write_terms(
-    tagger: TrainedTagger, source: Source, path: Path, *, columns: Sequence[str], rows: int, language: str
+    tagger: TrainedTagger, source: Source, path: Path, *, columns: Columns, rows: int, language: str
 ) -> int:
     """Write a line for each term, and return their number. The file appears only when it is whole."""
     count = 0
     with writing_to(path), temporary_folder(path.parent) as staged:
         with (staged / path.name).open("wb") as file, progress.step("Finding terms", rows) as advance:
             for batch in source.batches(_BATCH_ROWS):
-                terms = find_terms(tagger, batch.cells[list(columns)], language)
+                cells = without_repeats(batch.cells[list(columns.all_text)], columns.text)
+                terms = _find_terms(tagger, cells, language)
                 file.write(terms.with_columns(pl.col("row") + batch.first_row).write_ndjson().encode())
                 count += terms.height
                 advance(batch.cells.height)

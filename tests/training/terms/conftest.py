@@ -14,6 +14,8 @@ from aspectra.training.terms.recipe import FineTuning, PostTraining, Recipe
 TERMS = ["hinge", "screen", "battery life", "keyboard", "power cord", "disk (DVD)"]
 FRAMES = ["The {} is great.", "I hate the {}, and the {} is bad", "My week is bad.", "No {} at all", "It is great!"]
 WORDS = "the is great i hate and bad my week no at all it hinge screen battery life key ##board power cord disk dvd"
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _one_thread():
     """Toy models only lose time to more."""

@@ -1,7 +1,7 @@
 import json
 import subprocess
 import sys
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +9,9 @@ import pytest
 import torch
 import transformers
 from safetensors.torch import load_file
+from typer.testing import CliRunner
 
+from aspectra.cli.terms import app
 from aspectra.encoders.hub import fetch
 from aspectra.encoders.weights import read_tokenizer
 from aspectra.errors import AspectraError
@@ -172,3 +174,17 @@ def test_more_words_than_memory_holds_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(train, "MAX_WORDS", 1000)
     with pytest.raises(AspectraError, match="over 1,000 words"):
         train_tagger([Example("a " * (train.MAX_WORDS + 1), ((0, 1),))], tmp_path / "tagger")
+
+
+def test_one_command_runs_the_papers_three_stages(examples, toy_encoders, tmp_path):
+    (tmp_path / "spans.jsonl").write_text("\n".join(json.dumps(asdict(example)) for example in examples[:20]))
+    (tmp_path / "reviews.txt").write_text("\n".join(REVIEWS))
+    command = ["train", tmp_path / "spans.jsonl", "-o", tmp_path / "tagger", "--recipe", "paper"]
+    command += ["--corpus", tmp_path / "reviews.txt", "--encoder", toy_encoders["bert"]]
+    command += ["--post-steps", 2, "--epochs", 1, "--cnn-epochs", 3]
+    assert "dev terms: F1" in CliRunner().invoke(app, list(map(str, command)), catch_exceptions=False).stdout
+    settings = json.loads((tmp_path / "tagger" / "tagger.json").read_text())
+    training = settings["training"]
+    assert (settings["head"], training["cnn"]["epochs"], training["fine_tuning"]["batch_size"]) == ("cnn", 3, 32)
+    assert (training["post_training"]["steps"], training["post_training"]["reviews"]) == (2, 2)
+    assert (training["texts"], training["dev"]["texts"]) == (18, 2)

@@ -1,6 +1,8 @@
-"""The settings of the three stages: the default ones, and the paper's."""
+"""The settings of the three stages: the default ones, and the paper's. The command reads them without torch."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from aspectra.errors import AspectraError
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,3 +59,26 @@ PAPER = Recipe(
     ),
     cnn=CnnTraining(epochs=200),
 )
+RECIPES = {"default": DEFAULT, "paper": PAPER}
+
+
+def choose_recipe(
+    name: str, *, encoder: str | None, post_steps: int | None, epochs: int | None, cnn_epochs: int | None
+) -> Recipe:
+    """The named recipe, with those of its settings replaced that are given."""
+    if name not in RECIPES:
+        raise AspectraError(f"--recipe cannot be {name!r}. Choose from {', '.join(RECIPES)}.")
+    for flag, value, least in (
+        ("--post-steps", post_steps, 1),
+        ("--epochs", epochs, 1),
+        ("--cnn-epochs", cnn_epochs, 0),
+    ):
+        if value is not None and value < least:
+            raise AspectraError(f"{flag} cannot be {value}. Give a whole number from {least} up.")
+    recipe = RECIPES[name]
+    return Recipe(
+        encoder=encoder or recipe.encoder,
+        post_training=replace(recipe.post_training, steps=post_steps or recipe.post_training.steps),
+        fine_tuning=replace(recipe.fine_tuning, epochs=epochs or recipe.fine_tuning.epochs),
+        cnn=recipe.cnn if cnn_epochs is None else replace(recipe.cnn, epochs=cnn_epochs),
+    )
