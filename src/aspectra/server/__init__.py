@@ -1,0 +1,8 @@
+"""The HTTP API and the workbench (extra `serve`)."""
+
+from importlib.util import find_spec
+
+from aspectra.errors import AspectraError
+
+if not (find_spec("fastapi") and find_spec("uvicorn")):
+    raise AspectraError("The server needs the extra `serve`. Install it with: pip install 'aspectra[serve]'")
