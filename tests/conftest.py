@@ -1,0 +1,86 @@
+"""Real models on the bundled demo, fitted once for all tests."""
+
+import csv
+import os
+import subprocess
+import sys
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import aspectra
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+DEMO = Path(str(files("aspectra") / "demo"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    """The tests share a new vector cache, unless a variable that sets up the cache asks for the lasting one."""
+    if "ASPECTRA_CACHE_MB" not in os.environ:
+        os.environ.setdefault("ASPECTRA_CACHE", str(tmp_path_factory.mktemp("cache")))
+
+
+@pytest.fixture(scope="session")
+def demo_file():
+    return DEMO / "model-written-hotel-reviews.csv"
+
+
+@pytest.fixture(scope="session")
+def demo_aspects():
+    return DEMO / "aspects.yaml"
+
+
+@pytest.fixture(scope="session")
+def demo_texts(demo_file):
+    with demo_file.open(encoding="utf-8", newline="") as file:
+        return [row["review"] for row in csv.DictReader(file)]
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    from aspectra.encoders.encoder import ENGLISH, Encoder
+    from aspectra.encoders.hub import fetch
+
+    return Encoder(fetch(ENGLISH))
+
+
+@pytest.fixture(scope="session")
+def demo_model(demo_file, demo_aspects):
+    return aspectra.fit(demo_file, demo_aspects, text="review", rating="rating")
+
+
+@pytest.fixture(scope="session")
+def fast_model(demo_file, demo_aspects):
+    return aspectra.fit(demo_file, demo_aspects, text="review", rating="rating", engine="fast")
+
+
+@pytest.fixture(scope="session")
+def demo_model_folder(demo_model, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("models") / "encoder"
+    demo_model.save(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def fast_model_folder(fast_model, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("models") / "fast"
+    fast_model.save(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def run():
+    """Runs the command in a process of its own. Keywords are environment variables; `status` is the one expected."""
+
+    def run(*arguments, status=0, **environment):
+        command = [sys.executable, "-m", "aspectra", *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", env=os.environ | environment, check=False)
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run
