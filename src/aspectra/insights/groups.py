@@ -78,7 +78,9 @@ def _differences(
     gap[:, -1] = ratio(net[:, 1], net[:, 0]) - ratio(other_net[:, 1], other_net[:, 0])
     tested = np.minimum(mentions, other_mentions) >= FEWEST_MENTIONS
     tested[len(names) :] = False
-    found = tested & (np.abs(gap) >= _LEAST_GAP) & exceeds_chance(z, columns * int(tested.sum()))
+    found = tested & (np.abs(gap) >= _LEAST_GAP)
+    for half in (np.s_[:, :-1], np.s_[:, -1]):  # half the allowance goes to the aspects, and half to the ranking
+        found[half] &= exceeds_chance(z[half], 2 * columns * int(tested[half].sum()))
 
     differences = []
     for group, place in zip(*np.nonzero(found), strict=True):

@@ -19,7 +19,7 @@ CLAUSE_CHARACTERS = 300
 _POOL_PER_QUOTE = 8  # candidates held for each quote that is asked for
 # Mentions at least this clear and of a readable length tie in merit, so a pool is a fair sample of them and not the
 # most extreme of a million.
-_CLEAR_SCORE, _CLEAR_SENTIMENT, _READABLE_CHARACTERS = 0.8, 0.7, (25, 160)
+_CLEAR_SCORE, _CLEAR_SENTIMENT, _READABLE_CHARACTERS = 0.8, 0.7, (35, 160)
 _CHANCE_MERIT = 0.1
 _NEAR_COPY = 0.8  # share of content words in common
 _PLACE = ["row", "column", "start", "end"]
@@ -104,6 +104,7 @@ class QuoteCollector:
             + pl.when(sentiment == "neutral").then(1 - strength).otherwise(strength).clip(0, _CLEAR_SENTIMENT)
             + 0.5 * pl.min_horizontal(length / shortest, longest / length, 1)
             + _CHANCE_MERIT * _scramble()
+            - 0.2 * _shares_its_segment()
             # Copies of one clause must not fill a pool.
             + (pl.col("text").hash() ^ pl.col("aspect").hash(1)).is_first_distinct().cast(pl.Float64)
         )
@@ -167,6 +168,12 @@ def _matches(items: pl.DataFrame, label_numbers: pl.Series, wanted: pl.DataFrame
     key = pl.col("kind") * len(wanted) + pl.col("label")
     pools = wanted.with_columns(label=_label_numbers(wanted["label"], wanted)).select("pool", "room", key=key)
     return items.with_columns(label=label_numbers).with_columns(key=key).join(pools, on="key")
+
+
+def _shares_its_segment() -> pl.Expr:
+    """A clause about two aspects is a poorer example of either. Its mentions are neighbours in the table."""
+    place = pl.col("row", "start")
+    return pl.any_horizontal(pl.all_horizontal(place == place.shift(step)) for step in (1, -1)).fill_null(False)
 
 
 def _scramble() -> pl.Expr:

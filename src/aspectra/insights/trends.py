@@ -17,6 +17,7 @@ from aspectra.insights.shares import share_rows
 MAX_DAYS = 40_000  # distinct dates; any more count as undated
 MAX_PERIODS = 4_000
 _STRAY_SHARE = 0.01  # of the reviews at each end of the dates, when they lie far from the others
+_UNCOVERED_SHARE = 0.05  # of a period's days: reviews that start on the 2nd still make a whole month
 _SPELL_PERIODS = (1, 2, 3, 4, 6)  # the lengths of passing changes that are looked for
 _SPELL_PENALTY = 4.0  # in z squared: a spell has one more free choice than a step, so it must fit clearly better
 _FEWEST_REVIEWS = 20  # on each side of a change
@@ -68,11 +69,15 @@ def trends(
     keys = pl.DataFrame(
         {
             "period": [period_code(span.first, chosen) for span in places],
-            "part_period": [span.first < first or span.last > last for span in places],
+            "part_period": [_uncovered_share(span, first, last) > _UNCOVERED_SHARE for span in places],
         }
     )
     changes = _changes(counts, list(places), subjects, scale)
     return Trends(chosen, share_rows(counts, subjects, keys, scale), usual, int(reviews.sum()), changes)
+
+
+def _uncovered_share(span: Span, first: date, last: date) -> float:
+    return 1 - ((min(span.last, last) - max(span.first, first)).days + 1) / ((span.last - span.first).days + 1)
 
 
 def _usual_span(days: list[date], reviews: Floats) -> Span:

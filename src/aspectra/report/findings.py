@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 from math import hypot
 from typing import Any
 
@@ -17,7 +18,7 @@ from aspectra.report.wording import counted, name, number, percent, period_name,
 
 MOST_FINDINGS = 6
 FEWEST_REVIEWS = 10  # behind any finding
-_MOST_NAMED = 3  # aspects in a headline
+_MOST_NAMED = 4  # aspects in a headline
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,8 @@ def findings(summary: Summary) -> list[Finding]:
     found = [describe_comparison(summary.comparison, summary)] if summary.comparison else []
     found += [*_what_to_fix(summary), *_most(summary, "praise")]
     changes = [describe_change(change, summary) for change in summary.trends.changes[:2]] if summary.trends else []
-    differences = [finding for grouping in summary.groupings for finding in _group_findings(grouping)]
+    by_column = zip_longest(*(_group_findings(grouping) for grouping in summary.groupings))
+    differences = [finding for turn in by_column for finding in turn if finding]
     found += changes[:1] + differences[:1] + list(_uncovered(summary)) + differences[1:2] + changes[1:]
     return found[:MOST_FINDINGS]
 
@@ -100,7 +102,7 @@ def describe_change(change: Change, summary: Summary) -> Finding:
 def describe_difference(difference: Difference) -> Finding:
     group, inside, outside = _group_name(difference), difference.inside, difference.outside
     if difference.subject.name is None:
-        headline = f"{group} is spoken of {'less' if difference.is_worse else 'more'} warmly than the rest"
+        headline = f"{group} gets {'worse' if difference.is_worse else 'better'} comments overall than the rest"
         detail = (
             f"On a scale from −100 (only complaints) to +100 (only praise) it scores {signed(100 * inside.value, 0)}, "
             f"against {signed(100 * outside.value, 0)} for the rest."
@@ -123,7 +125,8 @@ def _group_name(difference: Difference) -> str:
 
 def _group_findings(grouping: Grouping) -> list[Finding]:
     overall = [difference for difference in grouping.differences if difference.subject.kind == "all"]
-    return [describe_difference(difference) for difference in (listed_differences(grouping) or overall)[:1]]
+    overall.sort(key=lambda difference: not difference.is_worse)
+    return [describe_difference(difference) for difference in listed_differences(grouping)[:1] + overall[:1]]
 
 
 def _what_to_fix(summary: Summary) -> Iterator[Finding]:
@@ -153,8 +156,8 @@ def _most(summary: Summary, feeling: str) -> Iterator[Finding]:
     terms = summary.vocabulary.praised if feeling == "praise" else summary.vocabulary.blamed
     verb = "praise" if feeling == "praise" else "complain about"
     detail = f"{percent(shares[0].value)} of all reviews {verb} {spaced(top['aspect'])}"
-    named = _quoted([term for term in terms if term.aspect == top["aspect"]][:3])
-    detail += f", most often naming {named}." if named else "."
+    named = _quoted([term for term in terms if term.aspect == top["aspect"] and not _echoes(term)][:3])
+    detail += f", often naming {named}." if named else "."
     close = [spaced(row["aspect"]) for row, share in zip(leaders, shares, strict=True) if _is_close(shares[0], share)]
     headline = "The most praise goes to" if feeling == "praise" else "The most complaints are about"
     yield Finding(f"{headline} {_leaders(close)}", detail + _tie(close), "", top["aspect"])
@@ -170,6 +173,10 @@ def _uncovered(summary: Summary) -> Iterator[Finding]:
         yield Finding(f"People also complain about {_quoted([theme])}, which no aspect covers", detail, "themes")
 
 
+def _echoes(term: Term) -> bool:
+    return term.name.casefold() == spaced(term.aspect).casefold()
+
+
 def _quoted(terms: list[Term]) -> str:
     return _listed([f"“{name(term.name)}”" for term in terms])
 
@@ -180,7 +187,7 @@ def _leaders(names: list[str]) -> str:
 
 
 def _tie(names: list[str]) -> str:
-    count = {2: "two", 3: "three"}.get(len(names), len(names))
+    count = {2: "two", 3: "three", 4: "four"}.get(len(names), len(names))
     return f" The top {count} are too close to rank." if len(names) > 1 else ""
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median
 from typing import Any
 
 import polars as pl
@@ -52,7 +53,7 @@ def timeline(trends: Trends, aspects: Sequence[str], scale: tuple[float, float] 
         complaints[aspect] = line_chart(
             readings,
             dates,
-            Axis(0, min(round_up(max(0.02, 1.15 * max(reading.figure.value for reading in readings))), 1)),
+            _share_axis([reading.figure for reading in readings]),
             tick=lambda share: f"{100 * share:g}%",
             tip=lambda figure: f"{percent(figure.value)} ({percent_range(figure)}) of {figure.base:,}",
             shaded=changed.get(aspect),
@@ -66,6 +67,12 @@ def timeline(trends: Trends, aspects: Sequence[str], scale: tuple[float, float] 
         rating=_rating(periods, dates, scale, changed.get(None)) if scale else None,
         complaints=complaints,
     )
+
+
+def _share_axis(shares: list[Figure]) -> Axis:
+    """Tall enough for the usual interval with room to spare, so that noise looks as small as it is."""
+    top = max(0.02, 1.15 * max(share.value for share in shares), 1.6 * median(share.high for share in shares))
+    return Axis(0, min(round_up(top), 1))
 
 
 def _reading(period: Row, figure: Figure) -> Reading:
@@ -86,7 +93,8 @@ def _rating(periods: list[Row], dates: Span, scale: tuple[float, float], shaded:
     readings = [_reading(row, figure_in(row, "rating")) for row in periods if row["rated"] >= FEWEST_REVIEWS]
     if len(readings) < 2:
         return None
-    values, room = [reading.figure.value for reading in readings], (scale[1] - scale[0]) / 20
+    values = [reading.figure.value for reading in readings]
+    room = max((scale[1] - scale[0]) / 20, median(reading.figure.high - reading.figure.value for reading in readings))
     return line_chart(
         readings,
         dates,
