@@ -1,8 +1,9 @@
 """From words to whole phrases. Both taggers that need no labels begin and end here."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from aspectra.parts import Floats, Indices, Mask, Spans
+from aspectra.parts import Indices, Mask, Spans
 from aspectra.text.boundaries import after, before
 from aspectra.text.lexicon import function_words, lexicon
 from aspectra.text.segments import Segments
@@ -23,14 +24,15 @@ class Candidates:
         # A hyphen ties "check-in" into one written word. An apostrophe ties "O'Brien", but not "l'écran" or "room's".
         is_tied = ~opens & ((words.gap == HYPHEN) | ((words.gap == APOSTROPHE) & ~is_function & ~before(is_function)))
         is_function &= ~(is_tied | after(is_tied))
-        is_unspaced = (words.gap == NOTHING) & words.is_word & before(words.is_word)  # a character of a Chinese word
-        is_function &= ~(is_unspaced | after(is_unspaced))
+        # A Chinese character that is a preposition alone may be part of a word, as in 性价比. A particle is not.
+        is_unspaced = (words.gap == NOTHING) & words.is_word & before(words.is_word)
+        is_function &= ~(is_unspaced | after(is_unspaced)) | words.among(classes.others)
         of_clauses = classes.subjects | classes.auxiliaries | classes.contrasts | classes.negations | classes.degrees
 
         self.segments = segments
         self.places: Indices = np.flatnonzero(words.is_word & ~(is_function & words.among(of_clauses)))
         self.is_function: Mask = is_function[self.places]
-        self._is_tied = is_tied[self.places]
+        self.written: Indices = np.cumsum(~is_tied[self.places]) - 1  # the same for the parts of a written word
         self._follows = (np.diff(self.places, prepend=-2) == 1) & ~(opens | (words.gap == WIDE_SPACE))[self.places]
 
     def __len__(self) -> int:
@@ -48,10 +50,9 @@ class Candidates:
         depth = np.cumsum(np.bincount(first, minlength=size) - np.bincount(last, minlength=size))
         return np.asarray(depth[self.places] > 0)
 
-    def above_zero(self, logits: Floats) -> Mask:
+    def above_zero(self, logits: NDArray[np.floating]) -> Mask:
         """The parts of a written word go together, by their sum."""
-        written = np.cumsum(~self._is_tied) - 1
-        return np.asarray((np.bincount(written, logits) > 0)[written])
+        return np.asarray((np.bincount(self.written, logits) > 0)[self.written])
 
     def grow(self, cores: Mask, may_follow: Mask, may_precede: Mask, may_link: Mask) -> Mask:
         """The cores with the words that belong to them: "life" is no term, but it may follow "battery"."""

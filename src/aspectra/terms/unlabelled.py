@@ -29,7 +29,7 @@ _WORDS_PER_CHUNK = 20_000  # bounds the float32 vectors in memory
 _L2 = 0.4
 _STEPS = 30  # more gain nothing
 _GRAMMAR = 0.25  # the size of a hashed feature, beside vectors of length one
-_NATIVE = 4.0  # how many English examples one in the user's language is worth
+_NATIVE = 8.0  # how many English examples one in the user's language is worth
 _CORE, _JOIN, _LINK = 0.7, -0.75, 0.5  # the logits above which a word starts a term, joins one, and links two
 
 

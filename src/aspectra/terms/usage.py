@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from aspectra.detection.seeds import Seeds
 from aspectra.parts import Floats, Mask
+from aspectra.tables import GENERAL
 from aspectra.terms.phrases import Candidates
 from aspectra.text.boundaries import before
 from aspectra.text.lexicon import lexicon
@@ -47,7 +48,7 @@ class Usage:
 
     def adjust(self, found: Candidates, logits: Floats) -> tuple[Floats, Floats, Floats]:
         """The pooled logits and the two additions. A word that the sample lacked is left as it is."""
-        stems = stem_hashes(found.segments)[found.places]
+        stems = _stems(found)
         is_known = np.isin(stems, self.stems)
         values = np.zeros((len(found), 3), np.float32)
         values[is_known] = self.values[np.searchsorted(self.stems, stems[is_known])]
@@ -58,7 +59,7 @@ class Usage:
 def measure_usage(found: Candidates, logits: Floats, seeds: Seeds) -> Usage:
     """`logits` say of each candidate of the sample whether it is in a term."""
     segments, words, classes = found.segments, found.segments.words, lexicon(found.segments.language)
-    stems, stem = np.unique(stem_hashes(segments)[found.places], return_inverse=True)
+    stems, stem = np.unique(_stems(found), return_inverse=True)
     continues = (before(segments.of_word + 1) == segments.of_word + 1)[found.places]
 
     def total(values: Floats | Mask) -> NDArray[np.float64]:
@@ -84,9 +85,15 @@ def measure_usage(found: Candidates, logits: Floats, seeds: Seeds) -> Usage:
     is_whole = (pointed_at >= _WHOLE_COUNT) & (pointed_at > _WHOLE_SHARE * (counts + 10))
 
     hits = seeds.find(segments)
-    of_aspect = (seeds.aspect[hits.seed] < len(seeds.aspects) - 1) & (hits.last - hits.first == 1)
+    of_aspect = (np.array(seeds.names) != GENERAL)[seeds.aspect[hits.seed]]
     is_seed = total(found.within(hits.first[of_aspect], hits.last[of_aspect])) > counts / 2
     is_seed &= total(logits > 0) > counts / 3  # "rude" is a seed, but no term
 
     as_core = _PART * part - _NAME * name + np.where(is_seed, _SEED, -_WHOLE * is_whole)
     return Usage(stems, np.stack([total(logits) / counts, -_OPINION * opinion, as_core], axis=1, dtype=np.float32))
+
+
+def _stems(found: Candidates) -> NDArray[np.uint32]:
+    """The parts of "check-in" share one hash, which is neither that of "check" nor that of "in"."""
+    sums = np.bincount(found.written, stem_hashes(found.segments)[found.places])
+    return np.asarray(sums % 2**32, np.uint32)[found.written]
