@@ -1,4 +1,4 @@
-"""Where sentences and clauses start. Each rule is a mask over the words of a whole batch."""
+"""Where sentences and clauses start. Each rule is a mask over the words of a whole batch, and sees one line."""
 
 from functools import lru_cache
 from typing import Any
@@ -23,7 +23,10 @@ _SUBJECT_WORDS = 4  # how far after "and" a verb shows that a new clause began: 
 
 
 def before(values: NDArray[Any], steps: int = 1) -> NDArray[Any]:
-    """For each word, the value of the word `steps` earlier (later if negative); zero past the ends."""
+    """For each word, the value of the word `steps` earlier (later if negative); zero past the ends.
+
+    It sees across lines, and so across reviews; `Words.before` does not.
+    """
     shifted = np.zeros_like(values)
     if 0 < steps < len(values):
         shifted[steps:] = values[:-steps]
@@ -37,22 +40,21 @@ def after(values: NDArray[Any], steps: int = 1) -> NDArray[Any]:
 
 
 def line_starts(words: Words) -> Mask:
-    starts = words.gap == LINE_BREAK
-    starts[:1] = True
-    return starts
+    return np.asarray(words.gap == LINE_BREAK)
 
 
 def sentence_starts(words: Words) -> Mask:
     """After a line break, a bullet or closing punctuation, even where the space is missing."""
     is_stop, is_number = words.among(_FULL_STOPS), words.vocabulary.is_number[words.form]
     lines = line_starts(words)
-    touches_next = (after(words.gap) == NOTHING) & after(words.is_word)
+    touches_next = (words.after(words.gap) == NOTHING) & words.after(words.is_word)
     is_address_or_number = touches_next & np.where(
-        after(is_number), before(is_number) | (words.gap != NOTHING), _continues_an_address(words)
+        words.after(is_number), words.before(is_number) | (words.gap != NOTHING), _continues_an_address(words)
     )
-    is_list_number = before(is_number & lines)
-    is_pause = before(is_stop) & ~after(words.is_capitalised)  # "slow... but worth it" may still part as clauses
-    is_end = is_stop & ~after(is_stop) & ~(is_address_or_number | is_list_number | is_pause)
+    is_list_number = words.before(is_number & lines)
+    # "slow... but worth it" is one sentence, which may still part as clauses.
+    is_pause = words.before(is_stop) & ~words.after(words.is_capitalised)
+    is_end = is_stop & ~words.after(is_stop) & ~(is_address_or_number | is_list_number | is_pause)
     is_end &= ~_ends_an_abbreviation(words, is_end)
     starts = lines | words.among(_BULLETS) | _next_opening(words, is_end | words.among(_TERMINATORS))
     return _with_words(words, starts, lines)
@@ -66,19 +68,22 @@ def clause_starts(words: Words, sentences: Mask) -> Mask:
     # Two Chinese characters make about one word.
     least = 4 if words.vocabulary.language in ("zh", "ja") else 2
 
-    contrasts = _phrase_starts(words, classes.contrasts) & ~before(words.among(classes.conjunctions))
-    contrasts &= after(words.is_word) | (after(words.among({","})) & ~before(words.is_word))  # not "slow though, and"
-    contrasts &= ~before(words.among(classes.subjects | classes.auxiliaries | classes.determiners | classes.negations))
+    contrasts = _phrase_starts(words, classes.contrasts) & ~words.before(words.among(classes.conjunctions))
+    opens_with_comma = words.after(words.among({","})) & ~words.before(words.is_word)  # not "slow though, and"
+    contrasts &= words.after(words.is_word) | opens_with_comma
+    contrasts &= ~words.before(
+        words.among(classes.subjects | classes.auxiliaries | classes.determiners | classes.negations)
+    )
     starts = sentences | _between(words, sentences, contrasts | _next_opening(words, words.among({";"})), 1, 1)
 
-    is_comma = words.among({","}) & ~(before(is_number) & after(is_number))
-    is_dash = words.among(_DASHES) & ((words.gap >= SPACE) | (after(words.gap) >= SPACE) | words.among({"—"}))
+    is_comma = words.among({","}) & ~(words.before(is_number) & words.after(is_number))
+    is_dash = words.among(_DASHES) & ((words.gap >= SPACE) | (words.after(words.gap) >= SPACE) | words.among({"—"}))
     is_stop = words.among(_FULL_STOPS)
-    pauses = _next_opening(words, is_comma | is_dash | (is_stop & before(is_stop)))
-    pauses |= (words.gap == WIDE_SPACE) & words.is_word & before(words.is_word & ~is_function)
+    pauses = _next_opening(words, is_comma | is_dash | (is_stop & words.before(is_stop)))
+    pauses |= (words.gap == WIDE_SPACE) & words.is_word & words.before(words.is_word & ~is_function)
     # "friendly, helpful and quick" and "tea, coffee or juice" are lists, not statements.
     is_conjunction = words.among(classes.conjunctions)
-    continues_list = after(is_conjunction) & ~is_function
+    continues_list = words.after(is_conjunction) & ~is_function
     starts |= _between(words, starts, pauses, least, least) & ~continues_list
     return starts | _between(words, starts, _joined_statements(words, starts, classes), 3, 3)
 
@@ -93,7 +98,7 @@ def limit_length(words: Words, starts: Mask, longest: int) -> Mask:
         return starts
     classes = lexicon(words.vocabulary.language)
     fitness = (
-        4 * (before(~words.is_word) & words.is_word)
+        4 * (words.before(~words.is_word) & words.is_word)
         + 3 * words.among(classes.conjunctions | classes.contrasts)
         + 2 * words.among(classes.subjects)
         + words.among(classes.determiners)
@@ -115,12 +120,12 @@ def _joined_statements(words: Words, starts: Mask, classes: Lexicon) -> Mask:
     is_verb, is_conjunction = words.among(classes.auxiliaries), words.among(classes.conjunctions)
     verbs_so_far = np.cumsum(is_verb) - is_verb
     follows_verb = verbs_so_far > verbs_so_far[np.flatnonzero(starts)][np.cumsum(starts) - 1]
-    in_subject = after(words.is_word & ~is_verb & ~starts & ~words.among(classes.prepositions))
+    in_subject = words.after(words.is_word & ~is_verb & ~starts & ~words.among(classes.prepositions))
     verb_follows = np.zeros(len(words), np.bool_)
     for steps in range(2, _SUBJECT_WORDS + 1):
-        verb_follows |= in_subject & after(is_verb & ~starts, steps)
-        in_subject &= after(words.is_word & ~starts & ~is_conjunction & ~words.among(classes.subjects), steps)
-    return np.asarray(is_conjunction & (after(words.among(classes.subjects)) | (follows_verb & verb_follows)))
+        verb_follows |= in_subject & words.after(is_verb & ~starts, steps)
+        in_subject &= words.after(words.is_word & ~starts & ~is_conjunction & ~words.among(classes.subjects), steps)
+    return np.asarray(is_conjunction & (words.after(words.among(classes.subjects)) | (follows_verb & verb_follows)))
 
 
 def _between(words: Words, starts: Mask, candidates: Mask, least_before: int, least_after: int) -> Mask:
@@ -143,21 +148,23 @@ def _with_words(words: Words, starts: Mask, lines: Mask) -> Mask:
 
 def _next_opening(words: Words, marks: Mask) -> Mask:
     """The first word or opening symbol after each mark; closing brackets, quotes and emoji stay behind."""
-    spaced_quote = words.among({'"', "'"}) & (words.gap >= SPACE) & (after(words.gap) == NOTHING)
+    spaced_quote = words.among({'"', "'"}) & (words.gap >= SPACE) & (words.after(words.gap) == NOTHING)
     leads = words.among({"$", "€", "£", "#", "@", "*", "+", "-"}) & (words.gap >= SPACE) & ~marks
-    places = np.flatnonzero(words.is_word | words.among(_OPENERS) | spaced_quote | leads)
+    lines = line_starts(words)
+    places = np.flatnonzero(words.is_word | words.among(_OPENERS) | spaced_quote | leads | lines)
     opening = np.zeros(len(words), np.bool_)
-    opening[places] = np.diff(np.cumsum(marks)[places], prepend=0) > 0
-    return opening
+    # A line's first word takes up the marks that ended the line before.
+    opening[places] = np.diff((np.cumsum(marks) - marks)[places], prepend=0) > 0
+    return opening & ~lines
 
 
 def _phrase_starts(words: Words, phrases: frozenset[str]) -> Mask:
     """Where one of the words starts; a Chinese one may take two characters."""
-    starts = words.among(phrases) & ~_is_joined(words) & ~after(_is_joined(words))
+    starts = words.among(phrases) & ~_is_joined(words) & ~words.after(_is_joined(words))
     for phrase in phrases:
         if len(phrase) == 2 and phrase[0] >= "\u4e00":
-            starts |= words.among({phrase[0]}) & after(words.among({phrase[1]}))
-    return np.asarray(starts & ~before(starts))
+            starts |= words.among({phrase[0]}) & words.after(words.among({phrase[1]}))
+    return np.asarray(starts & ~words.before(starts))
 
 
 def _is_joined(words: Words) -> Mask:
@@ -168,22 +175,24 @@ def _continues_an_address(words: Words) -> Mask:
     """True at the full stops of "example.com", "www.example" and "e.g", but not of "good.the"."""
     is_letter = np.array([len(form) == 1 and form.isascii() for form in words.vocabulary.forms], np.bool_)[words.form]
     endings = words.among({"com", "org", "net", "co", "uk", "io", "gov", "edu", "html", "pdf", "exe"})
-    return np.asarray(after(endings) | before(words.among({"www"})) | (before(is_letter) & after(is_letter)))
+    return np.asarray(
+        words.after(endings) | words.before(words.among({"www"})) | (words.before(is_letter) & words.after(is_letter))
+    )
 
 
 def _ends_an_abbreviation(words: Words, stops: Mask) -> Mask:
     """True at the stop of "Dr. Lee". Before a capitalised function word, even "approx." ends its sentence."""
     vocabulary = words.vocabulary
     common = function_words(vocabulary.language)  # "no" and "ok" are on lists of abbreviations too
-    forms = {vocabulary.forms[index] for index in np.unique(before(words.form)[stops])} - common
+    forms = {vocabulary.forms[index] for index in np.unique(words.before(words.form)[stops])} - common
     abbreviations = {
         form
         for form in forms
         if len(form) <= _LONGEST_ABBREVIATION and form.isalpha() and _is_abbreviation(form, vocabulary.language)
     }
-    follows = before(words.among(abbreviations) & ~_is_joined(words)) & (words.gap == NOTHING)
-    opens_sentence = after(words.is_capitalised & words.among(common))
-    opens_sentence |= after(words.among(_CLOSERS)) & after(words.is_capitalised, 2)
+    follows = words.before(words.among(abbreviations) & ~_is_joined(words)) & (words.gap == NOTHING)
+    opens_sentence = words.after(words.is_capitalised & words.among(common))
+    opens_sentence |= words.after(words.among(_CLOSERS)) & words.after(words.is_capitalised, 2)
     return np.asarray(follows & ~opens_sentence)
 
 

@@ -58,9 +58,12 @@ def clean(cells: Sequence[str]) -> CleanText:
         else:
             characters[match.start() : match.end()] = _DROP
             characters[match.start()] = ord("\n") if match["block"] else _DROP
-    characters[_run_middles(characters)] = _DROP
+    middles = _run_middles(characters)
+    middles = middles[characters[middles] != _DROP]
+    characters[middles] = _DROP
     starts = np.flatnonzero(characters)
     ends = starts + 1
+    np.maximum.at(ends, np.searchsorted(starts, middles) - 1, middles + 1)  # a segment may end within a run
     ends[np.searchsorted(starts, entity_starts)] = entity_ends
     text = characters[starts].tobytes().decode("utf-32-le")
     return CleanText(original, text, np.cumsum(lengths) - lengths, starts, ends)

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -54,7 +55,7 @@ class Words:
     form: NDArray[np.intp]  # index into the vocabulary
     start: NDArray[np.intp]  # code points into the text
     end: NDArray[np.intp]
-    gap: NDArray[np.int8]  # NOTHING to LINE_BREAK
+    gap: NDArray[np.int8]  # NOTHING to LINE_BREAK, which the first word has too
     is_capitalised: NDArray[np.bool_]
 
     def __len__(self) -> int:
@@ -66,6 +67,24 @@ class Words:
 
     def among(self, forms: Container[str]) -> NDArray[np.bool_]:
         return self.vocabulary.among(forms)[self.form]
+
+    def before(self, values: NDArray[Any], steps: int = 1) -> NDArray[Any]:
+        """For each word, the value of the word `steps` earlier in its line, or zero: no rule sees another review."""
+        shifted = np.roll(values, steps)
+        for step in range(steps):
+            shifted[(self._line_firsts + step) % max(len(self), 1)] = 0
+        return shifted
+
+    def after(self, values: NDArray[Any], steps: int = 1) -> NDArray[Any]:
+        """For each word, the value of the word `steps` later in its line, or zero."""
+        shifted = np.roll(values, -steps)
+        for step in range(steps):
+            shifted[(self._line_firsts - step - 1) % max(len(self), 1)] = 0
+        return shifted
+
+    @cached_property
+    def _line_firsts(self) -> NDArray[np.intp]:
+        return np.flatnonzero(self.gap == LINE_BREAK)
 
 
 def find_words(text: str, language: str) -> Words:
@@ -84,6 +103,7 @@ def find_words(text: str, language: str) -> Words:
     vocabulary = Vocabulary(forms.to_list(), language)
     form = folded.cast(pl.Enum(forms)).to_physical().to_numpy().astype(np.intp)[token]
     gap, end = gaps[token], np.cumsum(length[token])
+    gap[:1] = LINE_BREAK  # as for the first word of any other cell
 
     is_word, kept = vocabulary.is_word[form], np.ones(len(form), np.bool_)
     between_words = is_word[:-2] & is_word[2:] & (gap[1:-1] == NOTHING) & (gap[2:] == NOTHING)
