@@ -40,6 +40,7 @@ class _Pattern:
     keys: tuple[str, ...]
     is_prefix: bool
     closed_up: str  # the key of the words written as one, so that "wi-fi" and "wifi" find each other
+    unstemmed: str  # the last word. In Turkish it is often the stem of its plural, while its own stem is shorter.
 
 
 class Seeds:
@@ -111,7 +112,7 @@ def _compile(text: str, language: str) -> _Pattern:
     keys, closed_up = stem(forms, language), stem(["".join(forms)], language)[0]
     if is_prefix:
         keys[-1], closed_up = without_accents(forms[-1]), without_accents("".join(forms))
-    return _Pattern(tuple(keys), is_prefix, closed_up)
+    return _Pattern(tuple(keys), is_prefix, closed_up, without_accents(forms[-1]))
 
 
 class _Keyed:
@@ -158,7 +159,8 @@ class _Index:
         first.append(
             self._hyphens[self._hyphenated[pattern.is_prefix].places(pattern.closed_up, pattern.is_prefix)] - 1
         )
-        lengths = np.repeat([len(pattern.keys), 1, 2], [len(places) for places in first])
+        first.append(self._phrase((*pattern.keys[:-1], pattern.unstemmed), pattern.is_prefix))
+        lengths = np.repeat([len(pattern.keys), 1, 2, len(pattern.keys)], [len(places) for places in first])
         starts, kept = np.unique(np.concatenate(first), return_index=True)
         ends = starts + lengths[kept]
         within = self._segments.of_word[starts] == self._segments.of_word[ends - 1]
