@@ -57,7 +57,8 @@ def fit_logistic(
     shape = (sum(block.shape[1] for block in blocks) + 1, targets.shape[1])
     # Dividing each weight by the root of its curvature lets rare and common features converge together.
     mass = np.broadcast_to(importance, targets.shape) / 8
-    curvature = [(block * block).T @ mass + l2 for block in blocks] + [mass.sum(axis=0, keepdims=True) + 1e-6]
+    with threadpool_limits(1):
+        curvature = [(block * block).T @ mass + l2 for block in blocks] + [mass.sum(axis=0, keepdims=True) + 1e-6]
     scale = (np.vstack(curvature) ** -0.5).astype(np.float32)
 
     def unpack(flat: NDArray[np.float64]) -> Linear:
