@@ -13,6 +13,7 @@ from aspectra.errors import AspectraError
 
 DEFAULT_MEGABYTES = 2000
 _CHECKSUM_BYTES = 8
+_SELECT = "SELECT entry FROM vectors WHERE key = ? AND typeof(entry) = 'blob'"  # damage can change the type
 
 
 class VectorCache:
@@ -35,7 +36,7 @@ class VectorCache:
         if self._limit and self.path.exists():
             with self._faults_as_warnings(), self._connect() as database:
                 for text in texts:
-                    row = database.execute("SELECT entry FROM vectors WHERE key = ?", (self._key(text),)).fetchone()
+                    row = database.execute(_SELECT, (self._key(text),)).fetchone()
                     if row and _checksum(entry := row[0][_CHECKSUM_BYTES:]) == row[0][:_CHECKSUM_BYTES]:
                         found[text] = entry
         return found
