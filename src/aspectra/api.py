@@ -126,6 +126,7 @@ def fit(
     encoder: str | Path | None = None,
     sentiment_model: str | Path | None = None,
     tagger: str | Path | None = None,
+    labels: str | Path | None = None,
     seed: int = 0,
 ) -> Model:
     """Learn aspects, sentiment and terms from seeds and unlabelled reviews.

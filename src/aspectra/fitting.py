@@ -18,6 +18,9 @@ from aspectra.encoders.hub import fetch
 from aspectra.errors import AspectraError
 from aspectra.fast import distil
 from aspectra.inputs import Survey
+from aspectra.labels.label import Labels
+from aspectra.labels.learning import learn_from_labels
+from aspectra.labels.passages import taught_keys
 from aspectra.options import FitOptions
 from aspectra.parts import Floats, Scorer
 from aspectra.pipeline import Pipeline, headings, split_reviews
@@ -47,13 +50,13 @@ class Sample:
     segments: Segments
 
 
-def fit_pipeline(survey: Survey, aspects: tuple[Aspect, ...], options: FitOptions) -> Fitted:
+def fit_pipeline(survey: Survey, aspects: tuple[Aspect, ...], options: FitOptions, labels: Labels) -> Fitted:
     with notes.collect_warnings() as warnings:
         seeds = seeds_of(aspects, options.language)
         if options.student != "default":
             check_kind(options.student)
         trained = SentenceTagger(load_tagger(options.tagger)) if options.tagger else None
-        encoder, teacher = _encoder(options), _sentiment_teacher(options)
+        encoder, teacher = shared_encoder(options), _sentiment_teacher(options)
         sample, held_out = draw_samples(survey, options)
         segments = sample.segments
         _warn_of_little_evidence(segments, seeds, is_whole=sample.cells.height == survey.rows)
@@ -71,6 +74,7 @@ def fit_pipeline(survey: Survey, aspects: tuple[Aspect, ...], options: FitOption
             sentiment=fit_sentiment(segments, encoder, teacher, stars, headings(segments, survey.columns)),
             tagger=trained or fit_tagger(segments, seeds, encoder, options.seed),
         )
+        pipeline = learn_from_labels(pipeline, segments, labels)
         record = {
             "columns": {role: list(getattr(survey.columns, role)) for role in ("text", "pros", "cons")},
             "sample": {"reviews": sample.cells.height, "segments": len(segments), "seed": options.seed},
@@ -78,6 +82,7 @@ def fit_pipeline(survey: Survey, aspects: tuple[Aspect, ...], options: FitOption
             "encoder": {"name": encoder.checkpoint.name, "revision": encoder.checkpoint.revision},
             "sentiment_model": teacher and {"name": teacher.checkpoint.name, "revision": teacher.checkpoint.revision},
             "taught_by_stars": bool(stars.any()),
+            "taught": taught_keys(pipeline, labels),
             "seed_quality": _seed_quality(seeds, lesson),
             "disagreement": [round(share, 4) for share in lesson.disagreement],
         }
@@ -114,7 +119,7 @@ def draw_samples(survey: Survey, options: FitOptions) -> tuple[Sample, Sample | 
     return sample(cells[: int(np.searchsorted(words, SAMPLE_WORDS)) + 1]), None
 
 
-def _encoder(options: FitOptions) -> Encoder:
+def shared_encoder(options: FitOptions) -> Encoder:
     """With a BERT student, --encoder is that student's, and sentiment and terms keep the default."""
     own = None if options.student.startswith("bert") else options.encoder
     return Encoder(fetch(own or default_encoder(options.language)))

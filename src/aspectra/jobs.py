@@ -8,12 +8,16 @@ from importlib.metadata import version
 from pathlib import Path
 
 from aspectra import notes
+from aspectra.advice.discovery import as_aspects, propose
 from aspectra.aspects import Aspect, aspects_to_mapping
+from aspectra.errors import AspectraError
 from aspectra.fitting import SAMPLE_ROWS, fit_pipeline
 from aspectra.inputs import Source, Survey
 from aspectra.inputs.columns import find_column
 from aspectra.insights.selection import View
 from aspectra.insights.summary import Summary, summarise
+from aspectra.labels.files import read_labels
+from aspectra.labels.label import Labels
 from aspectra.options import FitOptions
 from aspectra.outputs import Deduplicator, Run, check_fits, open_run, read_output
 from aspectra.report.page import render_report
@@ -36,18 +40,23 @@ class Destination:
 
 
 def fit(reviews: Reviews, aspects: tuple[Aspect, ...], options: FitOptions) -> Fitted:
-    return fit_pipeline(reviews.survey(sample_rows=SAMPLE_ROWS, seed=options.seed), aspects, options)
+    labels = _labels(aspects, options)
+    return fit_pipeline(reviews.survey(sample_rows=SAMPLE_ROWS, seed=options.seed), aspects, options, labels)
 
 
-def analyze(reviews: Reviews, aspects: tuple[Aspect, ...], options: FitOptions, to: Destination) -> Summary:
-    """`fit`, then `apply`. After a kill, the same call goes on with the model that was already fitted."""
+def analyze(reviews: Reviews, aspects: tuple[Aspect, ...] | None, options: FitOptions, to: Destination) -> Summary:
+    """`fit`, then `apply`. After a kill, the same call goes on with the model that was already fitted.
+
+    Without `aspects`, they are discovered.
+    """
+    labels = _labels(aspects, options)
     with open_run(to.folder, format=to.format, overwrite=to.overwrite, inputs=reviews.source.paths) as run:
-        model = run.model_folder(_key(reviews.identity, aspects_to_mapping(aspects), asdict(options)))
+        model = run.model_folder(_key(reviews.identity, aspects_to_mapping(aspects or ()), asdict(options), [*labels]))
         keys = _dedupe_columns(reviews.source, to)
         found = reviews.survey(sample_rows=SAMPLE_ROWS, seed=options.seed)
         check_fits(to.format, max(found.rows, found.characters // _CHARACTERS_PER_MENTION))
         if not model.exists():
-            save_model(fit_pipeline(found, aspects, options), model, overwrite=False)
+            save_model(fit_pipeline(found, aspects or _discover(found, options), options, labels), model, overwrite=False)
         return _stream(run, model, load_model(model), reviews, found, keys)
 
 
@@ -90,6 +99,23 @@ def finish(run: Run, layout: Layout, reviews: Reviews, model: Path, fitted: Fitt
 
 def all_warnings(reviews: Reviews, fitted: Fitted) -> list[str]:
     return list(dict.fromkeys([*reviews.warnings, *fitted.record["warnings"]]))
+
+
+def _labels(aspects: tuple[Aspect, ...] | None, options: FitOptions) -> Labels:
+    if options.labels is None:
+        return Labels()
+    if aspects is None:
+        raise AspectraError("--labels needs the aspects that they name. Give their file with --aspects.")
+    return read_labels(options.labels, [aspect.name for aspect in aspects])
+
+
+def _discover(found: Survey, options: FitOptions) -> tuple[Aspect, ...]:
+    aspects = as_aspects(propose(found, options))
+    notes.inform(
+        f"Discovered these aspects: {', '.join(aspect.name for aspect in aspects)}. "
+        "To edit them, write them to a file with `aspectra discover` and name it with --aspects."
+    )
+    return aspects
 
 
 def _stream(run: Run, model: Path, fitted: Fitted, reviews: Reviews, found: Survey, keys: list[str]) -> Summary:

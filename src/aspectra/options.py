@@ -47,6 +47,7 @@ class FitOptions(_Options):
     encoder: str | Path | None = None
     sentiment_model: str | Path | None = None
     tagger: str | Path | None = None
+    labels: str | Path | None = None
     seed: int = 0
 
     def __post_init__(self) -> None:

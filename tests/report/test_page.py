@@ -93,7 +93,7 @@ def test_an_excerpt_is_cut_at_whole_words_and_reads_as_its_writer_saw_it():
     quote = Quote(
         0, "ing was late<br />and ", "fish &amp; chips <b>", " were co", True, True, "negative", 1, date.min, None
     )
-    assert excerpt(quote) == ("… was late and ", "fish & chips <b>", " were …")
+    assert excerpt(quote) == ("… was late and ", "fish & chips <b>", " were\u00a0…")
 
 
 @pytest.mark.parametrize(

@@ -8,14 +8,22 @@ import typer
 from tqdm import tqdm
 
 from aspectra import notes
-from aspectra.cli import analysis
+from aspectra.cli import analysis, serve, terms
 from aspectra.cli.terminal import printable
 from aspectra.errors import AspectraError
 from aspectra.version import __version__
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for _command in (analysis.demo, analysis.analyze, analysis.fit, analysis.apply, analysis.report):
+for _command in (
+    analysis.demo,
+    analysis.analyze,
+    analysis.fit,
+    analysis.apply,
+    analysis.report,
+    serve.serve,
+):
     app.command()(_command)
+app.add_typer(terms.app, name="terms")
 
 
 def _print_version(is_asked: bool) -> None:

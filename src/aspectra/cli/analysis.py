@@ -29,8 +29,10 @@ def demo(output: o.Out, format: o.Format = "csv", overwrite: o.Overwrite = False
 
 def analyze(
     reviews: o.ReviewFiles,
-    aspects: o.AspectsFile,
     output: o.Out,
+    aspects: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A YAML file of aspects and their seeds. Discovered if absent.")
+    ] = None,
     text: o.Text = None,
     pros: o.Pros = None,
     cons: o.Cons = None,
@@ -51,6 +53,7 @@ def analyze(
     encoder: o.Encoder = None,
     sentiment_model: o.SentimentModel = None,
     tagger: o.Tagger = None,
+    labels: o.Labels = None,
     seed: o.Seed = 0,
     format: o.Format = "csv",
     overwrite: o.Overwrite = False,
@@ -62,7 +65,7 @@ def analyze(
     from aspectra.cli.terminal import show_summary
     from aspectra.reviews import Reviews
 
-    wanted = read_aspects(aspects)
+    wanted = read_aspects(aspects) if aspects else None
     to = jobs.Destination(folder=output, format=format, overwrite=overwrite, dedupe_on=dedupe_on or ())
     show_summary(jobs.analyze(Reviews.open(reviews, reading), wanted, fitting, to), output / "report.html")
 
@@ -86,6 +89,7 @@ def fit(
     encoder: o.Encoder = None,
     sentiment_model: o.SentimentModel = None,
     tagger: o.Tagger = None,
+    labels: o.Labels = None,
     seed: o.Seed = 0,
     overwrite: o.Overwrite = False,
 ) -> None:

@@ -47,6 +47,7 @@ SentimentModel = Annotated[
     str | None, _flag(_MODEL, "--sentiment-model", "NAME", "Teaches sentiment: a hub name, a folder, or `none`.")
 ]
 Tagger = Annotated[Path | None, _flag(_MODEL, "--tagger", "FOLDER", "A term tagger from `aspectra terms train`.")]
+Labels = Annotated[Path | None, _flag(_MODEL, "--labels", "FILE", "Your own labels, to learn from with the seeds.")]
 Seed = Annotated[int, _flag(_MODEL, "--seed", "N", "For the random sample.")]
 
 Out = Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="Where to write.")]

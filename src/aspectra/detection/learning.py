@@ -19,8 +19,8 @@ from aspectra.text.segments import Segments, segment_texts
 _L2 = 0.001  # for each segment: so strong that the classifier learns topics, not the seeds by heart
 _WORD_WEIGHT = 3.0
 _SEGMENT_WEIGHT = 2.0
-_NEIGHBOUR_WEIGHT = 1.5
-_STEPS = 30
+_NEIGHBOUR_WEIGHT = 1.2
+_STEPS = 15
 _LEAST_SEGMENTS = 500  # a smaller sample is filled up with bundled examples, as text about other things
 _NAME_LIKENESS = (0.15, 0.35)  # a name counts from this cosine with its seeds, and fully from that: "q7" means nothing
 _DECISIVE_WEIGHT = 0.5  # of its aspect's heaviest seed
@@ -48,7 +48,12 @@ def fit_student(sample: Segments, seeds: Seeds, encoder: Encoder) -> tuple[Stude
         student = replace(student, classifier=classifier)
         return np.column_stack([student.logits(vectors, evidence), np.zeros(len(vectors), np.float32)])
 
-    lesson = cotrain(counts, membership, learn, teacher=vote)
+    def teacher(counts: csr_array, weights: Floats) -> Floats:
+        """Quality moves weight among an aspect's seeds, not between aspects: a rare one would starve."""
+        occurrences = counts.sum(axis=0)
+        return vote(counts, weights * (occurrences @ membership) / np.maximum(occurrences @ weights, 1e-9))
+
+    lesson = cotrain(counts, membership, learn, teacher=teacher)
     is_general = seeds.aspect == len(seeds.aspects) - 1
     is_trusted = _is_trusted(counts, seeds.aspect, student.logits(vectors, evidence) > 0)
     decision = replace(

@@ -12,7 +12,7 @@ from aspectra.tables import GENERAL, SENTIMENTS
 
 DAY_SCOPE, SIDE_SCOPE = "day", "side"
 FINDINGS_QUOTED = 8  # changes, and differences in each column
-GROUPS_QUOTED = 30  # the largest of each column
+GROUPS_QUOTED = 12  # of each column: so many of the largest, of the best and of the worst
 Requests = Iterator[tuple[Hashable, Request]]
 
 
@@ -58,7 +58,8 @@ def listed_differences(grouping: Grouping) -> list[Difference]:
 
 def for_groups(grouping: Grouping, aspects: Sequence[str]) -> Requests:
     scope = group_scope(grouping.by)
-    for name in grouping.names[:GROUPS_QUOTED]:
+    ranked = grouping.rows.filter(kind="all").drop_nulls("rank").sort("rank", maintain_order=True)["group"].to_list()
+    for name in dict.fromkeys(grouping.names[:GROUPS_QUOTED] + ranked[:GROUPS_QUOTED] + ranked[-GROUPS_QUOTED:]):
         for sentiment in ("positive", "negative"):
             request = Request(count=2, aspects=aspects, sentiments=[sentiment], scope=scope, labels=[name])
             yield ("group", grouping.by, name, sentiment), request

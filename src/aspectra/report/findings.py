@@ -6,7 +6,9 @@ from itertools import zip_longest
 from math import hypot
 from typing import Any
 
-from aspectra.insights.chance import Figure
+import polars as pl
+
+from aspectra.insights.chance import Figure, Z, exceeds_chance
 from aspectra.insights.comparison import Comparison
 from aspectra.insights.evidence import listed_differences
 from aspectra.insights.groups import Difference, Grouping
@@ -32,7 +34,7 @@ class Finding:
 def findings(summary: Summary) -> list[Finding]:
     """What was asked for comes first, then what to fix, what is liked, what changed and who differs."""
     found = [describe_comparison(summary.comparison, summary)] if summary.comparison else []
-    found += [*_what_to_fix(summary), *_most(summary, "praise")]
+    found += _blame_and_praise(summary)
     changes = [describe_change(change, summary) for change in summary.trends.changes[:2]] if summary.trends else []
     by_column = zip_longest(*(_group_findings(grouping) for grouping in summary.groupings))
     differences = [finding for turn in by_column for finding in turn if finding]
@@ -119,8 +121,10 @@ def describe_difference(difference: Difference) -> Finding:
 
 def _group_name(difference: Difference) -> str:
     """A value such as "1", "yes" or "(blank)" says nothing without its column."""
-    speaks = len(difference.group) > 3 and difference.group[0].isalpha() and not difference.group.islower()
-    return name(difference.group) if speaks else f"The group “{spaced(difference.by)}: {name(difference.group)}”"
+    group = name(difference.group)
+    if len(group) <= 3 or not group[0].isalpha() or group.lower() in ("true", "false", "other", "none"):
+        return f"The group “{spaced(difference.by)}: {group}”"
+    return f"“{group}”" if group.islower() else group
 
 
 def _group_findings(grouping: Grouping) -> list[Finding]:
@@ -129,10 +133,39 @@ def _group_findings(grouping: Grouping) -> list[Finding]:
     return [describe_difference(difference) for difference in listed_differences(grouping)[:1] + overall[:1]]
 
 
+def _blame_and_praise(summary: Summary) -> list[Finding]:
+    blame, praise = list(_what_to_fix(summary)) or list(_most(summary, "complaint")), list(_most(summary, "praise"))
+    if not (blame and praise and blame[0].aspect == praise[0].aspect):
+        return blame + praise
+    # What is mentioned most often leads both counts. That is one finding, and shares among mentions say more.
+    row = summary.overall.filter(kind="aspect", aspect=blame[0].aspect).row(0, named=True)
+    detail = (
+        f"It is in {percent(row['share'])} of all reviews: {percent(row['complaint_share'])} complain about it "
+        f"and {percent(row['praise_share'])} praise it."
+    )
+    headline = f"People have the most to say about {spaced(row['aspect'])}, good and bad"
+    return [Finding(headline, detail, "", row["aspect"]), *_least_and_best_liked(summary)]
+
+
+def _least_and_best_liked(summary: Summary) -> Iterator[Finding]:
+    judged = summary.overall.filter(pl.col("reviews") >= FEWEST_REVIEWS, kind="aspect")
+    rows = judged.sort("net_sentiment", maintain_order=True).to_dicts()
+    nets = [figure_in(row, "net_sentiment") for row in rows]
+    if not exceeds_chance(_gap_z(nets[-1], nets[0]), len(rows) * (len(rows) - 1) // 2):
+        return
+    for end, step, word in ((0, 1, "least"), (-1, -1, "best")):
+        close = [spaced(row["aspect"]) for row, net in zip(rows, nets, strict=True) if _is_close(net, nets[end])][::step]
+        row = rows[end]
+        detail = (
+            f"Of the {counted(row['reviews'], 'review')} that mention {close[0]}, "
+            f"{percent(row['negative_share'])} are negative about it and {percent(row['positive_share'])} positive."
+        )
+        yield Finding(f"The {word} liked: {_leaders(close)}", detail + _tie(close), "", row["aspect"])
+
+
 def _what_to_fix(summary: Summary) -> Iterator[Finding]:
     costly = [impact for impact in summary.impacts if impact.beyond_chance and impact.stars_lost.value > 0]
     if not costly:
-        yield from _most(summary, "complaint")
         return
     top, unit = costly[0], rating_unit(summary.layout.columns.rating_scale)
     detail = (
@@ -196,7 +229,12 @@ def _listed(names: list[str]) -> str:
 
 
 def _is_close(first: Figure, second: Figure) -> bool:
-    return first.value - second.value <= hypot(first.value - first.low, second.high - second.value)
+    return abs(_gap_z(first, second)) <= Z
+
+
+def _gap_z(first: Figure, second: Figure) -> float:
+    """The gap in standard errors, taking the two as independent."""
+    return 2 * Z * (first.value - second.value) / (hypot(first.high - first.low, second.high - second.low) or 1e-9)
 
 
 def figure_in(row: dict[str, Any], column: str) -> Figure:

@@ -16,7 +16,7 @@ from aspectra.report.findings import figure_in
 from aspectra.report.wording import counted, number, percent, percent_range, period_name
 
 MOST_PERIODS = 100  # the latest are drawn
-FEWEST_REVIEWS = 5  # a period with fewer has no point: one angry review would be a peak of 100%
+FEWEST_REVIEWS = 10  # a period with fewer has no point: one angry review would be a peak of 100%
 Row = dict[str, Any]
 
 

@@ -92,7 +92,7 @@ def excerpt(quote: Quote) -> tuple[str, str, str]:
         before = "… " + (before[sentence.end() :] if sentence else before.split(" ", 1)[-1])
     if quote.is_cut_after:
         sentences = re.match(r".*[.!?。](?= )", after)
-        after = (sentences[0] if sentences else after.rsplit(" ", 1)[0]) + " …"
+        after = (sentences[0] if sentences else after.rsplit(" ", 1)[0]) + "\u00a0…"
     return before, clause, after
 
 

@@ -63,12 +63,16 @@ def word_buckets(segments: Segments) -> NDArray[np.int32]:
         stems, forms = stem_hashes(segments), hashes(words.vocabulary.forms)[words.form]
         previous = before(stems)
         previous[opening] = _OPENING
-        places = np.arange(len(words))
-        negation = np.maximum.accumulate(np.where(words.among(lexicon(segments.language).negations), places, -1))
-        is_negated = (negation >= opening[segments.of_word]) & (places - negation <= _NEGATION_REACH)
-        context = np.where(is_negated, np.uint32(_NEGATED), np.uint32(_OPENING + _NEGATED))
+        context = np.where(is_negated(segments), np.uint32(_NEGATED), np.uint32(_OPENING + _NEGATED))
         _in_use[segments] = np.stack([mix(stems), mix(previous, stems), mix(context, forms)], axis=1)
     return _in_use[segments]
+
+
+def is_negated(segments: Segments) -> NDArray[np.bool_]:
+    """(words,): a negation, or shortly after one in the same segment."""
+    places, negations = np.arange(len(segments.words)), segments.words.among(lexicon(segments.language).negations)
+    latest = np.maximum.accumulate(np.where(negations, places, -1))
+    return np.asarray((latest >= segments.bounds[segments.of_word]) & (places - latest <= _NEGATION_REACH))
 
 
 def stem_hashes(segments: Segments) -> NDArray[np.uint32]:

@@ -1,0 +1,123 @@
+"""Aspect detection with the defaults and no labels."""
+
+import random
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from aspectra.aspects import Aspect
+from labelled import (
+    OPOSUM_DOMAINS,
+    SEMEVAL_LANGUAGES,
+    Review,
+    Task,
+    mams,
+    oposum,
+    semeval_2014,
+    semeval_2016,
+    texts,
+    units,
+    unlabelled,
+)
+from scoring import accuracy_and_macro_f1, arguments, fit, found_aspects, keyword_search, micro_f1, print_row
+
+_DRAWS = 3
+_EXTRA_REVIEWS = 300  # of a domain's unlabelled file
+
+
+def typed_sets(data: Path) -> dict[str, list[Task]]:
+    return {
+        "SemEval-2014 restaurants": [semeval_2014(data)],
+        "MAMS": [mams(data)],
+        "OPOSUM, mean of six": [oposum(data, domain, typed=True) for domain in OPOSUM_DOMAINS],
+    }
+
+
+def detect(task: Task, scored: list[Review], reviews: list[str] | None = None) -> list[list[str]]:
+    """Sentiment has no part in detection, so its slow teacher is left out."""
+    return found_aspects(fit(task, reviews, sentiment_model="none"), scored)
+
+
+def both_f1(tasks: list[Task], split: str) -> tuple[float, float]:
+    """Of keyword search and of aspectra."""
+    scores = [
+        [micro_f1(method(task, getattr(task, split)), getattr(task, split)) for method in (keyword_search, detect)]
+        for task in tasks
+    ]
+    keywords, ours = np.mean(scores, axis=0)
+    return float(keywords), float(ours)
+
+
+def typed(data: Path, split: str) -> None:
+    print_row("micro-F1", "keyword search", "aspectra", "gain")
+    for name, tasks in typed_sets(data).items():
+        keywords, ours = both_f1(tasks, split)
+        print_row(name, keywords, ours, ours - keywords)
+
+
+def oposum_table(data: Path, split: str) -> None:
+    print_row("OPOSUM", "accuracy", "macro-F1", "with unlabelled reviews: accuracy", "macro-F1")
+    rows = []
+    for domain in OPOSUM_DOMAINS:
+        task = oposum(data, domain)
+        scored, row = getattr(task, split), []
+        has_file = (data / f"unlabelled/{domain}.jsonl.gz").exists()
+        more = random.Random(0).sample(unlabelled(data, domain), _EXTRA_REVIEWS) if has_file else []
+        for reviews in (texts(task.train), texts(task.train) + more):
+            found = detect(task, scored, reviews)
+            row += accuracy_and_macro_f1([(own[0], unit.aspects[0]) for own, unit in zip(found, units(scored), strict=True)])
+        rows.append(row)
+        print_row(domain, *row)
+    print_row("mean", *map(float, np.mean(rows, axis=0)))
+
+
+def languages(data: Path, split: str) -> None:
+    print_row("SemEval-2016", "accuracy", "macro-F1")
+    rows = []
+    for language in SEMEVAL_LANGUAGES:
+        task = semeval_2016(data, language)
+        scored = getattr(task, split)
+        found = zip(detect(task, scored), units(scored), strict=True)
+        rows.append(accuracy_and_macro_f1([(own[0], gold) for own, unit in found for gold in unit.aspects]))
+        print_row(language, *rows[-1])
+    print_row("mean", *map(float, np.mean(rows, axis=0)))
+
+
+def seed_counts(data: Path, split: str) -> None:
+    """Fewer seeds are drawn from the five; a wrong one is drawn from another aspect's, which keeps it too."""
+
+    def fewer(count: int, aspects: tuple[Aspect, ...], draw: random.Random) -> tuple[Aspect, ...]:
+        return tuple(replace(aspect, seeds=tuple(draw.sample(aspect.seeds, count))) for aspect in aspects)
+
+    def one_wrong(aspects: tuple[Aspect, ...], draw: random.Random) -> tuple[Aspect, ...]:
+        every = sorted({seed for aspect in aspects for seed in aspect.seeds})
+        return tuple(
+            replace(aspect, seeds=(*aspect.seeds, draw.choice([seed for seed in every if seed not in aspect.seeds])))
+            for aspect in aspects
+        )
+
+    changes = {"1": lambda *given: fewer(1, *given), "3": lambda *given: fewer(3, *given), "5 and 1 wrong": one_wrong}
+    print_row("seeds an aspect", "set", "keyword search", "aspectra")
+    for label, change in changes.items():
+        for name, tasks in typed_sets(data).items():
+            draws = range(_DRAWS // len(tasks) or 1)
+            changed = [replace(task, aspects=change(task.aspects, random.Random(n))) for task in tasks for n in draws]
+            print_row(label, name, *both_f1(changed, split))
+
+
+def review_counts(data: Path, split: str) -> None:
+    task, reviews = semeval_2014(data), unlabelled(data, "restaurants")
+    random.Random(0).shuffle(reviews)
+    print_row("unlabelled reviews", "micro-F1")
+    for count in (100, 1000, 50_000):
+        model = fit(task, reviews[:count], sentiment_model="none", engine="encoder")
+        print_row(count, micro_f1(found_aspects(model, getattr(task, split)), getattr(task, split)))
+
+
+if __name__ == "__main__":
+    tables = {"typed": typed, "oposum": oposum_table, "languages": languages, "seeds": seed_counts, "sizes": review_counts}
+    parser = arguments(__doc__, *tables)
+    parser.add_argument("--split", choices=("dev", "test"), default="test")
+    given = parser.parse_args()
+    tables[given.part](given.data, given.split)

@@ -1,0 +1,64 @@
+"""Counts the opinion words of segments. A sentence encoder knows topics far better than it knows rare adjectives."""
+
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+import yaml
+from scipy.sparse import csr_array
+
+from aspectra.parts import Floats, Indices
+from aspectra.text.boundaries import after
+from aspectra.text.ngrams import is_negated
+from aspectra.text.segments import Segments
+from aspectra.text.words import fold, stem
+
+_KINDS = ("positive", "negative", "mildly_positive", "mildly_negative")
+_NONE = len(_KINDS)
+
+
+class OpinionWords:
+    """A model keeps the lists that it was fitted with, so that later edits to the bundled ones leave it unchanged."""
+
+    def __init__(self, lists: dict[str, list[str]], language: str) -> None:
+        self.lists, self.language = lists, language
+        self._by_form = {form: number for number, kind in enumerate(_KINDS) for form in lists[kind]}
+        self._by_stem: dict[str, int] = {}
+        for key, kind in zip(stem(list(self._by_form), language), self._by_form.values(), strict=True):
+            known = self._by_stem.setdefault(key, kind)
+            if known % 2 != kind % 2:  # a stem of both praise and blame says nothing
+                self._by_stem[key] = _NONE
+
+    def features(self, segments: Segments) -> Floats:
+        """(segments, 8): how many words of each kind a segment has, plain and after a negation; with falling returns."""
+        kind = self._kinds(segments)
+        places = np.flatnonzero(kind < _NONE)
+        column = kind[places] + len(_KINDS) * is_negated(segments)[places]
+        ones, shape = np.ones(len(places), np.float32), (len(segments), 2 * len(_KINDS))
+        return np.sqrt(csr_array((ones, (segments.of_word[places], column)), shape=shape).toarray())
+
+    def _kinds(self, segments: Segments) -> Indices:
+        """(words,)"""
+        words, vocabulary = segments.words, segments.words.vocabulary
+        pairs = zip(vocabulary.forms, vocabulary.stems, strict=True)
+        of_form = [self._by_form.get(form, self._by_stem.get(key, _NONE)) for form, key in pairs]
+        kind = np.array(of_form, np.intp)[words.form]
+        if self.language == "zh":  # most words are two characters, which then overrule each character's own entry
+            codes, pair = np.unique(words.form * len(of_form) + after(words.form), return_inverse=True)
+            joined = (vocabulary.forms[code // len(of_form)] + vocabulary.forms[code % len(of_form)] for code in codes)
+            of_pair = np.array([self._by_form.get(word, _NONE) for word in joined], np.intp)[pair]
+            of_pair[segments.bounds[1:] - 1] = _NONE
+            places = np.flatnonzero(of_pair < _NONE)
+            kind[places + 1], kind[places] = _NONE, of_pair[places]
+        return kind
+
+
+@cache
+def bundled_opinion_words(language: str) -> OpinionWords:
+    """The language's own list, and the English one for emoji and for the English examples that also teach."""
+    kinds: dict[str, str] = {}
+    for name in dict.fromkeys(("en", language)):
+        if (file := files("aspectra.sentiment") / "opinion_words" / f"{name}.yaml").is_file():
+            for kind, words in yaml.load(file.read_text("utf-8"), yaml.BaseLoader).items():
+                kinds |= dict.fromkeys(fold(words.split(), language), kind)
+    return OpinionWords({kind: sorted(form for form in kinds if kinds[form] == kind) for kind in _KINDS}, language)

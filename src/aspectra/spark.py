@@ -1,0 +1,177 @@
+"""A Spark DataFrame of reviews in, a DataFrame of mentions out (extra `spark`). docs/spark.md describes `analyze`.
+
+The numerical libraries are imported inside the functions: a worker must limit their threads before they load.
+"""
+
+import os
+import zipfile
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache, partial
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from aspectra.errors import AspectraError
+
+if not (find_spec("pyspark") and find_spec("pyarrow")):
+    raise AspectraError("aspectra.spark needs Spark. Install the extra `spark`: pip install 'aspectra[spark]'")
+
+import pyarrow as pa
+from pyspark import SparkFiles, TaskContext
+from pyspark.sql import Column, DataFrame, SparkSession, functions, types
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from aspectra.api import Model
+    from aspectra.pipeline import Pipeline
+    from aspectra.storage import Fitted
+    from aspectra.tables import Columns
+
+__all__ = ["analyze"]
+
+# The text that a worker analyses at a time, which sets its memory whatever the size of Spark's batches.
+_PIECE_CHARACTERS = {"encoder": 100_000, "fast": 1_000_000}
+_ROW_CHARACTERS = 50  # what a row counts for besides its text, so that a run of tiny ones is cut too
+
+
+def analyze(
+    model: "Model | str | os.PathLike[str]",
+    frame: DataFrame,
+    *,
+    text: str | Sequence[str] = (),
+    pros: str | Sequence[str] = (),
+    cons: str | Sequence[str] = (),
+    id: str | None = None,
+) -> DataFrame:
+    """The mentions of `frame`, lazily. `model` is a Model or its folder on the driver; it is sent to the executors.
+
+    `id` keeps its type and joins mentions to reviews. `row` only tells the reviews of one evaluation apart.
+    """
+    from aspectra.api import Model
+    from aspectra.storage import load_model
+
+    if not isinstance(model, Model | str | os.PathLike):
+        raise AspectraError(f"The first argument is a Model or its folder, not {type(model).__name__}.")
+    if not isinstance(frame, DataFrame):
+        raise AspectraError(f"The reviews are not a Spark DataFrame but {type(frame).__name__}. Use `model.analyze`.")
+    fitted = model._fitted if isinstance(model, Model) else load_model(Path(model))
+    columns = _choose_columns(frame, fitted, {"text": text, "pros": pros, "cons": cons}, id)
+    # Only these columns cross to Python, under names that cannot clash.
+    reviews = frame.select(
+        functions.monotonically_increasing_id().alias("row"),
+        (_column(columns.id) if columns.id else functions.lit(None).cast("string")).alias("id"),
+        *(_column(name).cast("string").alias(f"text_{place}") for place, name in enumerate(columns.all_text)),
+    )
+    archive = _ship(fitted, frame.sparkSession)
+    task = partial(_analyse_partition, archive, columns.text, columns.pros, columns.cons)
+    return reviews.mapInArrow(task, _mentions_schema(reviews.schema["id"].dataType))
+
+
+def _choose_columns(
+    frame: DataFrame, fitted: "Fitted", given: dict[str, str | Sequence[str]], id: str | None
+) -> "Columns":
+    """Those named; else those that the model was fitted on; else the only one. Guessing would run a job."""
+    from aspectra.inputs.columns import find_column, listed
+    from aspectra.tables import Columns
+
+    def find(role: str) -> tuple[str, ...]:
+        wanted = given.get(role, ())
+        names = [wanted] if isinstance(wanted, str) else wanted or ()
+        return tuple(dict.fromkeys(find_column(name, frame.columns, f"{role}=") for name in names))
+
+    if not any(given.values()):
+        given = fitted.record["columns"]
+        if not {name for names in given.values() for name in names} <= set(frame.columns):
+            if len(frame.columns) != 1:
+                raise AspectraError(f"Name the text with text=. The columns are {listed(frame.columns)}.")
+            given = {"text": frame.columns}
+    columns = Columns(
+        text=find("text"), pros=find("pros"), cons=find("cons"), id=id and find_column(id, frame.columns, "id=")
+    )
+    if twice := [name for name in columns.all_text if columns.all_text.count(name) > 1]:
+        raise AspectraError(f"The column {twice[0]!r} is given to two of text=, pros= and cons=. Choose one.")
+    return columns
+
+
+def _column(name: str) -> Column:
+    """Quoted, or Spark would take a dot in a heading for a field of a struct."""
+    return functions.col("`" + name.replace("`", "``") + "`")
+
+
+def _mentions_schema(id_type: types.DataType) -> types.StructType:
+    from aspectra.tables import MENTIONS
+
+    spark_types = {int: types.LongType(), float: types.DoubleType(), str: types.StringType()}
+    fields = {name: spark_types[kind] for name, kind in MENTIONS.to_python().items()} | {"id": id_type}
+    return types.StructType([types.StructField(name, kind) for name, kind in fields.items()])
+
+
+@cache
+def _archives() -> TemporaryDirectory[str]:
+    """It lasts as long as the driver, since an executor that joins later fetches the model then."""
+    return TemporaryDirectory(prefix="aspectra-")
+
+
+def _ship(fitted: "Fitted", session: SparkSession) -> str:
+    """Have each executor unpack the model, its encoder included. Gives the name of its folder there."""
+    from aspectra.storage import fingerprint, save_model
+
+    with TemporaryDirectory(dir=_archives().name) as scratch:
+        folder, packed = Path(scratch, "model"), Path(scratch, "model.zip")
+        save_model(fitted, folder, overwrite=False, with_encoder=True)
+        archive = Path(_archives().name, f"aspectra-{fingerprint(folder)[:16]}.zip")
+        if not archive.exists():
+            with zipfile.ZipFile(packed, "w") as files:  # weights do not compress
+                for path in folder.rglob("*"):
+                    files.write(path, path.relative_to(folder))
+            packed.replace(archive)
+    session.sparkContext.addArchive(str(archive))
+    return archive.name
+
+
+def _analyse_partition(
+    archive: str, text: tuple[str, ...], pros: tuple[str, ...], cons: tuple[str, ...], batches: Iterator[pa.RecordBatch]
+) -> Iterator[pa.RecordBatch]:
+    """Runs in a worker. It takes plain values, since unpickling any class of ours would import polars too early."""
+    pipeline = _load_in_worker(archive)
+    import polars as pl
+
+    from aspectra.tables import MENTIONS, Columns
+
+    columns = Columns(text=text, pros=pros, cons=cons)
+    for batch in batches:
+        cells = pl.DataFrame(dict(zip(columns.all_text, map(pl.Series, batch.columns[2:]), strict=True)))
+        for first, piece in _pieces(cells, _PIECE_CHARACTERS[pipeline.engine]):
+            mentions, _ = pipeline.run(piece, columns)
+            places = (mentions["row"] + first).to_arrow()
+            found = {name: mentions[name].to_arrow() for name in mentions.columns}
+            found |= {name: batch[name].take(places) for name in ("row", "id")}
+            yield pa.record_batch({name: found[name] for name in MENTIONS})
+
+
+@lru_cache(maxsize=2)  # a job may compare two models; a notebook's earlier ones must not pile up
+def _load_in_worker(archive: str) -> "Pipeline":
+    task = TaskContext.get()
+    for threads in ("OMP_NUM_THREADS", "POLARS_MAX_THREADS", "RAYON_NUM_THREADS"):  # the last is the tokenizer's
+        os.environ.setdefault(threads, str(task.cpus() if task else 1))
+    os.environ["ASPECTRA_CACHE_MB"] = "0"  # an executor's home may be missing, shared or on the network
+    from aspectra.storage import load_model
+
+    return load_model(Path(SparkFiles.get(archive))).pipeline
+
+
+def _pieces(cells: "pl.DataFrame", characters: int) -> Iterator[tuple[int, "pl.DataFrame"]]:
+    """Runs of whole rows, each with the place of its first. None is more than one row over `characters`."""
+    from aspectra.inputs.parts import MAX_CELL_CHARACTERS, row_characters
+
+    if any((column.str.len_chars() > MAX_CELL_CHARACTERS).any() for column in cells):
+        raise AspectraError(
+            f"A review has a cell of over {MAX_CELL_CHARACTERS:,} characters, the limit. "
+            "Filter such rows out, or split them."
+        )
+    sizes, first = row_characters(cells) + _ROW_CHARACTERS, 0
+    for rows in ((sizes.cum_sum() - sizes) // characters).unique_counts():
+        yield first, cells.slice(first, rows)
+        first += rows
