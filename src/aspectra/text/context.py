@@ -1,8 +1,9 @@
 """What the other segments of a sentence or cell say. `group` numbers those, in order, for each segment."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from aspectra.parts import Floats, Indices
+Floats, Indices = NDArray[np.float32], NDArray[np.intp]
 
 
 def neighbour_sums(values: Floats, group: Indices) -> Floats:
