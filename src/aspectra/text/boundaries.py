@@ -68,7 +68,7 @@ def clause_starts(words: Words, sentences: Mask) -> Mask:
     # Two Chinese characters make about one word.
     least = 4 if words.vocabulary.language in ("zh", "ja") else 2
 
-    contrasts = _phrase_starts(words, classes.contrasts) & ~words.before(words.among(classes.conjunctions))
+    contrasts = phrase_starts(words, classes.contrasts) & ~words.before(words.among(classes.conjunctions))
     opens_with_comma = words.after(words.among({","})) & ~words.before(words.is_word)  # not "slow though, and"
     contrasts &= words.after(words.is_word) | opens_with_comma
     contrasts &= ~words.before(
@@ -158,7 +158,7 @@ def _next_opening(words: Words, marks: Mask) -> Mask:
     return opening & ~lines
 
 
-def _phrase_starts(words: Words, phrases: frozenset[str]) -> Mask:
+def phrase_starts(words: Words, phrases: frozenset[str]) -> Mask:
     """Where one of the words starts; a Chinese one may take two characters."""
     starts = words.among(phrases) & ~_is_joined(words) & ~words.after(_is_joined(words))
     for phrase in phrases:
