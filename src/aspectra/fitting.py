@@ -25,13 +25,12 @@ from aspectra.options import FitOptions
 from aspectra.parts import Floats, Scorer
 from aspectra.pipeline import Pipeline, headings, split_reviews
 from aspectra.sentiment import teacher as sentiment_teacher
-from aspectra.sentiment.student import fit_sentiment
+from aspectra.sentiment.learning import distil_sentiment, fit_sentiment
 from aspectra.storage import Fitted
 from aspectra.tables import GENERAL, Columns
 from aspectra.terms.tagger import load_tagger
 from aspectra.terms.trained import SentenceTagger
 from aspectra.terms.unlabelled import distil_tagger, fit_tagger
-from aspectra.text.examples import examples
 from aspectra.text.language import warn_of_other_language
 from aspectra.text.segments import Segments
 from aspectra.training.students import check_kind, new_student
@@ -152,9 +151,9 @@ def _stars(survey: Survey, cells: pl.DataFrame) -> Floats:
 def _distil_pipeline(slow: Pipeline, sample: Segments, seed: int) -> Pipeline:
     """The same pipeline with parts that need no encoder. The decision step, and so the seeds, stay as they are."""
     with progress.step("Teaching the fast engine", 3) as advance:
-        student = distil([(sample, slow.student.score(sample))])
+        student = distil(slow.student, sample)
         advance(1)
-        sentiment = distil([(part, slow.sentiment.score(part)) for part in (sample, examples(slow.language).segments)])
+        sentiment = distil_sentiment(slow.sentiment, sample)
         advance(1)
         tagger = slow.tagger if isinstance(slow.tagger, SentenceTagger) else distil_tagger(slow.tagger, sample, seed)
         advance(1)

@@ -9,6 +9,7 @@ from aspectra.detection.decision import Decision, Mentions
 from aspectra.detection.seeds import Hits, spanned
 from aspectra.encoders.encoder import Encoder
 from aspectra.parts import Floats, Indices, Mask, Scorer, Tagger
+from aspectra.sentiment.student import SentimentStudent
 from aspectra.sentiment.verdict import sentiment_scores, sentiment_signs
 from aspectra.tables import SENTIMENTS, Columns
 from aspectra.text.answers import says_nothing
@@ -25,7 +26,7 @@ class Pipeline:
     encoder: Encoder | None  # the one that the three parts share; None in the fast engine
     student: Scorer  # (segments, aspects): logits, from meaning alone
     decision: Decision
-    sentiment: Scorer  # (segments, 2): the logits of positive against negative, and of opinion against none
+    sentiment: SentimentStudent
     tagger: Tagger
 
     def run(self, cells: pl.DataFrame, columns: Columns) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -2,9 +2,12 @@
 
 import hashlib
 import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from safetensors import SafetensorError
 
 from aspectra import fast
 from aspectra.aspects import aspects_to_mapping, read_aspects
@@ -19,7 +22,7 @@ from aspectra.errors import AspectraError
 from aspectra.folders import staged_folder
 from aspectra.parts import Scorer, Tagger, part_kind
 from aspectra.pipeline import Pipeline
-from aspectra.sentiment import student as sentiment_student
+from aspectra.sentiment.student import SentimentStudent
 from aspectra.terms.tagger import SETTINGS as TAGGER_SETTINGS
 from aspectra.terms.tagger import load_tagger
 from aspectra.terms.trained import SentenceTagger
@@ -62,13 +65,15 @@ def save_model(fitted: Fitted, folder: Path, *, overwrite: bool, with_encoder: b
             "fit": fitted.record,
             "files": {name: _checksum(staged / name) for name in files},
         }
+        manifest["checksum"] = _own_checksum(manifest)
         (staged / MANIFEST).write_text(json.dumps(manifest, indent=1, ensure_ascii=False) + "\n", "utf-8")
 
 
 def load_model(folder: Path) -> Fitted:
-    if not (folder / MANIFEST).is_file():
-        hint = f"Did you mean {folder / 'model'}?" if (folder / "model" / MANIFEST).is_file() else ""
-        problem = f"{folder} is not a model: it has no {MANIFEST}" if folder.exists() else f"There is no model {folder}"
+    if not os.path.lexists(folder / MANIFEST):
+        hint = f"Did you mean {folder / 'model'}?" if os.path.lexists(folder / "model" / MANIFEST) else ""
+        is_there = os.path.lexists(folder)
+        problem = f"{folder} is not a model: it has no {MANIFEST}" if is_there else f"There is no model {folder}"
         raise AspectraError(f"{problem}. {hint or 'Name the folder that `aspectra fit` wrote, or OUT/model.'}")
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
@@ -77,17 +82,29 @@ def load_model(folder: Path) -> Fitted:
                 f"The model {folder} has format {manifest['format_version']}, and this release reads up to "
                 f"{FORMAT_VERSION}. Upgrade aspectra."
             )
-        for name, checksum in manifest["files"].items():
-            if _checksum(folder / name) != checksum:
-                raise ValueError(f"{name} has changed")
+        _check_whole(folder, manifest)
         return Fitted(_load_pipeline(folder, manifest), manifest["fit"])
-    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError, SafetensorError) as error:
         raise AspectraError(f"The model {folder} is damaged ({error}). Copy it again, or fit it anew.") from error
 
 
 def fingerprint(folder: Path) -> str:
     """Differs between any two models, since the manifest holds the checksums of all other files."""
     return _checksum(folder / MANIFEST)
+
+
+def _check_whole(folder: Path, manifest: dict[str, Any]) -> None:
+    """The manifest is checked too: a seed that is edited there would take the weights of another."""
+    if manifest["checksum"] != _own_checksum(manifest):
+        raise ValueError(f"{MANIFEST} has changed")
+    for name, checksum in manifest["files"].items():
+        if _checksum(folder / name) != checksum:
+            raise ValueError(f"{name} has changed")
+
+
+def _own_checksum(manifest: dict[str, Any]) -> str:
+    rest = {key: value for key, value in manifest.items() if key != "checksum"}
+    return hashlib.sha256(json.dumps(rest).encode()).hexdigest()
 
 
 def _load_pipeline(folder: Path, manifest: dict[str, Any]) -> Pipeline:
@@ -102,7 +119,7 @@ def _load_pipeline(folder: Path, manifest: dict[str, Any]) -> Pipeline:
         encoder=encoder,
         student=_load_scorer(folder / "student", encoder),
         decision=Decision.load(folder / "decision", seeds),
-        sentiment=_load_scorer(folder / "sentiment", encoder),
+        sentiment=SentimentStudent.load(folder / "sentiment", encoder),
         tagger=_load_tagger(folder / "tagger", encoder),
     )
 
@@ -113,8 +130,6 @@ def _load_scorer(folder: Path, encoder: Encoder | None) -> Scorer:
             return fast.NgramScorer.load(folder)
         case default_student.KIND, Encoder() as shared:
             return default_student.Student.load(folder, shared)
-        case sentiment_student.KIND, Encoder() as shared:
-            return sentiment_student.SentimentStudent.load(folder, shared)
     return Margins(load_paper_student(folder))
 
 

@@ -5,16 +5,17 @@ from importlib.resources import files
 
 import numpy as np
 import yaml
-from scipy.sparse import csr_array
 
 from aspectra.parts import Floats, Indices
-from aspectra.text.boundaries import after
+from aspectra.text.boundaries import after, phrase_starts
 from aspectra.text.ngrams import is_negated
 from aspectra.text.segments import Segments
 from aspectra.text.words import fold, stem
 
 _KINDS = ("positive", "negative", "mildly_positive", "mildly_negative")
 _NONE = len(_KINDS)
+_WISHES = "wishes"  # praise after one of these is for what the writer did not get
+_CONTEXTS = 3  # plain, negated, wished for
 
 
 class OpinionWords:
@@ -30,12 +31,15 @@ class OpinionWords:
                 self._by_stem[key] = _NONE
 
     def features(self, segments: Segments) -> Floats:
-        """(segments, 8): how many words of each kind a segment has, plain and after a negation; with falling returns."""
-        kind = self._kinds(segments)
+        """(segments, 12): how many words of each kind a segment has in each context, with falling returns."""
+        kind, width = self._kinds(segments), _CONTEXTS * len(_KINDS)
         places = np.flatnonzero(kind < _NONE)
-        column = kind[places] + len(_KINDS) * is_negated(segments)[places]
-        ones, shape = np.ones(len(places), np.float32), (len(segments), 2 * len(_KINDS))
-        return np.sqrt(csr_array((ones, (segments.of_word[places], column)), shape=shape).toarray())
+        segment = segments.of_word[places]
+        wishes = np.flatnonzero(phrase_starts(segments.words, frozenset(self.lists[_WISHES])))
+        is_wished = np.searchsorted(wishes, places) > np.searchsorted(wishes, segments.bounds[segment])
+        column = kind[places] + len(_KINDS) * np.where(is_negated(segments)[places], 1, 2 * is_wished)
+        counts = np.bincount(segment * width + column, minlength=len(segments) * width)
+        return np.sqrt(counts.reshape(-1, width), dtype=np.float32)
 
     def _kinds(self, segments: Segments) -> Indices:
         """(words,)"""
@@ -57,8 +61,11 @@ class OpinionWords:
 def bundled_opinion_words(language: str) -> OpinionWords:
     """The language's own list, and the English one for emoji and for the English examples that also teach."""
     kinds: dict[str, str] = {}
+    wishes: list[str] = []
     for name in dict.fromkeys(("en", language)):
         if (file := files("aspectra.sentiment") / "opinion_words" / f"{name}.yaml").is_file():
-            for kind, words in yaml.load(file.read_text("utf-8"), yaml.BaseLoader).items():
-                kinds |= dict.fromkeys(fold(words.split(), language), kind)
-    return OpinionWords({kind: sorted(form for form in kinds if kinds[form] == kind) for kind in _KINDS}, language)
+            lists = yaml.load(file.read_text("utf-8"), yaml.BaseLoader)
+            wishes += fold(lists[_WISHES].split(), language)
+            kinds |= {form: kind for kind in _KINDS for form in fold(lists[kind].split(), language)}
+    by_kind = {kind: sorted(form for form in kinds if kinds[form] == kind) for kind in _KINDS}
+    return OpinionWords(by_kind | {_WISHES: wishes}, language)
