@@ -192,4 +192,4 @@ def test_without_the_extra_the_command_names_it():
     script = "import sys; sys.modules['fastapi'] = None; from aspectra.cli import main; main()"
     done = subprocess.run([sys.executable, "-c", script, "serve", "model"], capture_output=True, text=True)
     assert done.returncode == 2
-    assert "aspectra[serve]" in done.stderr
+    assert ".[serve]" in done.stderr

@@ -1,6 +1,7 @@
-"""The command of the HTTP API."""
+"""The commands of the HTTP API and the workbench."""
 
 import os
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -26,3 +27,32 @@ def serve(model: o.ModelFolder, port: Port = 8000, host: Host = "127.0.0.1", tok
         app = app_for(model, token)
         notes.inform(f"Serving {model} at {url_of(listener)}/v1/analyze. Ctrl-C stops it.")
         run(app, listener)
+
+
+def workbench(
+    reviews: Annotated[Path | None, typer.Argument(metavar="[REVIEWS]", help="Or choose the file in the page.")] = None,
+    project: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the work is saved.")] = Path(
+        "aspectra-project"
+    ),
+    port: Port = 8100,
+    host: Host = "127.0.0.1",
+    token: Token = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+) -> None:
+    """Edit seeds, correct labels and run the job in a browser, until Ctrl-C."""
+    import webbrowser
+    from threading import Thread
+
+    from aspectra.server.running import listen, run, url_of
+
+    with listen(host, port, token) as listener:
+        from aspectra.server.workbench import routes
+
+        with routes.workbench(project, reviews, token) as app:
+            url = f"{url_of(listener)}/"
+            notes.inform(
+                f"The workbench is at {url}{'?token=TOKEN' if token else ''} and saves in {project}. Ctrl-C stops it."
+            )
+            if not no_browser:  # in a thread, since some browsers do not return until they are closed
+                Thread(target=webbrowser.open, args=[f"{url}?token={token}" if token else url], daemon=True).start()
+            run(app, listener)

@@ -5,4 +5,4 @@ from importlib.util import find_spec
 from aspectra.errors import AspectraError
 
 if not (find_spec("fastapi") and find_spec("uvicorn")):
-    raise AspectraError("The server needs the extra `serve`. Install it with: pip install 'aspectra[serve]'")
+    raise AspectraError("The server needs the extra `serve`. In aspectra's folder, run: pip install '.[serve]'")

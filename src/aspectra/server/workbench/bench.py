@@ -1,0 +1,114 @@
+"""Keeps the preview in step with the files. A thread does the slow work, and skips edits that are overtaken."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from threading import Event, Lock, Thread
+
+from aspectra import notes
+from aspectra.advice.discovery import as_aspects, propose
+from aspectra.errors import AspectraError
+from aspectra.fitting import SAMPLE_ROWS
+from aspectra.labels.passages import taught_keys
+from aspectra.labels.scoring import Evaluation, evaluate
+from aspectra.server.workbench.editing import Edit
+from aspectra.server.workbench.preview import Preview, draw, learn_labels, learn_seeds
+from aspectra.server.workbench.project import ASPECTS, LABELS, Project, Work
+
+LEAST_CHECKS = 20  # fewer give an interval too wide to mean anything
+
+
+@dataclass(frozen=True)
+class Shown:
+    work: Work  # that it was made from
+    preview: Preview
+    accuracy: Evaluation | None
+
+
+class Bench:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.doing: str | None = None  # "discovering", "preparing" or "refitting"
+        self.failure: str | None = None
+        self.idle = Event()
+        self.idle.set()
+        self._lock = Lock()
+        self._shown: Shown | None = None
+        self._followed: Work | None = None
+        self._next: tuple[str, Callable[[], None]] | None = None
+
+    def follow(self) -> Work:
+        """Read the files, and start a refit if they have changed."""
+        with self._lock:
+            work = self.project.read()
+            if work is not self._followed:
+                self._followed, self.failure = work, None
+                if work.is_ready:
+                    self._queue("refitting" if self.shown(work) else "preparing", lambda: self._refit(work))
+            return work
+
+    def retry(self) -> None:
+        with self._lock:
+            self._followed = None
+
+    def discover(self) -> None:
+        work = self.follow()
+        if not work.record.confirmed:
+            raise AspectraError("Open a file and confirm its columns first.")
+        with self._lock:
+            self.failure = None
+            if self.doing != "discovering":
+                self._queue("discovering", lambda: self._discover(work))
+
+    def shown(self, work: Work) -> Shown | None:
+        """The latest preview of these reviews. While a refit is under way, it is of earlier aspects or labels."""
+        shown = self._shown
+        return shown if shown and work.is_ready and shown.work.version() == work.version() else None
+
+    def _queue(self, doing: str, job: Callable[[], None]) -> None:
+        self._next = doing, job
+        if self.idle.is_set():
+            self.idle.clear()
+            self.doing = doing
+            Thread(target=self._work, daemon=True).start()  # Ctrl-C need not wait: all work is in the files
+
+    def _work(self) -> None:
+        while True:
+            with self._lock:
+                if not self._next:
+                    self.doing = None
+                    self.idle.set()
+                    return
+                (self.doing, job), self._next, self.failure = self._next, None, None
+            try:
+                job()
+            except AspectraError as error:
+                self.failure = str(error)
+            except Exception as error:  # or the page would wait for ever
+                notes.logger.exception(f"The workbench failed: {error!r}")
+                self.failure = f"This is a fault in aspectra: {error!r}. Your work is saved."
+
+    def _discover(self, work: Work) -> None:
+        settings = work.record.settings
+        survey = settings.open(self.project.reviews()).survey(sample_rows=SAMPLE_ROWS)
+        aspects = as_aspects(propose(survey, settings.fit_options()))
+        if self.project.read().version(ASPECTS) == work.version(ASPECTS):  # else the user has gone another way
+            self.project.edit_aspects(lambda _: Edit(f"Discovered {len(aspects)} aspects", aspects))
+        self.follow()
+
+    def _refit(self, work: Work) -> None:
+        """Each stage is done again only if a file that it rests on has changed."""
+        shown = self.shown(work)
+
+        def earlier(*names: str) -> Preview | None:
+            return shown.preview if shown and shown.work.version(*names) == work.version(*names) else None
+
+        assert work.reviews
+        sample = same.sample if (same := earlier()) else draw(work.reviews, work.record.settings, work.aspects)
+        seeded = same.seeded if (same := earlier(ASPECTS)) else learn_seeds(sample, work.aspects)
+        preview = earlier(ASPECTS, LABELS) or learn_labels(sample, seeded, work.labels, earlier())
+        accuracy = None
+        try:
+            if len(work.checks) >= LEAST_CHECKS:
+                accuracy = evaluate(preview.pipeline, work.checks, taught_keys(preview.pipeline, work.labels))
+        finally:  # a fault in the checks must not hold back the rest
+            self._shown = Shown(work, preview, accuracy)
