@@ -21,6 +21,7 @@ for _command in (
     analysis.apply,
     analysis.report,
     serve.serve,
+    serve.workbench,
 ):
     app.command()(_command)
 app.add_typer(terms.app, name="terms")
