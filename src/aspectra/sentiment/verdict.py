@@ -7,8 +7,9 @@ from aspectra.parts import Floats, Indices, Mask
 from aspectra.text.context import mean_of_others
 from aspectra.text.segments import Segments
 
-NEUTRAL_BELOW = 0.2
-_CONTEXT_WEIGHT = 1.0
+# Tuned on SemEval's train splits and on OPOSUM's clauses.
+NEUTRAL_BELOW = 0.25
+_CONTEXT_WEIGHT = 2.0
 _HEADING_LOGIT = 5.0  # only plain words to the contrary outweigh a pros or cons heading
 
 
