@@ -17,7 +17,7 @@ from aspectra.outputs import open_run
 from aspectra.report.page import render_report
 from aspectra.results import layout_of
 from aspectra.reviews import Reviews
-from aspectra.storage import Fitted, load_model, save_model
+from aspectra.storage import Fitted, fingerprint, load_model, save_model
 from aspectra.streaming import analyse
 from aspectra.tables import MENTIONS, TERMS, Layout, Tables
 
@@ -42,14 +42,15 @@ class Result:
 
     def save(self, folder: Folder, *, format: str = "csv", overwrite: bool = False) -> None:
         """Write the output folder that `aspectra analyze` would: tables, report and model."""
-        with open_run(Path(folder), format=format, overwrite=overwrite, inputs=self._input.source.paths) as run:
+        inputs = self._input.source.paths
+        with open_run(Path(folder).expanduser(), format=format, overwrite=overwrite, inputs=inputs) as run:
             key = os.urandom(8).hex()  # nothing that an earlier run left belongs to this result
             model = run.model_folder(key)
             save_model(self._fitted, model, overwrite=False)
             run.start(key, self._layout, self.reviews.height)
             for part in self._parts:
                 run.add(part)
-            jobs.finish(run, self._layout, self._input, model, self._fitted)
+            jobs.finish(run, self._layout, self._input, self._fitted, fingerprint(model), duplicates_left_out=0)
 
     @cached_property
     def _summary(self) -> Summary:
@@ -93,14 +94,14 @@ class Model:
         replace_bad_bytes: bool = False,
     ) -> Result:
         """`reviews` is a path, a list of texts, or a pandas, polars or Arrow table. The result is held in memory."""
-        opened = Reviews.open(reviews, InputOptions.among(locals())).defaulting_to(self._fitted.record["columns"])
-        pipeline, survey = self._fitted.pipeline, opened.survey()
+        opened, survey = jobs.survey_for(self._fitted, Reviews.open(reviews, InputOptions.among(locals())))
+        pipeline = self._fitted.pipeline
         layout = layout_of(pipeline, survey, opened.source.columns)
         return Result(self._fitted, opened, layout, list(analyse(pipeline, opened.source, survey)))
 
     def save(self, folder: Folder, *, overwrite: bool = False) -> None:
         """Write a folder that `load` and `aspectra apply` read."""
-        save_model(self._fitted, Path(folder), overwrite=overwrite)
+        save_model(self._fitted, Path(folder).expanduser(), overwrite=overwrite)
 
     def __repr__(self) -> str:
         pipeline = self._fitted.pipeline
@@ -141,4 +142,4 @@ def fit(
 
 def load(folder: Folder) -> Model:
     """Open a saved model. It runs no code from the folder."""
-    return Model(load_model(Path(folder)))
+    return Model(load_model(Path(folder).expanduser()))

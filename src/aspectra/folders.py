@@ -21,9 +21,9 @@ _ABANDONED_SECONDS = 24 * 3600  # a younger temporary folder may belong to a pro
 def check_target(folder: Path, *, marker: str, overwrite: bool) -> None:
     """Refuse a folder that `staged_folder` would refuse, before the work is done."""
     check_writable(folder)
-    if not folder.exists():
-        return
     with writing_to(folder):
+        if not folder.exists():
+            return
         undo_swap(folder, marker=marker)
         kind = Path(marker).stem
         if listed_contents(folder):
@@ -158,7 +158,7 @@ def writing_to(path: Path) -> Iterator[None]:
 @contextmanager
 def made_folder(folder: Path) -> Iterator[None]:
     """Make the folder and its parents, and afterwards remove those of them that are new and still empty."""
-    missing = [path for path in (folder, *folder.parents) if not path.exists()]
+    missing = [path for path in (folder, *folder.parents) if not os.path.lexists(path)]
     try:
         with writing_to(folder):
             folder.mkdir(parents=True, exist_ok=True)

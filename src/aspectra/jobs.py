@@ -26,9 +26,12 @@ from aspectra.reviews import Reviews
 from aspectra.storage import Fitted, fingerprint, load_model, save_model
 from aspectra.streaming import analyse
 from aspectra.tables import Layout
+from aspectra.text.language import warn_of_other_language
+from aspectra.text.words import find_words
 from aspectra.version import __version__
 
 _CHARACTERS_PER_MENTION = 100  # on the generous side, so that only a workbook that cannot fit is refused early
+_LANGUAGE_ROWS, _LANGUAGE_CHARACTERS = 100, 500  # of each: the text whose language is checked
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,15 +59,29 @@ def analyze(reviews: Reviews, aspects: tuple[Aspect, ...] | None, options: FitOp
         found = reviews.survey(sample_rows=SAMPLE_ROWS, seed=options.seed)
         check_fits(to.format, max(found.rows, found.characters // _CHARACTERS_PER_MENTION))
         if not model.exists():
-            save_model(fit_pipeline(found, aspects or _discover(found, options), options, labels), model, overwrite=False)
-        return _stream(run, model, load_model(model), reviews, found, keys)
+            save_model(
+                fit_pipeline(found, aspects or _discover(found, options), options, labels), model, overwrite=False
+            )
+        return _stream(run, load_model(model), fingerprint(model), reviews, found, keys)
 
 
 def apply(model: Path, reviews: Reviews, to: Destination) -> Summary:
     with open_run(to.folder, format=to.format, overwrite=to.overwrite, inputs=reviews.source.paths) as run:
-        fitted, keys = load_model(model), _dedupe_columns(reviews.source, to)
-        reviews = reviews.defaulting_to(fitted.record["columns"])
-        return _stream(run, model, fitted, reviews, reviews.survey(), keys)
+        fitted, model_id, keys = load_model(model), fingerprint(model), _dedupe_columns(reviews.source, to)
+        return _stream(run, fitted, model_id, *survey_for(fitted, reviews), keys)
+
+
+def survey_for(fitted: Fitted, reviews: Reviews) -> tuple[Reviews, Survey]:
+    """Read through new reviews as the model expects them: in its columns, and in its language."""
+    reviews = reviews.defaulting_to(fitted.record["columns"])
+    found = reviews.survey(sample_rows=_LANGUAGE_ROWS)
+    text = "\n".join(
+        cell[:_LANGUAGE_CHARACTERS] for name in found.columns.all_text for cell in found.sample[name] if cell
+    )
+    with notes.collect_warnings() as warnings:
+        warn_of_other_language(find_words(text, fitted.pipeline.language))
+    reviews.warnings.extend(warnings)
+    return reviews, found
 
 
 def redraw(folder: Path, view: View, to: Path | None, *, overwrite: bool) -> tuple[Summary, Path]:
@@ -77,14 +94,14 @@ def redraw(folder: Path, view: View, to: Path | None, *, overwrite: bool) -> tup
     return summary, output.replace_report(summary=summary.table, report=report, to=to, overwrite=overwrite)
 
 
-def finish(run: Run, layout: Layout, reviews: Reviews, model: Path, fitted: Fitted, **counts: int) -> Summary:
-    """Summarise the parts of a run, and publish it."""
+def finish(run: Run, layout: Layout, reviews: Reviews, fitted: Fitted, model_id: str, **counts: int) -> Summary:
+    """Summarise the parts of a run, and publish it. `model_id` is the fingerprint of `fitted`."""
     warnings = all_warnings(reviews, fitted)
     summary, pipeline = summarise(run.parts, layout), fitted.pipeline
     record = {
         "title": reviews.title,
         "versions": {"aspectra": __version__} | {name: version(name) for name in ("numpy", "onnxruntime", "polars")},
-        "model": {"fingerprint": fingerprint(model), "engine": pipeline.engine, "split": pipeline.split}
+        "model": {"fingerprint": model_id, "engine": pipeline.engine, "split": pipeline.split}
         | {name: fitted.record.get(name) for name in ("student", "encoder", "sentiment_model", "agreement")},
         "inputs": [path.name for path in reviews.source.paths],
         "settings": asdict(reviews.options),
@@ -118,15 +135,16 @@ def _discover(found: Survey, options: FitOptions) -> tuple[Aspect, ...]:
     return aspects
 
 
-def _stream(run: Run, model: Path, fitted: Fitted, reviews: Reviews, found: Survey, keys: list[str]) -> Summary:
+def _stream(run: Run, fitted: Fitted, model_id: str, reviews: Reviews, found: Survey, keys: list[str]) -> Summary:
     layout = layout_of(fitted.pipeline, found, reviews.source.columns)
     deduplicator = Deduplicator(keys) if keys else None
-    done = run.start(_key(reviews.identity, fingerprint(model), keys), layout, found.rows)
+    done = run.start(_key(reviews.identity, model_id, keys), layout, found.rows)
     for tables in analyse(fitted.pipeline, reviews.source, found, skip=done, deduplicator=deduplicator):
         run.add(tables)
+    left_out = deduplicator.left_out if deduplicator else 0
     if deduplicator:
-        notes.inform(f"Left out {deduplicator.left_out:,} rows that repeat an earlier one in {', '.join(keys)}.")
-    return finish(run, layout, reviews, model, fitted, duplicates_left_out=deduplicator.left_out if deduplicator else 0)
+        notes.inform(f"Left out {left_out:,} rows that repeat an earlier one in {', '.join(keys)}.")
+    return finish(run, layout, reviews, fitted, model_id, duplicates_left_out=left_out)
 
 
 def _dedupe_columns(source: Source, to: Destination) -> list[str]:

@@ -1,6 +1,6 @@
 """The user's reviews together with the options that say how to read them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -10,6 +10,7 @@ from aspectra.inputs import Source, Survey, open_reviews, survey
 from aspectra.options import InputOptions
 
 _OPENING = ("encoding", "sheet", "replace_bad_bytes")  # the other options are the survey's
+_REPEATABLE = ("text", "pros", "cons", "by")
 _NAMED_FILES = 3
 
 
@@ -22,6 +23,7 @@ class Reviews:
     @classmethod
     def open(cls, given: Any, options: InputOptions) -> "Reviews":
         """`given` is a path, several, texts, or a table."""
+        options = replace(options, **{flag: _names(getattr(options, flag)) for flag in _REPEATABLE})
         with notes.collect_warnings() as warnings:
             return cls(open_reviews(given, **{name: getattr(options, name) for name in _OPENING}), options, warnings)
 
@@ -54,3 +56,10 @@ class Reviews:
                 f"Text: {', '.join(map(repr, names))}, as when the model was fitted. Name another with --text."
             )
         return replace(self, options=replace(self.options, text=roles["text"], pros=roles["pros"], cons=roles["cons"]))
+
+
+def _names(given: object) -> list[str]:
+    """One name or several, as run.json lists them. pandas may name a column by a number."""
+    if given is None:
+        return []
+    return list(map(str, given)) if isinstance(given, Iterable) and not isinstance(given, str) else [str(given)]

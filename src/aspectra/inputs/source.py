@@ -52,6 +52,7 @@ class Source:
         self.columns = tuple(dict.fromkeys(name for part in parts for name in part.columns))
         self.name = str(paths[0]) if len(paths) == 1 else "The input"  # for the start of a message
         self._options = options
+        self._stamps = list(map(_stamp, paths))
         check_width(len(self.columns), self.name)
 
     def batches(self, rows: int = BATCH_ROWS, *, advance: Callable[[float], object] | None = None) -> Iterator[Batch]:
@@ -85,11 +86,15 @@ class Source:
 
     def _chunks(self, advance: Callable[[float], object] | None) -> Iterator[tuple[str | None, pl.DataFrame]]:
         with _readable(self.name):
-            sizes = [path.stat().st_size + 1 for path in self.paths] or [1]
+            sizes = [size + 1 for size, _ in self._stamps] or [1]
             total = sum(sizes)
-            for part, size in zip(self.parts, sizes, strict=True):
+            for number, (part, size) in enumerate(zip(self.parts, sizes, strict=True)):
                 done = 0.0
                 for chunk, share in part.chunks() if part.columns else ():
+                    if self.paths and _stamp(self.paths[number]) != self._stamps[number]:
+                        raise AspectraError(
+                            f"{self.paths[number]} changed while it was being read. Run again when it is complete."
+                        )
                     if advance:
                         advance((share - done) * size / total)
                     done = share
@@ -148,6 +153,11 @@ def _files(given: str | os.PathLike[str]) -> list[Path]:
     left_out = f" Left out {len(skipped):,} of other kinds, such as {skipped[0]!r}." if skipped else ""
     notes.inform(f"Reading {len(readable):,} files in {path}.{left_out}")
     return readable
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
 
 
 def _ending(path: Path) -> str:

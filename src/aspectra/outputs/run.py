@@ -149,6 +149,9 @@ def open_run(folder: Path, *, format: str, overwrite: bool, inputs: Sequence[Pat
         resuming = work.exists()
         try:
             yield Run(folder, format, overwrite, inputs)
+        except KeyboardInterrupt:
+            inform("Stopped. The same command goes on from the last finished part.")
+            raise
         finally:
             if not resuming and not any(work.glob("parts-*/[0-9]*")):
                 shutil.rmtree(work, ignore_errors=True)
