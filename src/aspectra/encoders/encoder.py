@@ -60,7 +60,7 @@ class Encoder:
             self._in_use[segments] = encoded
         return self._in_use[segments]
 
-    def _tokens(self, texts: Sequence[str], keep: bool) -> list[NDArray[np.void]]:
+    def _tokens(self, texts: Sequence[str], keep: bool) -> list[bytes]:
         """Each text's tokens, rounded as the cache stores them so that having a cache changes no result."""
         distinct = list(dict.fromkeys(texts))
         cached, fresh = self._cache.read(distinct), {}
@@ -74,12 +74,13 @@ class Encoder:
         if keep:
             self._cache.write(fresh, list(cached))
         entries = cached | fresh
-        return [np.frombuffer(entries[text], self._token) for text in texts]
+        return [entries[text] for text in texts]
 
-    def _pool(self, segments: Segments, first: int, per_text: list[NDArray[np.void]], into: Encoded) -> None:
+    def _pool(self, segments: Segments, first: int, per_text: list[bytes], into: Encoded) -> None:
         """Fill in the vectors of the segments from `first` on, and of their words."""
         last = first + len(per_text)
-        tokens, counts = np.concatenate(per_text), np.array([len(text) for text in per_text])
+        tokens = np.frombuffer(b"".join(per_text), self._token)
+        counts = np.array([len(text) for text in per_text]) // self._token.itemsize
         vectors, openings = tokens["vector"].astype(np.float32), np.cumsum(counts) - counts
         segment = np.repeat(np.arange(len(counts)), counts)
         pooled = vectors[openings] if self._pools_first else _sums(vectors, segment, len(counts))

@@ -32,6 +32,8 @@ _GRAMMAR = 0.25  # the size of a hashed feature, beside vectors of length one
 _NATIVE = 8.0  # how many English examples one in the user's language is worth
 _CORE, _JOIN, _LINK = 0.7, -0.75, 0.5  # the logits above which a word starts a term, joins one, and links two
 
+_learned: dict[tuple[str, str], tuple[Ngrams, Linear]] = {}  # from the examples, by language and encoder
+
 
 @dataclass(frozen=True)
 class WordModel:
@@ -73,7 +75,10 @@ class VectorTagger:
 
 def fit_tagger(sample: Segments, seeds: Seeds, encoder: Encoder, seed: int) -> Tagger:
     """Nothing here is drawn by chance, so `seed` changes nothing."""
-    model, found = _learn_from_examples(sample.language, encoder), Candidates(sample)
+    key = (sample.language, encoder.checkpoint.identity)
+    if key not in _learned:
+        _learned[key] = _learn_from_examples(sample.language, encoder)
+    model, found = WordModel(encoder, *_learned[key]), Candidates(sample)
     return VectorTagger(model, measure_usage(found, model.logits(found)[:, 0], seeds))
 
 
@@ -88,7 +93,7 @@ def load_unlabelled(folder: Path, encoder: Encoder | None) -> Tagger:
     return VectorTagger(WordModel(encoder, ngrams, linear), Usage(arrays["stems"], arrays["usage"]))
 
 
-def _learn_from_examples(language: str, encoder: Encoder) -> WordModel:
+def _learn_from_examples(language: str, encoder: Encoder) -> tuple[Ngrams, Linear]:
     taught = examples(language)
     encoder.encode(taught.segments, keep=True)
     found = Candidates(taught.segments)
@@ -106,7 +111,7 @@ def _learn_from_examples(language: str, encoder: Encoder) -> WordModel:
         l2=_L2,
         steps=_STEPS,
     )
-    return WordModel(encoder, ngrams, linear)
+    return ngrams, linear
 
 
 def _vectors(found: Candidates, encoder: Encoder, chunk: slice) -> Floats:
