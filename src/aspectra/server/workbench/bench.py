@@ -1,10 +1,11 @@
 """Keeps the preview in step with the files. A thread does the slow work, and skips edits that are overtaken."""
 
+import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
-from threading import Event, Lock, Thread
+from dataclasses import dataclass, replace
+from threading import Condition, Thread
 
-from aspectra import notes
+from aspectra.advice.checks import SeedCheck
 from aspectra.advice.discovery import as_aspects, propose
 from aspectra.errors import AspectraError
 from aspectra.fitting import SAMPLE_ROWS
@@ -19,19 +20,20 @@ LEAST_CHECKS = 20  # fewer give an interval too wide to mean anything
 
 @dataclass(frozen=True)
 class Shown:
-    work: Work  # that it was made from
+    """The last two follow a moment after the preview. Until then they are those of the one before."""
+
+    work: Work  # that the preview was made from
     preview: Preview
+    check: SeedCheck | None
     accuracy: Evaluation | None
 
 
 class Bench:
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.doing: str | None = None  # "discovering", "preparing" or "refitting"
+        self.doing: str | None = None  # "discovering", "preparing", "refitting" or "checking"
         self.failure: str | None = None
-        self.idle = Event()
-        self.idle.set()
-        self._lock = Lock()
+        self._lock = Condition()
         self._shown: Shown | None = None
         self._followed: Work | None = None
         self._next: tuple[str, Callable[[], None]] | None = None
@@ -45,6 +47,11 @@ class Bench:
                 if work.is_ready:
                     self._queue("refitting" if self.shown(work) else "preparing", lambda: self._refit(work))
             return work
+
+    def wait(self, doing: str, seconds: float) -> None:
+        """Until it does something else."""
+        with self._lock:
+            self._lock.wait_for(lambda: self.doing != doing, seconds)
 
     def retry(self) -> None:
         with self._lock:
@@ -66,26 +73,26 @@ class Bench:
 
     def _queue(self, doing: str, job: Callable[[], None]) -> None:
         self._next = doing, job
-        if self.idle.is_set():
-            self.idle.clear()
-            self.doing = doing
+        if not self.doing:
+            self._set_doing(doing)
             Thread(target=self._work, daemon=True).start()  # Ctrl-C need not wait: all work is in the files
+
+    def _set_doing(self, doing: str | None) -> None:
+        self.doing = doing
+        self._lock.notify_all()
 
     def _work(self) -> None:
         while True:
             with self._lock:
                 if not self._next:
-                    self.doing = None
-                    self.idle.set()
+                    self._set_doing(None)
                     return
-                (self.doing, job), self._next, self.failure = self._next, None, None
-            try:
-                job()
-            except AspectraError as error:
-                self.failure = str(error)
-            except Exception as error:  # or the page would wait for ever
-                notes.logger.exception(f"The workbench failed: {error!r}")
-                self.failure = f"This is a fault in aspectra: {error!r}. Your work is saved."
+                (doing, job), self._next, followed = self._next, None, self._followed
+                self._set_doing(doing)
+            failure = _failure_of(job)
+            with self._lock:
+                if self._followed is followed:  # else it is of files that have changed since
+                    self.failure = failure
 
     def _discover(self, work: Work) -> None:
         settings = work.record.settings
@@ -106,9 +113,26 @@ class Bench:
         sample = same.sample if (same := earlier()) else draw(work.reviews, work.record.settings, work.aspects)
         seeded = same.seeded if (same := earlier(ASPECTS)) else learn_seeds(sample, work.aspects)
         preview = earlier(ASPECTS, LABELS) or learn_labels(sample, seeded, work.labels, earlier())
+        self._shown = replace(shown, work=work, preview=preview) if shown else Shown(work, preview, None, None)
+        with self._lock:
+            if self._next:
+                return
+            self._set_doing("checking")
+        self._shown = replace(self._shown, check=seeded.check())
         accuracy = None
         try:
             if len(work.checks) >= LEAST_CHECKS:
                 accuracy = evaluate(preview.pipeline, work.checks, taught_keys(preview.pipeline, work.labels))
-        finally:  # a fault in the checks must not hold back the rest
-            self._shown = Shown(work, preview, accuracy)
+        finally:  # no estimate is better than one of another model
+            self._shown = replace(self._shown, accuracy=accuracy)
+
+
+def _failure_of(job: Callable[[], None]) -> str | None:
+    try:
+        job()
+    except AspectraError as error:
+        return str(error)
+    except Exception as error:  # or the page would wait for ever
+        traceback.print_exc()
+        return f"This is a fault in aspectra: {error!r}. Your work is saved, and the terminal shows more."
+    return None

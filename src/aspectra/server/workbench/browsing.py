@@ -16,7 +16,7 @@ from aspectra.tables import GENERAL, SENTIMENTS
 
 MOST_SHOWN = 500
 _TERMS = 14
-_CONTEXT_CHARACTERS = 300  # on each side
+_CONTEXT_CHARACTERS = 220  # on each side
 
 
 class Search(BaseModel):
@@ -94,14 +94,13 @@ def describe(preview: Preview, work: Work, segments: Indices, aspect: str = "") 
         marks = sample.segments.locate(hits.segment[own], words.start[hits.first[own]], words.end[hits.last[own] - 1])
         cuts = np.maximum.accumulate([start, *marks["start", "end"].sort("start").to_numpy().ravel(), end]).tolist()
         scores, label = preview.scores[segment], labels.get(place["key"])
-        first, last = max(start - _CONTEXT_CHARACTERS, 0), end + _CONTEXT_CHARACTERS
         described.append(
             {
                 "segment": segment,
                 "key": place["key"],
                 "pieces": [cell[one:other] for one, other in pairwise(cuts)],
-                "before": "…" * (first > 0) + cell[first:start],
-                "after": cell[end:last] + "…" * (last < len(cell)),
+                "before": _shortened(cell[:start][::-1])[::-1],
+                "after": _shortened(cell[end:]),
                 "aspects": [preview.names[index] for index in np.argsort(-scores) if scores[index] > 0.5],
                 "nearest": preview.names[int(np.abs(scores - 0.5).argmin())],
                 "sentiment": SENTIMENTS[preview.signs[segment] + 1],
@@ -111,6 +110,14 @@ def describe(preview: Preview, work: Work, segments: Indices, aspect: str = "") 
             }
         )
     return described
+
+
+def _shortened(text: str) -> str:
+    """Cut at a space, if the language has one near."""
+    if len(text) <= _CONTEXT_CHARACTERS:
+        return text
+    space = text.rfind(" ", _CONTEXT_CHARACTERS // 2, _CONTEXT_CHARACTERS)
+    return text[: space + 1 or _CONTEXT_CHARACTERS] + "…"
 
 
 def _of_aspect(preview: Preview, query: Search) -> tuple[Mask, Floats]:

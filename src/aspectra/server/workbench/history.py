@@ -10,7 +10,7 @@ from typing import Any
 from aspectra.errors import AspectraError
 from aspectra.folders import write_atomically, writing_to
 
-MOST_STEPS = 200
+MOST_STEPS = 50
 _PENDING = "pending.json"  # the step whose files may be half changed
 
 

@@ -1,7 +1,8 @@
 """The model that the page shows: fitted on a sample that is encoded once, and refitted after each edit."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -55,7 +56,7 @@ class Seeded:
     """What the seeds alone teach."""
 
     pipeline: Pipeline
-    check: SeedCheck
+    check: Callable[[], SeedCheck]  # computed at the first call, so that the mentions need not wait for it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,7 +113,7 @@ def learn_seeds(sample: Sample, aspects: tuple[Aspect, ...]) -> Seeded:
     seeds, encoder = seeds_of(aspects, sample.segments.language), sample.pipeline.encoder
     assert encoder
     student, decision, lesson = fit_student(sample.segments, seeds, encoder)
-    check = check_seeds(sample.segments, seeds, encoder, student, decision, lesson)
+    check = cache(partial(check_seeds, sample.segments, seeds, encoder, student, decision, lesson))
     return Seeded(replace(sample.pipeline, student=student, decision=decision), check)
 
 

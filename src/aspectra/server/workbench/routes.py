@@ -56,7 +56,7 @@ class Answer(BaseModel):
     segment: int
     key: str
     aspects: list[str]
-    sentiment: Sentiment | None = None
+    sentiment: Sentiment | Literal["mixed"] | None = None
 
 
 @contextmanager
@@ -103,10 +103,9 @@ def _app(project: Project, bench: Bench, runner: Runner) -> FastAPI:
         return shown.preview, work
 
     @app.get("/api/state")
-    def state(wait: bool = False) -> Response:
-        """With `wait`, it answers the moment that a refit ends, or after a short while."""
-        bench.follow()
-        bench.idle.wait(_WAIT_SECONDS * wait)
+    def state(after: str = "") -> Response:
+        """It answers the moment that the work named by `after` ends, or after a short while."""
+        bench.wait(after, _WAIT_SECONDS)
         return done()
 
     @app.post("/api/upload")

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from aspectra.advice.checks import SeedCheck
 from aspectra.labels.scoring import Evaluation
 from aspectra.server.workbench.bench import LEAST_CHECKS, Bench, Shown
 from aspectra.server.workbench.preview import Preview
@@ -22,7 +23,7 @@ _FIELDS = {  # the library's messages name flags, and the page has these in thei
     "date": "the role “Date”",
     "rating-scale": "“Rating scale”",
     "date-order": "“Dates”",
-    "encoding": "“Encoding”",
+    "encoding": "the encoding",
     "replace-bad-bytes": "“Replace broken characters”",
     "sheet": "“Sheet”",
     "language": "“Language”",
@@ -73,26 +74,26 @@ def _preview(shown: Shown, project: Project) -> dict[str, Any]:
             for name in sample.survey.columns.by
         ],
         "is_first": preview.before is None,
-        "aspects": _aspects(preview),
-        "seeds": [asdict(seed) for seed in preview.seeded.check.seeds],
+        "aspects": _aspects(preview, shown.check),
+        "seeds": [asdict(seed) for seed in shown.check.seeds] if shown.check else [],
         "to_check": len(sample.to_check),
         "least_checks": LEAST_CHECKS,
         "accuracy": shown.accuracy and _accuracy(shown.accuracy),
     }
 
 
-def _aspects(preview: Preview) -> list[dict[str, Any]]:
+def _aspects(preview: Preview, check: SeedCheck | None) -> list[dict[str, Any]]:
     aspects, rows = [], preview.sample.segments.row
-    for checked in preview.seeded.check.aspects:
-        came, went = preview.changes(checked.name)
+    suggestions = {aspect.name: aspect.suggestions for aspect in check.aspects} if check else {}
+    for name, is_mention in preview.mentions.items():
+        came, went = preview.changes(name)
         aspects.append(
             {
-                "name": checked.name,
-                "segments": int(preview.mentions[checked.name].sum()),
-                "share": len(np.unique(rows[preview.mentions[checked.name]])) / preview.seeded.check.reviews,
+                "name": name,
+                "share": len(np.unique(rows[is_mention])) / len(np.unique(rows)),
                 "came": int(came.sum()),
                 "went": int(went.sum()),
-                "suggestions": [asdict(suggestion) for suggestion in checked.suggestions],
+                "suggestions": [asdict(suggestion) for suggestion in suggestions.get(name, ())],
             }
         )
     return aspects

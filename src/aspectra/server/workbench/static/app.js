@@ -23,7 +23,13 @@ const BUSY = {
 };
 const byId = (id) => document.getElementById(id);
 const retry = () => button("Try again", () => attempt("retry"), { id: "retry" });
+const hidden = new Set();
 let open = {};
+
+function hide(warning) {
+  hidden.add(warning);
+  draw();
+}
 
 const tabs = region((current) => Object.entries(TABS).map(([name, [title]]) =>
   h("a", { id: `tab-${name}`, href: `#${name}`, "aria-current": name === current ? "page" : null }, title)), byId("tabs"));
@@ -31,7 +37,7 @@ const tabs = region((current) => Object.entries(TABS).map(([name, [title]]) =>
 const notices = region((lost, failure, warnings) => [
   lost && notice("failed", lost),
   failure && notice("failed", failure, retry()),
-  warnings.map((warning) => notice("warning", warning)),
+  warnings.map((warning) => notice("warning", warning, button("Hide", () => hide(warning)))),
 ], byId("notices"));
 
 const refusal = region((cause) => cause && notice("failed", cause, button("Close", () => refuse(null))), byId("refusal"));
@@ -85,11 +91,13 @@ function draw() {
   if (!state) return notices.show(lost, null, []);
   const [tab, argument] = place();
   const screen = screenFor(tab, state);
+  const warnings = (tab === "aspects" && state.preview?.warnings) || [];
   tabs.show(tab);
-  notices.show(lost, state.failure, (tab === "aspects" && state.preview?.warnings) || []);
+  notices.show(lost, state.failure, warnings.filter((warning) => !hidden.has(warning)));
   status.show(lost ? null : state.busy ? "Updating…" : state.run.is_running ? "Running…" : null, store.done);
   document.title = `${TABS[tab][0]} · aspectra`;
   document.querySelector("main").ariaBusy = Boolean(state.busy);
+  document.body.classList.toggle("refitting", state.busy?.doing === "refitting");
   byId("file").textContent = state.reviews.reviews ?? "";
   Object.assign(byId("undo"), { disabled: !state.undo, title: state.undo ? `Undo: ${state.undo} (Ctrl+Z)` : "" });
   if (screen !== open.screen) {

@@ -44,10 +44,10 @@ export function aspectsScreen() {
   };
 
   const node = h("div.split", {},
-    h("aside", {}, list, h("div.actions", {}, button("Add an aspect", addAspect), openFile("Open a file", { title: "Replace all aspects with those of an aspects file" }))),
+    h("aside", {}, list, h("div.actions", {}, button("Add an aspect", addAspect), openFile("Load a file", { title: "Replace all aspects with those of an aspects file" }))),
     h("div", {}, title, h("div.panes", {},
       h("section.card", { "aria-label": "Seeds" }, h("h2", {}, "Seeds"),
-        adder("add_seeds", "New seeds", "A word, a phrase or a prefix*", "Add"), seeds, suggestions,
+        adder("add_seeds", "New seeds", "A word, a phrase or a prefix*", "Add"), suggestions, seeds,
         h("h3", {}, "Phrases that do not count"), exclusions,
         adder("add_exclusions", "Phrases to exclude", "A phrase in which a seed misleads", "Exclude")),
       effect)));
@@ -122,7 +122,7 @@ function suggested(aspect, suggestions) {
       id: `suggest-${text}`, className: "chip", "aria-label": `Add ${text}`,
       title: `In ${counted(count, "segment")} that no seed reaches, such as: ${example}`,
     }));
-  return [h("h3", {}, "Suggested seeds"), chips.length ? h("div.chips", {}, chips) : h("p.note", {}, "None at present.")];
+  return chips.length > 0 && h("div.chips.suggested", { role: "group", "aria-label": "Suggested seeds" }, h("small", {}, "Suggested"), chips);
 }
 
 function excluded(aspect, phrases) {

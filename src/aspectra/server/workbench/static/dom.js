@@ -7,7 +7,7 @@ export function h(selector, properties = {}, ...children) {
   node.append(...present(children));
   for (const [name, value] of Object.entries(properties)) {
     if (value === undefined || value === null) continue;
-    if (name.startsWith("aria-") || name.startsWith("data-") || ["role", "list"].includes(name)) {
+    if (name.startsWith("aria-") || name.startsWith("data-") || name === "role") {
       node.setAttribute(name, value);
     } else {
       node[name] = value;

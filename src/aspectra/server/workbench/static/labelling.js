@@ -56,9 +56,9 @@ export function accuracyScreen() {
   const { node, update, onKey } = queue("check", empty("The random sample is labelled", "The estimate follows every edit from now on."));
   const figures = region(estimate, h("section.card.estimate", { "aria-label": "Estimate" }));
   return {
-    node: h("div.narrow", {},
+    node: h("div", {},
       heading("Measure the accuracy", "Label segments drawn at random. You do not see the model's answer, and it never learns from yours, so corrections cannot flatter the estimate."),
-      node, figures),
+      h("div.panes", {}, node, figures)),
     onKey,
     update(state) {
       figures.show(state.checks, state.preview.least_checks, state.preview.to_check, state.preview.accuracy);

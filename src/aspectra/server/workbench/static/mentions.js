@@ -34,7 +34,7 @@ export function mentionsScreen() {
     followed = argument;
     const names = preview.aspects.map(({ name }) => name);
     if (![...names, "", "general"].includes(query.aspect)) Object.assign(query, { aspect: "", only: "" });
-    lead.textContent = `What the model says of a sample of ${counted(preview.sampled, "review")}, cut into ${counted(preview.segments, "segment")}. Seeds are highlighted.`;
+    lead.textContent = `What the model says of a sample of ${counted(preview.sampled, "review")}, cut into ${counted(preview.segments, "segment")}. Seeds are highlighted; click a segment to read its review.`;
     filters.show(names, preview.groups, { ...query, text: "", count: 0 });
     search({ ...query });
   }
@@ -57,7 +57,7 @@ function choices(refine, names, groups, query) {
     groups.length > 0 && field("Group",
       select([['["",""]', "All"], ...ofGroups], JSON.stringify([query.column, query.group]), { id: "group", onchange: onGroup })),
     names.includes(query.aspect) && choice("Show", "only", [["", "All"], ...Object.entries(ONLY)]),
-    choice("Order", "order", [["sure", "Most certain first"], ["unsure", "Least certain first"]]),
+    choice("First", "order", [["sure", "Most certain"], ["unsure", "Least certain"]]),
   ];
 }
 
@@ -70,7 +70,7 @@ function listing(refine, clear, { total, sentiments, terms, segments }, query) {
   const more = () => refine({ count: Math.min(query.count + 2 * PAGE, MOST) });
   return [
     chips.length > 0 && h("div.chips", { role: "group", "aria-label": "Terms" }, h("small", {}, "Terms"), chips),
-    h("p.tally", { role: "status" }, h("b", {}, counted(total, "segment")), h("small", {}, shares)),
+    h("p.tally", { role: "status" }, h("b", {}, counted(total, "segment")), !query.sentiment && h("small", {}, shares)),
     h("ul.card.flush.mentions", {}, segments.map(mention)),
     segments.length < total && (query.count < MOST ? button("Show more", more, { id: "more" })
       : h("p.note", {}, `These are the first ${MOST}. Narrow the search to see others.`)),
@@ -86,7 +86,7 @@ function mention(segment) {
       h("small", {}, segment.groups.filter(Boolean).join(" · ")),
       label && h("span.tag.yours", {}, `Your label: ${aspectNames(label.aspects)}`)),
     segment.is_held_out ? h("small.held", { title: "It is in the random sample that measures accuracy, so it cannot be corrected." }, "Held out")
-      : button("Correct", () => correct(segment), { id: `correct-${segment.segment}` }));
+      : button("Relabel", () => correct(segment), { id: `correct-${segment.segment}` }));
 }
 
 function correct(segment) {

@@ -8,8 +8,8 @@ const ROLES = [["", "Not used"], ["text", "Review text"], ["pros", "Pros"], ["co
   ["date", "Date"], ["by", "Group to compare"], ["id", "ID"]];
 const SINGLE = ["rating", "date", "id"];
 const LANGUAGES = "ar bg ca cs da de el en es et fa fi fr he hi hr hu id it ja ko lt lv ms nl no pl pt ro ru sk sl sv th tr uk ur vi zh";
-const ENCODINGS = [["utf-8", "UTF-8"], ["cp1252", "Windows, Western"], ["cp1250", "Windows, Central European"],
-  ["cp1251", "Windows, Cyrillic"], ["cp1254", "Windows, Turkish"], ["gb18030", "Chinese"], ["utf-16", "UTF-16"]];
+const ENCODINGS = [["utf-8", "UTF-8"], ["cp1252", "cp1252 (Western)"], ["cp1250", "cp1250 (Central European)"],
+  ["cp1251", "cp1251 (Cyrillic)"], ["cp1254", "cp1254 (Turkish)"], ["gb18030", "gb18030 (Chinese)"], ["utf-16", "UTF-16"]];
 const SPLITS = [["clause", "Clauses"], ["sentence", "Sentences"], ["line", "Lines"]];
 const DATE_ORDERS = [["", "Work it out"], ["dmy", "Day first"], ["mdy", "Month first"]];
 

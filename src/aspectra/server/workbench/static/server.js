@@ -47,7 +47,7 @@ export function refuse(message) {
 
 export async function poll() {
   const asked = epoch;
-  const news = await request(`state?wait=${Boolean(store.state?.busy)}`).then(
+  const news = await request(`state?after=${store.state?.busy?.doing ?? ""}`).then(
     ({ state }) => ({ state, lost: null }),
     (error) => ({ lost: error.message }),
   );
