@@ -1,7 +1,6 @@
 """Builds the ONNX graph of a BERT-like encoder from its weights, since few checkpoints are published as ONNX."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,24 +8,12 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
+from aspectra.encoders.weights import ACTIVATIONS, Architecture
+
 Weights = Mapping[str, NDArray[np.float32]]
 
 # onnx defaults to versions that ONNX Runtime refuses; 20 is the first opset with Gelu.
 _OPSET, _IR_VERSION = 20, 9
-ACTIVATIONS: dict[str, tuple[str, dict[str, str]]] = {
-    "gelu": ("Gelu", {}),
-    "gelu_new": ("Gelu", {"approximate": "tanh"}),
-    "relu": ("Relu", {}),
-}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Architecture:
-    width: int
-    heads: int
-    layers: int
-    activation: str
-    epsilon: float
 
 
 def build_graph(shape: Architecture, weights: Weights) -> bytes:

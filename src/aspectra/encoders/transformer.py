@@ -7,10 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
-from aspectra.encoders.graph import build_graph
 from aspectra.encoders.hub import Checkpoint
 from aspectra.encoders.weights import read_architecture, read_tokenizer, read_weights
 
@@ -42,6 +40,10 @@ class Transformer:
     """A checkpoint's encoder. `layer` picks the states to give: -1 the last layer's, -2 those before."""
 
     def __init__(self, checkpoint: Checkpoint, layer: int = -1) -> None:
+        import onnxruntime  # the fast engine starts sooner without these
+
+        from aspectra.encoders.graph import build_graph
+
         shape = read_architecture(checkpoint)
         weights = read_weights(checkpoint)
         self.checkpoint = checkpoint

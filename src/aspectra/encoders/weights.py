@@ -1,6 +1,7 @@
 """Reads a BERT, DistilBERT, RoBERTa or XLM-R checkpoint as one architecture, under BERT's names."""
 
 import re
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +9,6 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file
 from tokenizers import BertWordPieceTokenizer, Tokenizer
 
-from aspectra.encoders.graph import ACTIVATIONS, Architecture
 from aspectra.encoders.hub import WEIGHTS, Checkpoint
 from aspectra.errors import AspectraError
 
@@ -27,6 +27,21 @@ _RENAMED = {
     "LayerNorm.gamma": "LayerNorm.weight",
     "LayerNorm.beta": "LayerNorm.bias",
 }
+# Each one's ONNX operator and its attributes.
+ACTIVATIONS: dict[str, tuple[str, dict[str, str]]] = {
+    "gelu": ("Gelu", {}),
+    "gelu_new": ("Gelu", {"approximate": "tanh"}),
+    "relu": ("Relu", {}),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Architecture:
+    width: int
+    heads: int
+    layers: int
+    activation: str
+    epsilon: float
 
 
 def read_architecture(checkpoint: Checkpoint) -> Architecture:

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from aspectra.terms.phrases import Candidates
 from aspectra.text.lexicon import function_words
-from aspectra.text.ngrams import hashes, mix
-from aspectra.text.words import HYPHEN
+from aspectra.text.ngrams import mix
+from aspectra.text.words import HYPHEN, hashes
 
 # Stored taggers rest on these features and their order: changing them needs a new format version.
 _BLANK, _NUMBER, _CONTENT = range(3)
@@ -47,7 +47,7 @@ class _Window:
 
 def _grammar(window: _Window) -> Iterator[list[Hashes]]:
     words, vocabulary = window.words, window.words.vocabulary
-    forms = hashes(vocabulary.forms)
+    forms = vocabulary.form_hashes
     is_closed = vocabulary.among(function_words(vocabulary.language)) | ~vocabulary.is_word
     kinds = np.where(is_closed, forms, np.where(vocabulary.is_number, _NUMBER, _CONTENT)).astype(np.uint32)
     endings = np.where(is_closed, forms, hashes([f"-{form[2:][-2:]}" for form in vocabulary.forms]))
@@ -62,7 +62,7 @@ def _grammar(window: _Window) -> Iterator[list[Hashes]]:
 
 
 def _wording(window: _Window) -> Iterator[list[Hashes]]:
-    left, stem, right = window.at(hashes(window.words.vocabulary.stems), -1, 0, 1)
+    left, stem, right = window.at(window.words.vocabulary.stem_hashes, -1, 0, 1)
     yield from ([stem], [left], [right], [left, stem], [stem, right])
 
 

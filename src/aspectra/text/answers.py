@@ -23,9 +23,8 @@ def says_nothing(segments: Segments, under_heading: Mask) -> Mask:
     places = np.flatnonzero(is_candidate[segments.of_word] & words.is_word)
     forms, segment = words.form[places], segments.of_word[places]
     lengths = np.bincount(segment, minlength=len(segments))
-    index = {form: number for number, form in enumerate(vocabulary.forms)}
     for answer in lexicon(segments.language).nothing:
-        wanted = [index.get(form, -1) for form in answer.split("_")]
+        wanted = [vocabulary.index.get(form, -1) for form in answer.split("_")]
         first = np.flatnonzero(forms[: max(len(forms) - len(wanted) + 1, 0)] == wanted[0])
         for offset, form in enumerate(wanted[1:], 1):
             first = first[(forms[first + offset] == form) & (segment[first + offset] == segment[first])]

@@ -14,7 +14,8 @@ _INLINE_TAGS = "a|b|i|u|em|strong|span|font|img|sup|sub|small|s|code|pre|mark"
 # Only real tag names, and attributes only with values: "<3" and "a <b and c> d" are text.
 _ATTRIBUTES = r"(?: +[\w-]+=[^<>\n]{0,500})? */?"
 _MARKUP = re.compile(
-    rf"</?(?:(?P<block>{_BLOCK_TAGS})|{_INLINE_TAGS}){_ATTRIBUTES}>|(?P<entity>&(?:amp;)?#?\w{{2,8}};)", re.IGNORECASE
+    # Opening with a plain set of characters lets the search skip other text at once.
+    rf"[<&](?i:(?<=<)/?(?:(?P<block>{_BLOCK_TAGS})|{_INLINE_TAGS}){_ATTRIBUTES}>|(?<=&)(?P<entity>(?:amp;)?#?\w{{2,8}};))"
 )
 _LONGEST_RUN = 3  # "sooooo" and "......" say no more than "sooo" and "..."
 
@@ -47,7 +48,7 @@ def clean(cells: Sequence[str]) -> CleanText:
     entity_starts, entity_ends = [], []
     for match in _MARKUP.finditer(original):
         if match["entity"]:
-            meaning = html.unescape(html.unescape(match["entity"]))  # exports often escape twice
+            meaning = html.unescape(html.unescape(match[0]))  # exports often escape twice
             if len(meaning) != 1:
                 continue
             characters[match.start() : match.end()] = _DROP

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakKeyDictionary
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,7 +59,7 @@ def word_buckets(segments: Segments) -> NDArray[np.int32]:
     """(words, 3): each word's stem; its pair with the word before; and its form, told apart after a negation."""
     if segments not in _in_use:
         words, opening = segments.words, segments.bounds[:-1]
-        stems, forms = stem_hashes(segments), hashes(words.vocabulary.forms)[words.form]
+        stems, forms = stem_hashes(segments), words.vocabulary.form_hashes[words.form]
         previous = before(stems)
         previous[opening] = _OPENING
         context = np.where(is_negated(segments), np.uint32(_NEGATED), np.uint32(_OPENING + _NEGATED))
@@ -77,12 +76,7 @@ def is_negated(segments: Segments) -> NDArray[np.bool_]:
 
 def stem_hashes(segments: Segments) -> NDArray[np.uint32]:
     """(words,)"""
-    return hashes(segments.words.vocabulary.stems)[segments.words.form]
-
-
-def hashes(strings: list[str]) -> NDArray[np.uint32]:
-    """CRC-32, which no release of a library will change."""
-    return np.fromiter((crc32(string.encode()) for string in strings), np.uint32, len(strings))
+    return segments.words.vocabulary.stem_hashes[segments.words.form]
 
 
 def mix(*parts: NDArray[np.uint32]) -> NDArray[np.int32]:

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 import polars as pl
@@ -43,8 +44,22 @@ class Vocabulary:
     def is_number(self) -> NDArray[np.bool_]:
         return np.array([form[:1].isdigit() for form in self.forms], np.bool_)
 
-    def among(self, forms: Container[str]) -> NDArray[np.bool_]:
-        return np.array([form in forms for form in self.forms], np.bool_)
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return dict(zip(self.forms, range(len(self.forms)), strict=True))
+
+    @cached_property
+    def form_hashes(self) -> NDArray[np.uint32]:
+        return hashes(self.forms)
+
+    @cached_property
+    def stem_hashes(self) -> NDArray[np.uint32]:
+        return hashes(self.stems)
+
+    def among(self, forms: Iterable[str]) -> NDArray[np.bool_]:
+        found = np.zeros(len(self.forms), np.bool_)
+        found[[self.index[form] for form in forms if form in self.index]] = True
+        return found
 
 
 @dataclass(frozen=True)
@@ -65,8 +80,8 @@ class Words:
     def is_word(self) -> NDArray[np.bool_]:
         return self.vocabulary.is_word[self.form]
 
-    def among(self, forms: Container[str]) -> NDArray[np.bool_]:
-        return self.vocabulary.among(forms)[self.form]
+    def among(self, forms: Iterable[str]) -> NDArray[np.bool_]:
+        return self.vocabulary.among(forms).take(self.form)
 
     def before(self, values: NDArray[Any], steps: int = 1) -> NDArray[Any]:
         """For each word, the value of the word `steps` earlier in its line, or zero: no rule sees another review."""
@@ -121,6 +136,11 @@ def fold(words: Sequence[str], language: str) -> list[str]:
     if language == "tr":
         series = series.str.replace_many(["İ", "I"], ["i", "ı"])
     return series.str.to_lowercase().str.replace_many(["i\u0307", "\ufe0f"], ["i", ""]).to_list()
+
+
+def hashes(strings: Sequence[str]) -> NDArray[np.uint32]:
+    """CRC-32, which no release of a library will change."""
+    return np.fromiter(map(crc32, map(str.encode, strings)), np.uint32, len(strings))
 
 
 def without_accents(form: str) -> str:
