@@ -1,22 +1,34 @@
 """Checks seeds against the text: which are absent, shared or misleading, and what to add."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from aspectra.advice.quoting import example
 from aspectra.advice.suggestions import Suggestion, suggest_seeds
+from aspectra.advice.things import mean_vectors
+from aspectra.aspects import Aspect
 from aspectra.detection.cotraining import Cotraining
 from aspectra.detection.decision import Decision
-from aspectra.detection.seeds import Seeds
+from aspectra.detection.learning import fit_student
+from aspectra.detection.seeds import Hits, Seeds, seeds_of
 from aspectra.detection.student import Student
-from aspectra.encoders.encoder import Encoder
+from aspectra.encoders.encoder import Encoder, unit
+from aspectra.fitting import draw_samples, shared_encoder
+from aspectra.inputs import Survey
+from aspectra.options import FitOptions
+from aspectra.parts import Floats, Indices, Mask
 from aspectra.text.answers import says_nothing
+from aspectra.text.language import warn_of_other_language
 from aspectra.text.segments import Segments
 
+# Chosen on seeds planted in the wrong aspect, in reviews of lounges and hotels.
 _LEAST_SEGMENTS = 4
-_LEAST_AGREEMENT = 0.6
-_LEAST_COLLISION = 0.2
+_MOST_WRONG, _MOST_WRONG_OF_STRANGER = 0.7, 0.35  # of its segments; the second if it is unlike the other seeds
+_LEAST_COLLISION = 0.15
+_LEAST_KINSHIP, _STRAY_MARGIN, _STRAY_LIKENESS = 0.18, 0.25, 0.35  # cosines
 
 
 @dataclass(frozen=True)
@@ -36,6 +48,7 @@ class CheckedSeed:
     collisions: tuple[Collision, ...]  # the commonest first
     is_misleading: bool
     example: str  # of a misleading seed, a segment in which it misleads; empty if it is absent
+    belongs_to: str | None = None  # of a misleading seed, the aspect that it would fit better, if any
 
     @property
     def is_absent(self) -> bool:
@@ -61,21 +74,36 @@ class SeedCheck:
     aspects: tuple[CheckedAspect, ...]  # without `general`
 
 
+def check_aspects(survey: Survey, aspects: Sequence[Aspect], options: FitOptions) -> SeedCheck:
+    """On the sample that `fit` learns from, so that the qualities are the model's and the text is encoded only once."""
+    seeds, encoder = seeds_of(aspects, options.language), shared_encoder(options)
+    sample = draw_samples(survey, options)[0].segments
+    warn_of_other_language(sample.words)
+    encoder.encode(sample, keep=True)
+    return check_seeds(sample, seeds, encoder, *fit_student(sample, seeds, encoder))
+
+
 def check_seeds(
     sample: Segments, seeds: Seeds, encoder: Encoder, student: Student, decision: Decision, lesson: Cotraining
 ) -> SeedCheck:
     """The last three are what `fit_student` gave for this sample and these seeds."""
     hits, logits = seeds.find(sample), student.score(sample)
     reviews = len(np.unique(sample.row))
-    is_found = np.column_stack([logits > 0, (logits <= 0).all(axis=1)])
     is_mentioned = decision.scores(sample, logits, says_nothing(sample, np.zeros(len(sample), np.bool_))) > 0.5
-    spans = [hits.first[hits.seed == seed].tobytes() for seed in range(len(seeds))]
+    kinship, strays = _kinship(seeds, unit(mean_vectors(sample, encoder, hits, student.word_centre)))
     checked = []
-    for seed, aspect in enumerate(seeds.aspect):
+    for seed, (aspect, twins) in enumerate(zip(seeds.aspect, _twins(seeds, hits), strict=True)):
         segments = np.unique(hits.segment[hits.seed == seed])
-        shares = is_found[segments].sum(axis=0) / max(len(segments), 1)
-        rivals = [other for other in np.argsort(-shares[:-1]) if other != aspect and shares[other] >= _LEAST_COLLISION]
-        twins = {seeds.aspect[other] for other in range(len(seeds)) if spans[other] == spans[seed] != b""} - {aspect}
+        is_general, is_enough = aspect == logits.shape[1], len(segments) >= _LEAST_SEGMENTS
+        own = -logits[segments].max(axis=1) if is_general else logits[segments, aspect]
+        # An aspect with another seed in the segment is rightly there too, as in "food and drinks".
+        is_explained = hits.counts[segments] @ (seeds.membership[:, :-1] * ~twins[:, None]) > 0
+        takes = (logits[segments] > np.maximum(own, 0)[:, None]) & ~is_explained
+        shares = takes.sum(axis=0) / max(len(segments), 1)
+        rivals = [other for other in np.argsort(-shares) if is_enough and shares[other] >= _LEAST_COLLISION]
+        wrong = (takes.any(axis=1) | ((own <= 0) & (not is_general))).sum()
+        most_wrong = _MOST_WRONG_OF_STRANGER if kinship[seed] < _LEAST_KINSHIP else _MOST_WRONG
+        is_misleading = bool(is_enough and (wrong > most_wrong * len(segments) or strays[seed] >= 0))
         checked.append(
             CheckedSeed(
                 aspect=seeds.names[aspect],
@@ -83,10 +111,11 @@ def check_seeds(
                 segments=len(segments),
                 coverage=len(np.unique(sample.row[segments])) / reviews,
                 quality=float(lesson.quality[seed]) if len(segments) else None,
-                shared_with=tuple(seeds.names[other] for other in sorted(twins)),
+                shared_with=tuple(seeds.names[other] for other in sorted(set(seeds.aspect[twins]) - {aspect})),
                 collisions=tuple(Collision(seeds.names[other], float(shares[other])) for other in rivals),
-                is_misleading=bool(len(segments) >= _LEAST_SEGMENTS and shares[aspect] < _LEAST_AGREEMENT),
-                example=example(sample, segments, np.zeros(len(segments), np.float32)) if len(segments) else "",
+                is_misleading=is_misleading,
+                example=example(sample, segments, np.tanh(-own if is_misleading else own)) if len(segments) else "",
+                belongs_to=seeds.names[strays[seed]] if is_misleading and strays[seed] >= 0 else None,
             )
         )
     aspects = [
@@ -99,3 +128,26 @@ def check_seeds(
         for aspect, suggestions in enumerate(suggest_seeds(sample, hits, student, logits))
     ]
     return SeedCheck(reviews=reviews, seeds=tuple(checked), aspects=tuple(aspects))
+
+
+def _twins(seeds: Seeds, hits: Hits) -> Iterator[Mask]:
+    """For each seed, (seeds,): those that match most of its words too, such as itself, or "clean*" for "clean"."""
+    starts = csr_array((np.ones(len(hits.seed)), (hits.seed, hits.first)), (len(seeds), hits.first.max(initial=0) + 1))
+    shared = starts @ starts.T
+    for seed in range(len(seeds)):
+        row = shared[[seed]].toarray()[0]
+        yield row > row[seed] / 2
+
+
+def _kinship(seeds: Seeds, uses: Floats) -> tuple[Floats, Indices]:
+    """How like the rest of its aspect each seed is used, and the aspect that it is clearly more like, or -1.
+
+    The student alone cannot tell, since it learned from the seed. `uses` are unit vectors, or zero if absent.
+    """
+    sums = seeds.membership.T @ uses
+    rest = unit(sums[seeds.aspect] - seeds.membership.max(axis=1, keepdims=True) * uses)
+    has_rest = np.bincount(seeds.aspect, uses.any(axis=1))[seeds.aspect] > 2
+    own = np.where(has_rest, (uses * rest).sum(axis=1), 1)
+    others = np.where(seeds.membership[:, :-1] > 0, -1, uses @ unit(sums[:-1]).T)
+    is_stray = others.max(axis=1) > np.maximum(own + _STRAY_MARGIN, _STRAY_LIKENESS)
+    return own, np.where(is_stray, others.argmax(axis=1), -1)

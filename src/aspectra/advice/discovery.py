@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import yaml
 
-from aspectra.advice.quoting import example, one_line
+from aspectra.advice.aspects_file import commented_yaml
+from aspectra.advice.quoting import example
 from aspectra.advice.things import Things, find_things
 from aspectra.aspects import Aspect, read_aspects
-from aspectra.encoders.encoder import Encoder, default_encoder, unit
-from aspectra.encoders.hub import fetch
+from aspectra.encoders.encoder import Encoder, unit
 from aspectra.errors import AspectraError
-from aspectra.fitting import draw_samples
+from aspectra.fitting import draw_samples, shared_encoder
 from aspectra.inputs import Survey
 from aspectra.options import FitOptions
 from aspectra.parts import Floats, Indices
@@ -26,7 +25,11 @@ MOST_PROPOSALS = 100
 _LIKENESS = 0.2  # groups are joined down to this mean cosine
 _MOST_SEEDS = 8
 _LEAST_REVIEWS = 3
-_LEAST_SHARE = 0.01
+_LEAST_SHARE = 0.004
+_SEED_LIKENESS = 0.3  # of a seed to the rest of its group
+_KIND_GAP = 0.08  # keeps "clean" apart from the showers that it is often said of
+_QUALITY_AS_NAME, _QUALITY_AS_TOPIC = 0.15, 0.5  # what a quality is worth beside a term that is as common
+_MOST_OVERLAP = 0.6  # of a group's segments, that two commoner ones hold too: a "selection" is of food or of drinks
 
 _HEADER = """\
 # Proposed by `aspectra discover`. Rename, join or delete aspects, and add or remove seeds; then run `aspectra check`.
@@ -49,28 +52,24 @@ def propose(survey: Survey, options: FitOptions, count: int = 15) -> list[Propos
     cells = sample.cells[: int(np.searchsorted(words, SAMPLE_WORDS)) + 1]
     segments = split_reviews(cells, survey.columns, options.language, options.split)
     warn_of_other_language(segments.words)
-    own = None if options.student.startswith("bert") else options.encoder
-    return discover(segments, Encoder(fetch(own or default_encoder(options.language))), count=count, seed=options.seed)
+    return discover(segments, shared_encoder(options), count=count, seed=options.seed)
 
 
 def discover(sample: Segments, encoder: Encoder, *, count: int = 15, seed: int = 0) -> list[Proposal]:
     """At most `count` aspects, the commonest first."""
     if not 1 <= count <= MOST_PROPOSALS:
         raise AspectraError(f"--count cannot be {count}. Give a number from 1 to {MOST_PROPOSALS}.")
-    reviews = len(np.unique(sample.row))
-    proposals = []
+    reviews, common = len(np.unique(sample.row)), []
     if reviews >= _LEAST_REVIEWS:
         encoder.encode(sample, keep=True)
-        things = find_things(sample, encoder, seed)
-        groups = _group(things.meanings, np.sqrt(things.occurs.sum(axis=1)))
-        proposals = [_proposal(sample, encoder, things, group, reviews) for group in groups]
-    common = [one for one in proposals if one.share >= max(_LEAST_SHARE, _LEAST_REVIEWS / reviews)]
+        if things := find_things(sample, encoder, seed):
+            common = _best(sample, encoder, things, reviews, count)
     if not common:
         raise AspectraError(
             f"There is too little text to discover aspects: no topic recurs in these {reviews:,} reviews. "
             "Give more reviews, check --text and --language, or write the aspects yourself and name them with --aspects."
         )
-    return sorted(common, key=lambda one: -one.share)[:count]
+    return sorted(common, key=lambda one: -one.share)
 
 
 def as_aspects(proposals: Sequence[Proposal]) -> tuple[Aspect, ...]:
@@ -80,18 +79,56 @@ def as_aspects(proposals: Sequence[Proposal]) -> tuple[Aspect, ...]:
 def as_yaml(proposals: Sequence[Proposal]) -> str:
     """An aspects file, with each one's share and example as a comment."""
     entries = [
-        f"# {one.share:.0%} of reviews, such as: {one_line(one.example)}\n"
-        + yaml.safe_dump({one.name: list(one.seeds)}, default_flow_style=None, allow_unicode=True, width=np.inf)
-        for one in proposals
+        (f"{one.share:.0%} of reviews, such as: {one.example}", {one.name: list(one.seeds)}) for one in proposals
     ]
-    return "\n".join([_HEADER, *entries])
+    return commented_yaml(_HEADER, entries)
 
 
-def _group(meanings: Floats, weights: Floats) -> list[Indices]:
+def _best(sample: Segments, encoder: Encoder, things: Things, reviews: int, count: int) -> list[Proposal]:
+    ranked = []
+    for seeds in _topics(things):
+        one = _proposal(sample, encoder, things, seeds, reviews)
+        if one.share >= max(_LEAST_SHARE, _LEAST_REVIEWS / reviews):
+            ranked.append((one.share * (1 if things.is_term[seeds[0]] else _QUALITY_AS_TOPIC), one))
+    return [one for _, one in sorted(ranked, key=lambda pair: -pair[0])[:count]]
+
+
+def _topics(things: Things) -> list[Indices]:
+    """The seeds of each, the one that names it first."""
+    weights = np.sqrt(things.occurs.sum(axis=1))
+    likeness = things.meanings @ things.meanings.T - _KIND_GAP * (things.is_term[:, None] != things.is_term)
+    groups = [_seeds(things, group, weights[group]) for group in _group(likeness, weights)]
+    groups = [seeds for seeds in groups if _is_topic(things, seeds)]
+    reach = [things.occurs[seeds].sum(axis=0) > 0 for seeds in groups]
+    topics: list[int] = []
+    for number in np.argsort([-own.sum() for own in reach], kind="stable"):
+        overlaps = sorted((reach[other][reach[number]] for other in topics), key=np.sum)[-2:]
+        if not topics or np.any(overlaps, axis=0).mean() <= _MOST_OVERLAP:
+            topics.append(number)
+    return [groups[number] for number in topics]
+
+
+def _seeds(things: Things, group: Indices, weights: Floats) -> Indices:
+    """The commonest of those that are near the group's centre. A term makes a better name than a quality."""
+    weighted = things.meanings[group] * weights[:, None]
+    likeness = (things.meanings[group] * unit(weighted.sum(axis=0) - weighted)).sum(axis=1)
+    merit = weights**1.5 * likeness
+    name = np.argmax(merit * np.where(things.is_term[group], 1, _QUALITY_AS_NAME))
+    others = [member for member in np.argsort(-merit, kind="stable") if likeness[member] >= _SEED_LIKENESS]
+    return group[list(dict.fromkeys([name, *others]))[:_MOST_SEEDS]]
+
+
+def _is_topic(things: Things, seeds: Indices) -> bool:
+    """A lone quality is too vague. Abbreviations that the encoder does not know all look alike to it."""
+    is_abbreviations = len(seeds) > 2 and all(things.texts[seed].isupper() for seed in seeds)
+    return bool(things.is_term[seeds[0]] or len(seeds) > 1) and not is_abbreviations
+
+
+def _group(likeness: Floats, weights: Floats) -> list[Indices]:
     """Weighted average linkage; scipy's and scikit-learn's take no weights."""
-    likeness, mass = meanings @ meanings.T, weights.copy()
+    likeness, mass = likeness.copy(), weights.copy()
     np.fill_diagonal(likeness, -np.inf)
-    group = np.arange(len(meanings))
+    group = np.arange(len(mass))
     while likeness.max(initial=-np.inf) > _LIKENESS:
         one, other = divmod(int(likeness.argmax()), len(likeness))
         likeness[one] = likeness[:, one] = np.average(likeness[[one, other]], axis=0, weights=mass[[one, other]])
@@ -101,8 +138,7 @@ def _group(meanings: Floats, weights: Floats) -> list[Indices]:
     return [np.flatnonzero(group == label) for label in np.unique(group)]
 
 
-def _proposal(sample: Segments, encoder: Encoder, things: Things, group: Indices, reviews: int) -> Proposal:
-    seeds = group[:_MOST_SEEDS]
+def _proposal(sample: Segments, encoder: Encoder, things: Things, seeds: Indices, reviews: int) -> Proposal:
     segments = np.unique(things.occurs[seeds].indices).astype(np.intp)
     vectors = encoder.encode(sample).segments[segments]
     return Proposal(

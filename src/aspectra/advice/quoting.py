@@ -8,7 +8,8 @@ from aspectra.parts import Floats, Indices
 from aspectra.text.segments import Segments
 
 LONGEST_PHRASE = 40  # characters
-_EXAMPLE_CHARACTERS = (30, 100)  # shorter says too little, longer does not fit a line
+_EXAMPLE_CHARACTERS = (25, 60)  # shorter says too little, longer does not fit a line
+_LONGEST_QUOTE = 120
 _LENGTH_PENALTY = 0.5  # as a cosine, for each doubling or halving beyond those
 _OPENING_VOTE = 0.1  # a capital at the start of a segment says little
 
@@ -27,8 +28,12 @@ def example(segments: Segments, among: Indices, fitness: Floats) -> str:
     length, (short, long) = (segments.clean_end - segments.clean_start)[among], _EXAMPLE_CHARACTERS
     misfit = np.abs(np.log2(length / length.clip(short, long)))
     best = among[np.argmax(fitness - _LENGTH_PENALTY * misfit)]
-    text = one_line(segments.source.text[segments.clean_start[best] : segments.clean_end[best]]).rstrip(",;:，、 ")
-    return text if len(text) <= 2 * long else text[: 2 * long - 1] + "…"
+    return shortened(segments.texts[best].rstrip(",;:，、 "))
+
+
+def shortened(text: str) -> str:
+    text = one_line(text)
+    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
 
 
 def one_line(text: str) -> str:

@@ -18,6 +18,7 @@ _SHORTLIST = 60
 _LEAST_NEW = 2  # segments
 _LEAST_AGREEMENT = 0.5
 _LEAST_LIKENESS = 0.3
+_LEAST_BYTES = 3  # "PC" is a word, but the "fi" of "wi fi" is not
 
 
 @dataclass(frozen=True)
@@ -96,10 +97,10 @@ def _pick(
         own = slice(phrases.bounds[phrase], phrases.bounds[phrase + 1])
         segments = np.unique(sample.of_word[phrases.first[own]])
         new = segments[is_open[segments]]
-        if len(picked) < _MOST and is_taken[new].mean() < 0.5:
+        text = usual_spelling(sample, phrases.first[own], phrases.last[own])
+        is_fragment = len(text.encode()) < _LEAST_BYTES and not text.isupper()
+        if len(picked) < _MOST and is_taken[new].mean() < 0.5 and not is_fragment:
+            shown = example(sample, new, np.tanh(logits[new]) - is_taken[new])
+            picked.append(Suggestion(text, len(new), float((logits[new] > 0).mean()), shown))
             is_taken[new] = True
-            text = usual_spelling(sample, phrases.first[own], phrases.last[own])
-            picked.append(
-                Suggestion(text, len(new), float((logits[new] > 0).mean()), example(sample, new, logits[new]))
-            )
-    return tuple(picked)
+    return tuple(sorted(picked, key=lambda one: -one.new_segments))

@@ -8,7 +8,7 @@ import typer
 from tqdm import tqdm
 
 from aspectra import notes
-from aspectra.cli import analysis, serve, terms
+from aspectra.cli import advice, analysis, labels, serve, terms
 from aspectra.cli.terminal import printable
 from aspectra.errors import AspectraError
 from aspectra.version import __version__
@@ -20,6 +20,10 @@ for _command in (
     analysis.fit,
     analysis.apply,
     analysis.report,
+    advice.discover,
+    advice.check,
+    labels.seeds,
+    labels.evaluate,
     serve.serve,
     serve.workbench,
 ):

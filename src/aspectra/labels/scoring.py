@@ -82,7 +82,7 @@ def evaluate(pipeline: Pipeline, labels: Labels, taught: Collection[str]) -> Eva
     mentioned = pipeline.decision.scores(segments, pipeline.student.score(segments), passages.is_blank) > 0.5
     found, by_keyword = passages.highest(mentioned), passages.highest(seeds.find(segments).matched[:, :-1])
     keyword_figures = accuracy_figures(truth, by_keyword).drop("labelled").select(pl.all().name.prefix("keyword_"))
-    feelings = _sentiment_pairs(pipeline, passages)
+    feelings = sentiment_pairs(pipeline, passages)
     return Evaluation(
         texts=len(texts),
         taught=int(is_taught.sum()),
@@ -106,7 +106,7 @@ def _is_taught(pipeline: Pipeline, labels: Labels, taught: set[str]) -> Mask:
     return is_taught
 
 
-def _sentiment_pairs(pipeline: Pipeline, passages: Passages) -> list[tuple[str, str, str]]:
+def sentiment_pairs(pipeline: Pipeline, passages: Passages) -> list[tuple[str, str, str]]:
     """The labelled sentiment, the model's and the text, wherever the label is positive, negative or neutral.
 
     A text of several segments has the mean score of those that hold an opinion.

@@ -1,14 +1,14 @@
 """Writes one small table as CSV or as a workbook in which whole reviews can be read."""
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import polars as pl
 import xlsxwriter
 
 from aspectra.errors import AspectraError
-from aspectra.folders import flush_files, temporary_folder, write_atomically, writing_to
+from aspectra.folders import check_writable, flush_files, temporary_folder, write_atomically, writing_to
 from aspectra.outputs.csv_files import write_csv
 from aspectra.outputs.workbook import MAX_CELL_LENGTH
 
@@ -21,6 +21,16 @@ _LIST_CHARACTERS = 255  # Excel's limit for a drop-down list
 def check_ending(path: Path) -> None:
     if path.suffix.lower() not in (".csv", ".xlsx") or path.is_dir():
         raise AspectraError(f"{path} cannot be written as a table. Name a file that ends in .csv or .xlsx.")
+
+
+def check_sheet_target(path: Path, *, inputs: Iterable[Path], overwrite: bool) -> None:
+    """Refuse a place for the table before the work is done."""
+    check_ending(path)
+    check_writable(path.parent)
+    if path.exists() and any(read.exists() and path.samefile(read) for read in inputs):
+        raise AspectraError(f"{path} is the file that is being read. Name another to write to.")
+    if path.exists() and not overwrite:
+        raise AspectraError(f"{path} already exists. Pass --overwrite to replace it, or name another file.")
 
 
 def write_sheet(path: Path, table: pl.DataFrame, choices: Mapping[str, Sequence[str]] | None = None) -> None:

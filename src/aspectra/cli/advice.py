@@ -1,0 +1,138 @@
+"""`aspectra discover` and `aspectra check`: help with the aspects file. Heavy imports wait until a command runs."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.table import Table
+
+from aspectra.cli import options as o
+from aspectra.cli.terminal import new_table, printable, show
+from aspectra.options import FitOptions
+
+if TYPE_CHECKING:
+    from aspectra.advice.checks import CheckedAspect, CheckedSeed, SeedCheck
+
+AspectsOut = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The aspects file to write (.yaml).")]
+_NAME_WIDTH = 22  # characters; a longer name or seed is folded
+
+
+def discover(
+    reviews: o.ReviewFiles,
+    output: AspectsOut,
+    count: Annotated[int, typer.Option(metavar="N", help="Aspects to propose at most.")] = 15,
+    text: o.Text = None,
+    pros: o.Pros = None,
+    cons: o.Cons = None,
+    encoding: o.Encoding = "utf-8",
+    sheet: o.Sheet = None,
+    replace_bad_bytes: o.ReplaceBadBytes = False,
+    language: o.Language = "en",
+    split: o.Split = "clause",
+    encoder: o.Encoder = None,
+    seed: o.Seed = 0,
+    overwrite: o.Overwrite = False,
+) -> None:
+    """Propose an aspects file from the reviews alone."""
+    reading, fitting = o.input_options(locals()), FitOptions.among(locals())
+    from aspectra.advice.aspects_file import check_yaml_target
+    from aspectra.advice.discovery import as_yaml, propose
+    from aspectra.fitting import SAMPLE_ROWS
+    from aspectra.folders import write_atomically
+    from aspectra.reviews import Reviews
+
+    check_yaml_target(output, overwrite=overwrite)
+    proposals = propose(Reviews.open(reviews, reading).survey(sample_rows=SAMPLE_ROWS, seed=seed), fitting, count)
+    write_atomically(output, as_yaml(proposals).encode())
+    table = new_table("Proposed aspects", "aspect", "reviews")
+    table.add_column("seeds", overflow="fold")
+    for one in proposals:
+        table.add_row(printable(one.name), percent(one.share), printable(", ".join(one.seeds)))
+    show(table)
+    show(printable(f"Wrote {output}. Edit it, then try it with `aspectra check`."))
+
+
+def check(
+    reviews: o.ReviewFiles,
+    aspects: o.AspectsFile,
+    text: o.Text = None,
+    pros: o.Pros = None,
+    cons: o.Cons = None,
+    encoding: o.Encoding = "utf-8",
+    sheet: o.Sheet = None,
+    replace_bad_bytes: o.ReplaceBadBytes = False,
+    language: o.Language = "en",
+    split: o.Split = "clause",
+    encoder: o.Encoder = None,
+    seed: o.Seed = 0,
+) -> None:
+    """Say which seeds are absent, shared or misleading, and suggest new ones."""
+    reading, fitting = o.input_options(locals()), FitOptions.among(locals())
+    from aspectra.advice.checks import check_aspects
+    from aspectra.aspects import read_aspects
+    from aspectra.fitting import SAMPLE_ROWS
+    from aspectra.reviews import Reviews
+
+    wanted = read_aspects(aspects)
+    survey = Reviews.open(reviews, reading).survey(sample_rows=SAMPLE_ROWS, seed=seed)
+    _show_check(check_aspects(survey, wanted, fitting))
+
+
+def percent(share: float) -> str:
+    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def _show_check(found: "SeedCheck") -> None:
+    aspects = {aspect.name: aspect for aspect in found.aspects}
+    for name in dict.fromkeys(seed.aspect for seed in found.seeds):
+        _show_aspect(name, aspects.get(name), [seed for seed in found.seeds if seed.aspect == name])
+    faults = {
+        "Absent": [seed for seed in found.seeds if seed.is_absent],
+        "Shared": [seed for seed in found.seeds if seed.is_shared],
+        "Misleading": [seed for seed in found.seeds if seed.is_misleading],
+    }
+    show(f"Checked {len(found.seeds):,} seeds on {found.reviews:,} reviews.")
+    summary = Table.grid(padding=(0, 1))
+    for fault, seeds in faults.items():
+        summary.add_row(f"{fault}:", printable(", ".join(f"{seed.text} ({seed.aspect})" for seed in seeds) or "none"))
+    show(summary)
+
+
+def _show_aspect(name: str, aspect: "CheckedAspect | None", seeds: "list[CheckedSeed]") -> None:
+    """`aspect` is None for `general`."""
+    reach = aspect and f": in {percent(aspect.share)} of reviews; {percent(aspect.coverage)} hold one of its seeds"
+    show(printable(name + (reach or "")))
+    table = _rows("seed", "reviews", "quality", "remarks")
+    for seed in sorted(seeds, key=lambda seed: -seed.coverage):
+        quality = "" if seed.quality is None else f"{seed.quality:.2f}"
+        table.add_row(printable(seed.text), percent(seed.coverage), quality, printable(_remarks(seed)))
+    show(table)
+    if aspect and aspect.suggestions:
+        table = _rows("to consider", "new segments", "such as")
+        for one in aspect.suggestions:
+            table.add_row(printable(one.text), f"{one.new_segments:,}", printable(one.example))
+        show("")
+        show(table)
+    show("")
+
+
+def _rows(first: str, *others: str) -> Table:
+    """A word, some figures, and a text that takes the rest of the line."""
+    table = Table(box=None, padding=(0, 0, 0, 2), header_style="dim")
+    table.add_column(first, overflow="fold", min_width=len("to consider"), max_width=_NAME_WIDTH)
+    for name in others[:-1]:
+        table.add_column(name, justify="right", no_wrap=True)
+    table.add_column(others[-1], overflow="fold")
+    return table
+
+
+def _remarks(seed: "CheckedSeed") -> str:
+    if seed.is_absent:
+        return "ABSENT from the text"
+    remarks = [f"SHARED with {', '.join(seed.shared_with)}"] if seed.is_shared else []
+    if seed.collisions:
+        remarks.append("collides with " + ", ".join(f"{one.aspect} ({one.share:.0%})" for one in seed.collisions))
+    if seed.is_misleading:
+        fits = f"it fits {seed.belongs_to} better" if seed.belongs_to else "it is often about something else"
+        remarks.append(f"MISLEADING: {fits}, as in “{seed.example}”")
+    return "; ".join(remarks)

@@ -1,0 +1,163 @@
+"""`aspectra evaluate` and `aspectra seeds`: the user's own labels. Heavy imports wait until a command runs."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from rich import box
+from rich.table import Table
+
+from aspectra import notes
+from aspectra.cli import options as o
+from aspectra.cli.advice import AspectsOut
+from aspectra.cli.terminal import printable, show
+from aspectra.errors import AspectraError
+from aspectra.options import FitOptions
+
+if TYPE_CHECKING:
+    from aspectra.labels.scoring import Confusion, Evaluation
+
+LabelFile = Annotated[
+    Path, typer.Argument(metavar="LABELS", help="A table of `text`, `aspects` and maybe `sentiment`.")
+]
+_DRAWN = 200
+_SHOWN_CONFUSIONS = 6
+_FEW = 10  # labelled texts of an aspect
+
+
+def evaluate(
+    model: o.ModelFolder,
+    labels: LabelFile,
+    draw: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="REVIEWS", help="Do not score: write LABELS, with random segments of these to label."),
+    ] = None,
+    count: Annotated[int | None, typer.Option(metavar="N", help=f"Segments to draw: {_DRAWN}.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Also write the figures as .csv or .xlsx.")
+    ] = None,
+    text: o.Text = None,
+    pros: o.Pros = None,
+    cons: o.Cons = None,
+    encoding: o.Encoding = "utf-8",
+    sheet: o.Sheet = None,
+    replace_bad_bytes: o.ReplaceBadBytes = False,
+    seed: o.Seed = 0,
+    overwrite: o.Overwrite = False,
+) -> None:
+    """Measure a model on your own labels, beside keyword search. With --draw, get a sample to label."""
+    reading, seed = o.input_options(locals()), FitOptions(seed=seed).seed
+    if draw and output:
+        raise AspectraError("With --draw, the sample is written to LABELS itself. Leave out -o.")
+    if not draw and (count is not None or text or pros or cons):
+        raise AspectraError("--count, --text, --pros and --cons are for drawing a sample. Add --draw REVIEWS.")
+    from aspectra.labels import scoring
+    from aspectra.labels.drawing import draw_texts
+    from aspectra.labels.files import read_labels, write_unlabelled
+    from aspectra.labels.sheets import check_sheet_target, write_sheet
+    from aspectra.reviews import Reviews
+    from aspectra.storage import load_model
+
+    fitted = load_model(model)
+    pipeline, taught = fitted.pipeline, fitted.record["taught"]
+    names = pipeline.decision.seeds.names[:-1]
+    if draw:
+        reviews = Reviews.open(draw, reading).defaulting_to(fitted.record["columns"])
+        check_sheet_target(labels, inputs=reviews.source.paths, overwrite=overwrite)
+        texts = draw_texts(reviews, pipeline, taught, count=_DRAWN if count is None else count, seed=seed)
+        write_unlabelled(labels, texts, names)
+        notes.inform(
+            f"Wrote {len(texts):,} segments to {labels}. Replace each `?` with the segment's aspects, joined by `;`, "
+            f"or with `general` for none. The aspects are: {', '.join(names)}. A sentiment is optional. "
+            f"Then run: aspectra evaluate {model} {labels}"
+        )
+        return
+    if output:
+        check_sheet_target(output, inputs=[labels], overwrite=overwrite)
+    result = scoring.evaluate(pipeline, read_labels(labels, names, encoding=encoding, sheet=sheet), taught)
+    _show_evaluation(result)
+    if output:
+        write_sheet(output, result.table)
+
+
+def seeds(
+    labels: LabelFile,
+    output: AspectsOut,
+    count: Annotated[int, typer.Option(metavar="N", help="Seeds for each aspect at most.")] = 30,
+    encoding: o.Encoding = "utf-8",
+    sheet: o.Sheet = None,
+    language: o.Language = "en",
+    overwrite: o.Overwrite = False,
+) -> None:
+    """Write an aspects file from a few labelled texts: the words that best set each aspect apart."""
+    from aspectra.advice.aspects_file import check_yaml_target
+    from aspectra.advice.labelled_seeds import as_yaml, seeds_from_labels
+    from aspectra.folders import write_atomically
+    from aspectra.labels.files import read_labels
+
+    check_yaml_target(output, overwrite=overwrite)
+    given = read_labels(labels, None, encoding=encoding, sheet=sheet)
+    found = seeds_from_labels(given, language.lower(), count)
+    write_atomically(output, as_yaml(found, given).encode())
+    table = _table("aspect")
+    table.add_column("best seeds", overflow="fold")
+    for name, weights in found.items():
+        table.add_row(printable(name), printable(", ".join(list(weights)[:8])))
+    show(table)
+    show(printable(f"Wrote {output}. Edit it, then try it with `aspectra check`."))
+
+
+def _show_evaluation(result: "Evaluation") -> None:
+    left_out = f", without {result.taught:,} that the model was taught" if result.taught else ""
+    show(f"Scored on {result.texts:,} labelled texts{left_out}.\nIn percent, with 95% intervals in brackets.")
+    table = _table("aspect", "labels", "precision", "recall", "F1", "keyword\nsearch F1")
+    rows = result.aspects.rows(named=True)
+    for row in rows:
+        figures = (_figure(row, name) for name in ("precision", "recall", "f1", "keyword_f1"))
+        table.add_row(printable(row["aspect"]), f"{row['labelled']:,}", *figures, end_section=row is rows[-2])
+    show(table)
+    if result.gain:
+        value, low, high = (100 * figure for figure in result.gain)
+        verdict = "better" if low > 0 else "worse" if high < 0 else "too close to call"
+        show(f"F1 against keyword search: {value:+.0f} points ({low:+.0f} to {high:+.0f}): {verdict}.")
+    if result.sentiment:
+        value, low, high = result.sentiment
+        show(f"Sentiment is right in {value:.0%} of {result.sentiment_texts:,} texts ({low:.0%} to {high:.0%}).")
+    else:
+        show("Sentiment is not scored: no text is labelled positive, negative or neutral.")
+    if few := sum(row["labelled"] < _FEW for row in rows[:-1]):
+        show(f"Aspects with under {_FEW} labels, too few to judge by: {few} of {len(rows) - 1}.")
+    _show_confusions("aspect", result.confusions)
+    _show_confusions("sentiment", result.sentiment_confusions)
+
+
+def _figure(row: dict[str, Any], name: str) -> str:
+    if row[name] is None:
+        return "-"
+    value, low, high = (round(100 * row[name + end]) for end in ("", "_low", "_high"))
+    return f"{value} {f'({low}-{high})':<8}"
+
+
+def _show_confusions(kind: str, confusions: "list[Confusion]") -> None:
+    from aspectra.advice.quoting import shortened
+
+    if not confusions:
+        return
+    table = _table("labelled")
+    table.add_column("found", overflow="fold")
+    table.add_column("texts", justify="right")
+    table.add_column("such as", overflow="fold")
+    for one in confusions[:_SHOWN_CONFUSIONS]:
+        table.add_row(
+            printable(one.labelled), printable(one.found), f"{one.texts:,}", printable(shortened(one.example))
+        )
+    show(f"\nThe commonest confusions of {kind}:")
+    show(table)
+
+
+def _table(first: str, *figures: str) -> Table:
+    table = Table(box=box.SIMPLE, padding=(0, 1, 0, 0), show_edge=False)
+    table.add_column(first, overflow="fold")
+    for name in figures:
+        table.add_column(name, justify="right", no_wrap=True)
+    return table
