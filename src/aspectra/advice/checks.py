@@ -26,6 +26,7 @@ from aspectra.text.segments import Segments
 
 # Chosen on seeds planted in the wrong aspect, in reviews of lounges and hotels.
 _LEAST_SEGMENTS = 4
+_LEAST_TO_DOUBT = 20  # segments; the student is unsure of any rarer word, good or bad
 _MOST_WRONG, _MOST_WRONG_OF_STRANGER = 0.7, 0.35  # of its segments; the second if it is unlike the other seeds
 _LEAST_COLLISION = 0.15
 _LEAST_KINSHIP, _STRAY_MARGIN, _STRAY_LIKENESS = 0.18, 0.25, 0.35  # cosines
@@ -103,7 +104,8 @@ def check_seeds(
         rivals = [other for other in np.argsort(-shares) if is_enough and shares[other] >= _LEAST_COLLISION]
         wrong = (takes.any(axis=1) | ((own <= 0) & (not is_general))).sum()
         most_wrong = _MOST_WRONG_OF_STRANGER if kinship[seed] < _LEAST_KINSHIP else _MOST_WRONG
-        is_misleading = bool(is_enough and (wrong > most_wrong * len(segments) or strays[seed] >= 0))
+        is_doubted = len(segments) >= _LEAST_TO_DOUBT and wrong > most_wrong * len(segments)
+        is_misleading = bool(is_doubted or (is_enough and strays[seed] >= 0))
         checked.append(
             CheckedSeed(
                 aspect=seeds.names[aspect],

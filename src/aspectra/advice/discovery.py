@@ -27,9 +27,9 @@ _MOST_SEEDS = 8
 _LEAST_REVIEWS = 3
 _LEAST_SHARE = 0.004
 _SEED_LIKENESS = 0.3  # of a seed to the rest of its group
-_KIND_GAP = 0.08  # keeps "clean" apart from the showers that it is often said of
-_QUALITY_AS_NAME, _QUALITY_AS_TOPIC = 0.15, 0.5  # what a quality is worth beside a term that is as common
-_MOST_OVERLAP = 0.6  # of a group's segments, that two commoner ones hold too: a "selection" is of food or of drinks
+_KIND_GAP = 0.14  # keeps "clean" apart from the showers that it is often said of
+_QUALITY_AS_NAME, _QUALITY_AS_TOPIC = 0.15, 0.7  # what a quality is worth beside a term that is as common
+_MOST_OVERLAP = 0.55  # of a group's segments, that two commoner ones hold too: a "selection" is of food or of drinks
 
 _HEADER = """\
 # Proposed by `aspectra discover`. Rename, join or delete aspects, and add or remove seeds; then run `aspectra check`.
@@ -67,7 +67,7 @@ def discover(sample: Segments, encoder: Encoder, *, count: int = 15, seed: int =
     if not common:
         raise AspectraError(
             f"There is too little text to discover aspects: no topic recurs in these {reviews:,} reviews. "
-            "Give more reviews, check --text and --language, or write the aspects yourself and name them with --aspects."
+            "Give more reviews, check --text and --language, or write an aspects file yourself."
         )
     return sorted(common, key=lambda one: -one.share)
 
@@ -85,12 +85,19 @@ def as_yaml(proposals: Sequence[Proposal]) -> str:
 
 
 def _best(sample: Segments, encoder: Encoder, things: Things, reviews: int, count: int) -> list[Proposal]:
+    """A topic whose seeds agree is worth more than a commoner mixture."""
     ranked = []
     for seeds in _topics(things):
         one = _proposal(sample, encoder, things, seeds, reviews)
         if one.share >= max(_LEAST_SHARE, _LEAST_REVIEWS / reviews):
-            ranked.append((one.share * (1 if things.is_term[seeds[0]] else _QUALITY_AS_TOPIC), one))
+            worth = _coherence(things.meanings[seeds]) * (1 if things.is_term[seeds[0]] else _QUALITY_AS_TOPIC)
+            ranked.append((np.sqrt(one.share) * worth, one))
     return [one for _, one in sorted(ranked, key=lambda pair: -pair[0])[:count]]
+
+
+def _coherence(meanings: Floats) -> float:
+    """The mean likeness of the other seeds to the first, from a start that a lone seed keeps."""
+    return float(((meanings[1:] @ meanings[0]).sum() + _SEED_LIKENESS) / len(meanings))
 
 
 def _topics(things: Things) -> list[Indices]:

@@ -15,7 +15,7 @@ from aspectra.text.words import SPACE
 
 _MOST = 6  # for each aspect
 _SHORTLIST = 60
-_LEAST_NEW = 2  # segments
+_LEAST_NEW = 3  # segments
 _LEAST_AGREEMENT = 0.5
 _LEAST_LIKENESS = 0.3
 _LEAST_BYTES = 3  # "PC" is a word, but the "fi" of "wi fi" is not

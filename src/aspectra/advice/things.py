@@ -21,6 +21,7 @@ from aspectra.text.words import stem_phrases
 _MOST_TERMS, _MOST_QUALITIES = 500, 80  # the commonest; grouping them takes time as the cube of their number
 _LEAST_SEGMENTS = 2
 _LEAST_TAGGED = 0.4  # of a term's occurrences: "setting" would also match every "set"
+_FOREMOST, _LEAST_TAGGED_OF_FOREMOST = 10, 0.03  # the commonest need less: "update" is mostly a verb, yet a topic
 _LEAST_GRADED = 0.12  # of a quality's occurrences, that follow a word like "very"
 _NAME_CAPITALS = 0.15  # the share of its uses within a segment in which even careless writers capitalise a name
 _MISSPELT = 0.7  # difflib's ratio
@@ -29,8 +30,9 @@ _CENTRING = 0.7  # the share of the mean vector that is taken off; the rest is w
 # The multilingual encoder reads these as their translations.
 _MOODS = """
     good great excellent amazing perfect best lovely pleasant impressive interesting useful okay decent mediocre
-    exceptional average bad terrible poor useless stupid unacceptable happy satisfied grateful proud excited surprised love enjoyed liked
-    recommend disappointed frustrating angry sad
+    exceptional average bad terrible poor useless stupid unacceptable
+    happy satisfied grateful proud excited surprised love enjoyed liked recommend
+    disappointed frustrating angry sad
 """
 
 
@@ -60,14 +62,18 @@ def find_things(sample: Segments, encoder: Encoder, seed: int) -> Things | None:
     occurs = csr_array((hits.counts > 0).T.astype(np.float32))
     counts = occurs.sum(axis=1)
 
-    is_tagged = _share(hits, in_term[hits.first] & in_term[hits.last - 1]) >= _LEAST_TAGGED
+    # The very commonest is left to the tagger, since it may be the kind of thing that is reviewed.
+    is_foremost = (counts >= np.sort(counts)[-min(_FOREMOST, len(counts))]) & (counts < counts.max())
+    least_tagged = np.where(is_term & is_foremost, _LEAST_TAGGED_OF_FOREMOST, _LEAST_TAGGED)
+    is_tagged = _share(hits, in_term[hits.first] & in_term[hits.last - 1]) >= least_tagged
     is_kept = np.where(is_term, is_tagged, ~is_tagged & (_share(hits, is_graded[hits.first]) >= _LEAST_GRADED))
+    opens_name = words.is_capitalised & words.after(words.is_capitalised)  # as "Air" does in "Air Canada"
+    is_kept &= _share(hits, opens_name[hits.last - 1]) < 0.5
     kept = np.flatnonzero(_without_overlaps(sample, hits, is_kept & (counts >= _LEAST_SEGMENTS)))
     kept = kept[np.argsort(-counts[kept], kind="stable")]
     if len(kept) and _is_name(sample, hits, kept[0]):
         # The firm or product that is reviewed is no aspect of itself, however it is misspelt.
-        subject = texts[kept[0]].casefold()
-        kept = kept[[SequenceMatcher(None, subject, texts[one].casefold()).ratio() < _MISSPELT for one in kept]]
+        kept = kept[[not _spells(texts[one].casefold(), texts[kept[0]].casefold()) for one in kept]]
     if not len(kept):
         return None
     texts, in_use = [texts[index] for index in kept], unit(mean_vectors(sample, encoder, hits)[kept])
@@ -121,6 +127,10 @@ def _is_name(sample: Segments, hits: Hits, seed: int) -> bool:
     )
     shouted = np.mean([text[words.start[word] : words.end[word]].isupper() for word in hits.first[hits.seed == seed]])
     return bool(own >= max(_NAME_CAPITALS, 2 * others) or shouted >= 0.5)
+
+
+def _spells(text: str, name: str) -> bool:
+    return text in name or SequenceMatcher(None, text, name).ratio() >= _MISSPELT
 
 
 def _without_overlaps(sample: Segments, hits: Hits, is_kept: Mask) -> Mask:
