@@ -5,8 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-
-from aspectra.aspects import Aspect
 from labelled import (
     OPOSUM_DOMAINS,
     SEMEVAL_LANGUAGES,
@@ -21,6 +19,8 @@ from labelled import (
     unlabelled,
 )
 from scoring import accuracy_and_macro_f1, arguments, fit, found_aspects, keyword_search, micro_f1, print_row
+
+from aspectra.aspects import Aspect
 
 _DRAWS = 3
 _EXTRA_REVIEWS = 300  # of a domain's unlabelled file
@@ -66,7 +66,9 @@ def oposum_table(data: Path, split: str) -> None:
         more = random.Random(0).sample(unlabelled(data, domain), _EXTRA_REVIEWS) if has_file else []
         for reviews in (texts(task.train), texts(task.train) + more):
             found = detect(task, scored, reviews)
-            row += accuracy_and_macro_f1([(own[0], unit.aspects[0]) for own, unit in zip(found, units(scored), strict=True)])
+            row += accuracy_and_macro_f1(
+                [(own[0], unit.aspects[0]) for own, unit in zip(found, units(scored), strict=True)]
+            )
         rows.append(row)
         print_row(domain, *row)
     print_row("mean", *map(float, np.mean(rows, axis=0)))
@@ -116,7 +118,13 @@ def review_counts(data: Path, split: str) -> None:
 
 
 if __name__ == "__main__":
-    tables = {"typed": typed, "oposum": oposum_table, "languages": languages, "seeds": seed_counts, "sizes": review_counts}
+    tables = {
+        "typed": typed,
+        "oposum": oposum_table,
+        "languages": languages,
+        "seeds": seed_counts,
+        "sizes": review_counts,
+    }
     parser = arguments(__doc__, *tables)
     parser.add_argument("--split", choices=("dev", "test"), default="test")
     given = parser.parse_args()

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from labelled import Review, Task, texts, units
 
 import aspectra
 from aspectra.aspects import aspects_to_mapping
 from aspectra.detection.seeds import seeds_of
 from aspectra.tables import GENERAL
 from aspectra.text.segments import segment_texts
-from labelled import Review, Task, texts, units
 
 
 def arguments(description: str | None, *parts: str) -> argparse.ArgumentParser:
@@ -53,7 +53,10 @@ def found_aspects(model: aspectra.Model, reviews: list[Review]) -> list[list[str
 def keyword_search(task: Task, reviews: list[Review]) -> list[list[str]]:
     """For each unit, every aspect one of whose seeds it contains, by stem."""
     labelled = units(reviews)
-    segments, seeds = segment_texts([unit.text for unit in labelled], task.language, "line"), seeds_of(task.aspects, task.language)
+    segments, seeds = (
+        segment_texts([unit.text for unit in labelled], task.language, "line"),
+        seeds_of(task.aspects, task.language),
+    )
     found: list[list[str]] = [[] for _ in labelled]
     for segment, aspect in zip(*np.nonzero(seeds.find(segments).matched), strict=True):
         found[segments.row[segment]].append(seeds.names[aspect])
@@ -62,12 +65,28 @@ def keyword_search(task: Task, reviews: list[Review]) -> list[list[str]]:
 
 def micro_f1(found: Iterable[Sequence[str]], reviews: list[Review]) -> float:
     """Over each unit's set of aspects, without `general`."""
-    pairs = [(set(own) - {GENERAL}, set(unit.aspects) - {GENERAL}) for own, unit in zip(found, units(reviews), strict=True)]
+    pairs = [
+        (set(own) - {GENERAL}, set(unit.aspects) - {GENERAL}) for own, unit in zip(found, units(reviews), strict=True)
+    ]
     return 200 * sum(len(own & gold) for own, gold in pairs) / sum(len(own) + len(gold) for own, gold in pairs)
 
 
 def accuracy_and_macro_f1(pairs: Sequence[tuple[str, str]]) -> tuple[float, float]:
     """Of (predicted, gold) pairs."""
     predicted, gold = np.array(pairs).T
-    f1 = [2 * ((predicted == name) & (gold == name)).sum() / ((predicted == name).sum() + (gold == name).sum()) for name in set(gold)]
+    f1 = [
+        2 * ((predicted == name) & (gold == name)).sum() / ((predicted == name).sum() + (gold == name).sum())
+        for name in set(gold)
+    ]
     return 100 * float(np.mean(predicted == gold)), 100 * float(np.mean(f1))
+
+
+def binary_accuracy(model: aspectra.Model, reviews: list[Review]) -> float:
+    """Of the sign of each unit's mean score, over the units whose opinions are all positive or all negative."""
+    right = [
+        (sum({mention["start"]: mention["sentiment_score"] for mention in own}.values()) > 0)
+        == (unit.sentiments[0] == "positive")
+        for unit, own in zip(units(reviews), mentions_by_unit(model, reviews), strict=True)
+        if set(unit.sentiments) in ({"positive"}, {"negative"})
+    ]
+    return 100 * float(np.mean(right))

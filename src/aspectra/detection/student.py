@@ -15,11 +15,11 @@ from aspectra.text.segments import Segments
 
 KIND = "meaning"
 # Stored models rest on these. They, and the weights in learning.py, were tuned on the dev text of all sets at once.
-_CLASS_WEIGHT = 0.6  # of the classifier's log probability, which also brings in how common the aspect is
-_LEAST_LOG_PROBABILITY = -6.0  # so that words can still find an aspect whose seeds were never seen
+_CLASS_WEIGHT = 0.8  # of the classifier's log probability, which also brings in how common the aspect is
+_LEAST_LOG_PROBABILITY = -4.5  # so that words can still find an aspect whose seeds were never seen
 _RIVAL_SHARE = 0.5  # of a word's pull to its best other aspect, taken off
-_LENGTH_WEIGHT = 0.6  # of the log of the number of words: a longer segment's vector is a vaguer mixture
-_BIAS = -1.6
+_LENGTH_WEIGHT = 0.3  # of the log of the number of words: a longer segment's vector is a vaguer mixture
+_BIAS = -0.45
 _CHUNK = 20_000  # words
 
 

@@ -1,0 +1,178 @@
+"""Time and memory of whole commands, beside sentence-transformers merely embedding the same sentences.
+
+Run it on an idle machine, once the models are downloaded. Each command starts with an empty vector cache.
+"""
+
+import argparse
+import gzip
+import json
+import os
+import random
+import subprocess
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import polars as pl
+from labelled import unlabelled
+from scoring import print_row
+
+from aspectra.encoders.encoder import ENGLISH
+from aspectra.storage import load_model
+from aspectra.text.segments import segment_texts
+
+_PEER_SENTENCES = 3000
+_ENCODER_REVIEWS = 1500
+_STAGE_REVIEWS, _PART = 14_000, 1400
+_HEADER = ("command", "sentences", "seconds", "sentences/s", "times the peer", "peak MB")
+
+
+def measure(*command: object) -> tuple[float, float]:
+    """The seconds and the peak megabytes of a Python process."""
+    with TemporaryDirectory() as cache:
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("ASPECTRA")}
+        began = time.perf_counter()
+        process = subprocess.Popen(
+            [sys.executable, *map(str, command)], env=environment | {"ASPECTRA_CACHE": cache}, stdout=subprocess.DEVNULL
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            raise SystemExit(f"This failed: {command}")
+        return time.perf_counter() - began, usage.ru_maxrss / 1024
+
+
+def in_child(function: str, *arguments: object) -> None:
+    """Work that needs much memory. A process inherits its parent's peak, so this one must stay small."""
+    measure("-c", f"import sys; sys.path.insert(0, {sys.path[0]!r}); import speed; speed.{function}(*{arguments!r})")
+
+
+def prepare(data: str, work: str, part: str) -> None:
+    """Write the inputs, and for each its number of sentences; then time the peer, without its start-up."""
+    from sentence_transformers import SentenceTransformer
+
+    if part == "export":
+        inputs = {"whole": pl.read_csv(Path(data) / "exports/skytrax_lounge.csv")["content"].to_list()}
+    else:
+        reviews = unlabelled(Path(data), "restaurants")
+        inputs = {"whole": reviews, "some": random.Random(0).sample(reviews, _ENCODER_REVIEWS)}
+        pl.DataFrame({"text": inputs["some"]}).write_ndjson(Path(work) / "some.jsonl")
+    sentences = {
+        name: [one for at in range(0, len(texts), _PART) for one in sentences_of(texts[at : at + _PART])]
+        for name, texts in inputs.items()
+    }
+    peer, sample = SentenceTransformer(ENGLISH), random.Random(0).sample(sentences["whole"], _PEER_SENTENCES)
+    peer.encode(sample[:64])
+    began = time.perf_counter()
+    peer.encode(sample)
+    facts = {name: len(own) for name, own in sentences.items()} | {"peer": len(sample) / (time.perf_counter() - began)}
+    (Path(work) / "facts.json").write_text(json.dumps(facts))
+
+
+def sentences_of(texts: list[str]) -> list[str]:
+    return segment_texts(texts, split="sentence").texts
+
+
+def keyword_search(reviews: str, model: str, to: str) -> None:
+    """Split at full stops, look for each aspect's seeds, and write the matches."""
+    aspects = json.loads((Path(model) / "model.json").read_bytes())["aspects"]
+    sentences = pl.read_ndjson(reviews).with_row_index().select("index", pl.col("text").str.split(".")).explode("text")
+    found = {
+        name: pl.col("text").str.contains_any([*seeds], ascii_case_insensitive=True) for name, seeds in aspects.items()
+    }
+    sentences.with_columns(**found).write_parquet(to)
+
+
+def write_tenfold(reviews: str, to: str) -> None:
+    """Each review ten times, each time starting at another word and ending in its own number."""
+    with gzip.open(reviews, "rt", encoding="utf-8") as lines:
+        records = [json.loads(line) for line in lines]
+    with gzip.open(to, "wt", encoding="utf-8", compresslevel=1) as file:
+        for copy in range(10):
+            for number, record in enumerate(records, copy * len(records)):
+                words = record["text"].split(" ")
+                text = " ".join([*words[copy:], *words[:copy], str(number)])
+                file.write(json.dumps(record | {"text": text}) + "\n")
+
+
+def commands(data: Path, work: Path, part: str) -> None:
+    in_child("prepare", str(data), str(work), part)
+    facts = json.loads((work / "facts.json").read_text())
+
+    def row(label: str, sentences: int, *command: object) -> None:
+        seconds, megabytes = measure(*command)
+        rate = sentences / seconds
+        print_row(label, f"{sentences:,}", seconds, f"{rate:,.0f}", f"{rate / facts['peer']:.2f}", f"{megabytes:,.0f}")
+
+    def aspectra(label: str, sentences: int, *arguments: object, to: str) -> None:
+        row(label, sentences, "-m", "aspectra", *arguments, "-o", work / to, "--overwrite")
+
+    print_row(*_HEADER)
+    print_row("the peer", f"{_PEER_SENTENCES:,}", _PEER_SENTENCES / facts["peer"], f"{facts['peer']:,.0f}", 1, "")
+    if part == "export":
+        aspects = ("--aspects", data / "aspects/lounges.yaml")
+        aspectra("analyze", facts["whole"], "analyze", data / "exports/skytrax_lounge.csv", *aspects, to="export")
+        return
+    reviews, parquet, model = data / "unlabelled/restaurants.jsonl.gz", ("--format", "parquet"), work / "analyze/model"
+    if part == "analyze":
+        aspects = ("--aspects", data / "aspects/semeval2014-restaurants.yaml")
+        aspectra("analyze", facts["whole"], "analyze", reviews, *aspects, *parquet, to="analyze")
+    if part in ("analyze", "apply", "tenfold"):
+        aspectra("apply", facts["whole"], "apply", model, reviews, *parquet, to="apply")
+    if part in ("analyze", "apply"):
+        to = work / "plain.parquet"
+        search = f"import sys; sys.path.insert(0, {sys.path[0]!r}); import speed; speed.keyword_search(*sys.argv[1:])"
+        row("keyword search", facts["whole"], "-c", search, reviews, model, to)
+        copy = "import sys, polars; polars.read_ndjson(sys.argv[1]).write_parquet(sys.argv[2])"
+        row("reading and writing", facts["whole"], "-c", copy, reviews, to)
+    if part == "tenfold":
+        in_child("write_tenfold", str(reviews), str(tenfold := work / "tenfold.jsonl.gz"))
+        aspectra("apply, ten times the rows", 10 * facts["whole"], "apply", model, tenfold, *parquet, to="tenfold")
+    if part == "encoder":
+        some = ("apply", work / "export/model", work / "some.jsonl")
+        aspectra("apply, encoder engine", facts["some"], *some, *parquet, to="encoder")
+
+
+def stages(data: Path, work: Path) -> None:
+    """The fast engine's share of time in each stage, on one thread. Shared look-ups count where first needed."""
+    from aspectra.text.answers import says_nothing
+
+    pipeline, spent = load_model(work / "analyze/model").pipeline, Counter[str]()
+
+    @contextmanager
+    def timed(stage: str) -> Iterator[None]:
+        began = time.perf_counter()
+        yield
+        spent[stage] += time.perf_counter() - began
+
+    reviews = unlabelled(data, "restaurants")[:_STAGE_REVIEWS]
+    for first in range(0, len(reviews), _PART):
+        with timed("cleaning, words and clauses"):
+            segments = segment_texts(reviews[first : first + _PART])
+        with timed("seeds"):
+            pipeline.decision.seeds.find(segments)
+        with timed("aspects"):
+            is_blank = says_nothing(segments, segments.row < 0)
+            pipeline.decision.decide(segments, pipeline.student.score(segments), is_blank)
+        with timed("sentiment"):
+            pipeline.sentiment.score(segments)
+        with timed("terms"):
+            spans = pipeline.tagger.tag(segments)
+        with timed("offsets and texts"):
+            segments.table(), segments.locate(spans.segment, spans.start, spans.end)
+    print_row("stage", "seconds a million reviews", "share")
+    for stage, seconds in spent.items():
+        print_row(stage, round(seconds * 1e6 / len(reviews)), f"{seconds / spent.total():.0%}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of public data")
+    parser.add_argument("work", type=Path, help="a scratch folder, in which later parts find the earlier ones' models")
+    parser.add_argument("part", choices=("export", "encoder", "analyze", "apply", "tenfold", "stages"))
+    given = parser.parse_args()
+    given.work.mkdir(parents=True, exist_ok=True)
+    stages(given.data, given.work) if given.part == "stages" else commands(given.data, given.work, given.part)
