@@ -64,6 +64,10 @@ def test_the_default_student_weighs_a_planted_seed_down(misled):
 
 def test_the_default_student_finds_aspects_without_their_seeds(misled):
     _, student, decision, _ = misled
-    texts = ["The pastries and the omelette were tasty", "The concierge was very polite", "We came by train in May"]
+    texts = [
+        "The pastries and the omelette were tasty",
+        "The employees at the desk were polite",
+        "We came by train in May",
+    ]
     logits = student.score(segment_texts(texts))
     assert decide(decision, texts, logits) == [["breakfast"], ["staff"], ["general"]]
