@@ -56,7 +56,7 @@ def train(
         raise AspectraError(f"--seed cannot be {seed}. Give a whole number from 0 up, of at most 18 digits.")
     if not (find_spec("torch") and find_spec("transformers")):
         raise AspectraError(
-            "Training a tagger needs torch and transformers. Install the extra `train`: pip install 'aspectra[train]'"
+            "Training a tagger needs torch and transformers. In aspectra's folder, run: pip install '.[train]'"
         )
     from aspectra.cli.terminal import printable, show
     from aspectra.inputs import open_reviews, survey

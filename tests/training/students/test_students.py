@@ -203,7 +203,7 @@ for kind in KINDS:
         print(kind, student.learn(np.eye(2, dtype=np.float32), 1.0).argmax(axis=1))
     except AspectraError as error:
         trained = load_paper_student(Path(sys.argv[2], kind))
-        print(kind, "aspectra[train]" in str(error), trained.score(sample).argmax(axis=1))
+        print(kind, ".[train]" in str(error), trained.score(sample).argmax(axis=1))
 """
 
 

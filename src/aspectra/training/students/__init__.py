@@ -48,5 +48,5 @@ def check_kind(kind: str) -> None:
         raise AspectraError(f"--student {kind!r} is not known. The paper's students are {', '.join(KINDS)}.")
     if missing := [package for package in _NEEDS.get(kind, ()) if find_spec(package) is None]:
         raise AspectraError(
-            f"--student {kind} needs {' and '.join(missing)}. Install the extra `train`: pip install 'aspectra[train]'"
+            f"--student {kind} needs {' and '.join(missing)}. In aspectra's folder, run: pip install '.[train]'"
         )
