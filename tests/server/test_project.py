@@ -13,9 +13,9 @@ from aspectra import AspectraError
 from aspectra.aspects import read_aspects
 from aspectra.labels.files import read_labels
 from aspectra.labels.label import Label
+from aspectra.server.workbench import history
 from aspectra.server.workbench import project as module
 from aspectra.server.workbench.editing import as_yaml, edit
-from aspectra.server.workbench.history import MOST_STEPS
 from aspectra.server.workbench.project import CHECKS, LABELS, Project
 from aspectra.server.workbench.routes import workbench
 from aspectra.server.workbench.settings import Settings, first_look
@@ -178,11 +178,12 @@ def test_another_program_s_edit_is_read_and_is_never_undone_or_written_over(proj
     assert path.read_text() == "wifi: [wifi"
 
 
-def test_only_the_latest_steps_are_kept(project):
-    for number in range(MOST_STEPS + 2):
+def test_only_the_latest_steps_are_kept(project, monkeypatch):
+    monkeypatch.setattr(history, "MOST_STEPS", 4)
+    for number in range(4 + 2):
         project.add_label(LABELS, Label(f"Text {number}", ()))
     undone = list(iter(lambda: project.last_step() and project.undo(), None))
-    assert (len(undone), len(labels(project))) == (MOST_STEPS, 3 + 2)
+    assert (len(undone), len(labels(project))) == (4, 3 + 2)
 
 
 def test_the_same_reviews_change_nothing_and_others_of_the_same_name_replace_nothing(project, tmp_path):

@@ -94,7 +94,7 @@ function draw() {
   const warnings = (tab === "aspects" && state.preview?.warnings) || [];
   tabs.show(tab);
   notices.show(lost, state.failure, warnings.filter((warning) => !hidden.has(warning)));
-  status.show(lost ? null : state.busy ? "Updating…" : state.run.is_running ? "Running…" : null, store.done);
+  status.show(lost ? null : state.run.is_running ? "Running…" : state.busy && "Updating…", store.done);
   document.title = `${TABS[tab][0]} · aspectra`;
   document.querySelector("main").ariaBusy = Boolean(state.busy);
   document.body.classList.toggle("refitting", state.busy?.doing === "refitting");
