@@ -29,7 +29,7 @@ _LEAST_SEGMENTS = 4
 _LEAST_TO_DOUBT = 20  # segments; the student is unsure of any rarer word, good or bad
 _MOST_WRONG, _MOST_WRONG_OF_STRANGER = 0.7, 0.35  # of its segments; the second if it is unlike the other seeds
 _LEAST_COLLISION = 0.15
-_LEAST_KINSHIP, _STRAY_MARGIN, _STRAY_LIKENESS = 0.18, 0.25, 0.35  # cosines
+_LEAST_KINSHIP, _STRAY_MARGIN, _STRAY_LIKENESS = 0.18, 0.15, 0.3  # cosines
 
 
 @dataclass(frozen=True)
