@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,8 @@ MAX_SEEDS = 20_000  # with the exclusions, over all aspects
 MAX_WORD_CHARACTERS = 200  # of a name, a seed or an exclusion
 
 _EXAMPLE = "`battery: [battery, charg*, lasts all day]`"
+_MAX_NODES = 2 * MAX_SEEDS + 10 * MAX_ASPECTS + 1  # a weight for each seed, and every key for each aspect
+_TOO_MANY_SEEDS = f"there are more than {MAX_SEEDS:,} seeds and exclusions. A few for each aspect suffice."
 _KEYS = ("seeds", "exclude", "description", "parent")
 _SEPARATOR = re.compile(r"[;，、；\n]|(?<!\d),|,(?!\d)")  # not the comma of `1,5 litre`
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -112,6 +115,8 @@ def _load(path: Path) -> object:
         if "alias" in (error.context or ""):
             fix = "A seed cannot start with `*`, which goes at the end of a prefix, as in `charg*`."
         raise _Fault(f"this is not valid YAML ({error.problem}). {fix}", line=line) from None
+    except (OverflowError, ValueError):  # PyYAML does not check the range of a number
+        raise _Fault("this is not valid YAML. Look for an escape, such as \\U99999999, that is no character.") from None
 
 
 class _Document:
@@ -122,6 +127,7 @@ class _Document:
         self._events: Iterator[Any] = yaml.parse(text, Loader=yaml.BaseLoader)
         self._anchors: dict[str, object] = {}
         self._aliases = 0
+        self._nodes = count(1)
 
     def read(self) -> object:
         documents = []
@@ -138,6 +144,8 @@ class _Document:
         line = start.line + 1
         if isinstance(event, yaml.AliasEvent):
             return self._alias(str(event.anchor), line)
+        if next(self._nodes) > _MAX_NODES:
+            raise _Fault(_TOO_MANY_SEEDS, line=line)
         if depth > MAX_NESTING:
             raise _Fault(f"this is nested over {MAX_NESTING} levels deep. An aspect looks like {_EXAMPLE}.", line=line)
         if event.tag not in (None, "tag:yaml.org,2002:str"):
@@ -203,28 +211,33 @@ def _aspects(entries: object) -> tuple[Aspect, ...]:
     if len(entries) > MAX_ASPECTS:
         raise _Fault(f"there are {len(entries):,} aspects, and the limit is {MAX_ASPECTS}. Use fewer.")
     aspects: dict[str, Aspect] = {}
-    words = 0
+    words = count(1)
     for key, entry in entries.items():
         try:
-            aspect = _aspect(_name(key), entry)
+            aspect = _aspect(_name(key), entry, words)
         except _Fault as fault:
             raise _Fault(str(fault), None if fault.line else key, line=fault.line) from None
         if twin := aspects.get(aspect.name.casefold()):
             raise _Fault(f"{twin.name!r} and {key!r} differ only in case or spaces. Join them, or rename one.", key)
         aspects[aspect.name.casefold()] = aspect
-        words += len(aspect.seeds) + len(aspect.exclude)
-        if words > MAX_SEEDS:
-            raise _Fault(f"there are more than {MAX_SEEDS:,} seeds and exclusions. A few for each aspect suffice.", key)
     if not aspects.keys() - {GENERAL}:
         raise _Fault(f"at least one aspect besides `{GENERAL}` is needed, such as {_EXAMPLE}.")
     _check_parents(aspects)
     return tuple(sorted(aspects.values(), key=lambda aspect: aspect.name))
 
 
-def _aspect(name: str, entry: object) -> Aspect:
+def _aspect(name: str, entry: object, words: Iterator[int]) -> Aspect:
+    """`words` numbers the words of all aspects as they come, repeats too: aliases can multiply them."""
     fields = _fields(name, entry)
+
+    def counted(key: str) -> Iterator[tuple[str, float]]:
+        for word in _weighted_words(fields.get(key)):
+            if next(words) > MAX_SEEDS:
+                raise _Fault(_TOO_MANY_SEEDS)
+            yield word
+
     weights: dict[str, float] = {}
-    for text, weight in _weighted_words(fields.get("seeds")):
+    for text, weight in counted("seeds"):
         if weights.setdefault(text, weight) != weight:
             raise _Fault(f"the seed {text!r} of {name!r} has two weights. Keep one.")
     if not weights:
@@ -232,7 +245,7 @@ def _aspect(name: str, entry: object) -> Aspect:
     return Aspect(
         name=name,
         seeds=tuple(sorted(Seed(text, weight) for text, weight in weights.items())),
-        exclude=tuple(sorted({text for text, _ in _weighted_words(fields.get("exclude"))})),
+        exclude=tuple(sorted({text for text, _ in counted("exclude")})),
         description=_text(fields.get("description") or ""),
         parent=_name(fields["parent"]) if fields.get("parent") else None,
     )
@@ -243,7 +256,7 @@ def _fields(name: str, entry: object) -> dict[str, object]:
     if not isinstance(entry, Mapping):
         return {"seeds": entry}
     fields = {_text(key).lower(): value for key, value in entry.items()}
-    if not fields.keys() & set(_KEYS) and all(re.fullmatch(r"[-+.,\d]*", str(v)) for v in entry.values() if v):
+    if not fields.keys() & set(_KEYS) and all(_is_number(value) for value in entry.values() if value):
         return {"seeds": entry}
     for key in entry:
         if _text(key).lower() not in _KEYS:
@@ -253,6 +266,11 @@ def _fields(name: str, entry: object) -> dict[str, object]:
     if len(fields) < len(entry):
         raise _Fault(f"{name!r} has one key twice, in different case. Keep one.")
     return fields
+
+
+def _is_number(value: object) -> bool:
+    """Lists and mappings are never spelled out, since aliases can make them of any size."""
+    return not isinstance(value, list | dict) and bool(re.fullmatch(r"[-+.,\d]*", str(value)))
 
 
 def _weighted_words(value: object) -> Iterator[tuple[str, float]]:

@@ -202,7 +202,16 @@ def empty_zip():
     return data.getvalue()
 
 
+def without_sheets():
+    data = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(SAVED["plain.xlsx"])) as source, zipfile.ZipFile(data, "w") as target:
+        for name in source.namelist():
+            target.writestr(name, source.read(name).replace(b"<sheet ", b"<other "))
+    return data.getvalue()
+
+
 BROKEN = {
+    "no-sheets.xlsx": (without_sheets(), "damaged"),
     "cut.csv": ('id,text\n1,"a\nb"\n2,"never\nends', "line 4: .*cut off"),
     "quote.csv": ('id,text\n1,a\n2,"Wow" no\n', "line 3: a quote"),
     "wide.csv": ("id,text\n1,a\n2,b\n3,good, but slow\n4,c\n5,d", "line 4: .*3 cells"),

@@ -16,10 +16,9 @@ from aspectra.inputs.parts import (
     CHUNK_CELLS,
     CHUNK_CHARACTERS,
     MAX_CELL_CHARACTERS,
-    MAX_RECORD_CHARACTERS,
+    MAX_ROW_CHARACTERS,
     Chunks,
     Part,
-    check_width,
     column_names,
 )
 from aspectra.inputs.textfile import TextFile
@@ -27,7 +26,7 @@ from aspectra.inputs.textfile import TextFile
 DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\udffe"  # in no text: a file of one column may leave its commas unquoted
 _HEAD_LINES = 2_000
-_SPREADSHEET_COLUMNS = 16_384
+_SPREADSHEET_COLUMNS = 16_384  # up to here, a record may end in a sheet's empty columns
 _QUOTE_THAT_IS_TEXT = re.compile(r'(?:^|\t)"(?!(?:[^"\t]|"")*+"(?:[\t\r\n]|$))')
 
 
@@ -46,8 +45,6 @@ def delimited_part(file: TextFile, delimiters: str = DELIMITERS) -> Part:
     """A table whose cells are separated by one of `delimiters`."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))  # one setting for the whole process
     lines = _head_lines(file)
-    if lines and (cells := max(map(lines[0].count, delimiters))) > _SPREADSHEET_COLUMNS:
-        check_width(cells, file.path)  # at once; fewer may be a sheet's empty columns, which are dropped below
     dialect = _choose_dialect(lines, delimiters)
     if dialect.delimiter == "\t" and _quotes_are_text(file):
         dialect = replace(dialect, quoted=False)
@@ -66,7 +63,7 @@ def _head_lines(file: TextFile) -> list[str]:
     head, characters = [], 0
     with closing(file.lines()) as lines:
         for line in islice((line for line in lines if line.strip(DELIMITERS + " \r\n")), _HEAD_LINES):
-            head.append(line)
+            head.append(line[:CHUNK_CHARACTERS])
             if (characters := characters + len(line)) > CHUNK_CHARACTERS:
                 break
     return head
@@ -75,7 +72,8 @@ def _head_lines(file: TextFile) -> list[str]:
 def _head(lines: list[str], dialect: _Dialect) -> list[Record]:
     records: list[Record] = []
     with suppress(csv.Error):  # a cell past the limit, which the real reading reports with its line
-        records.extend(islice(filter(extent, dialect.reader(iter(lines), strict=False)), HEAD_RECORDS))
+        every = (record[:_SPREADSHEET_COLUMNS] for record in dialect.reader(iter(lines), strict=False))
+        records.extend(islice(filter(extent, every), HEAD_RECORDS))
     return records
 
 
@@ -129,7 +127,7 @@ def _chunks(file: TextFile, dialect: _Dialect, skip: int, columns: tuple[str, ..
         nonlocal characters
         for text in file.lines():
             characters += len(text)
-            if characters - record_start > MAX_RECORD_CHARACTERS:
+            if characters - record_start > MAX_ROW_CHARACTERS:
                 raise csv.Error("record larger than the limit")
             yield text
 
@@ -141,7 +139,7 @@ def _chunks(file: TextFile, dialect: _Dialect, skip: int, columns: tuple[str, ..
                 skip -= extent(record) > 0
             elif len(record) == width:
                 records.append(record)
-            elif (cells := extent(record)) > width:
+            elif (cells := extent(record) if len(record) <= _SPREADSHEET_COLUMNS else len(record)) > width:
                 raise AspectraError(
                     f"{file.path}, line {line}: this row has {cells:,} cells, but the header names {width}. "
                     f"Put quotes around text that holds {dialect.delimiter!r}, or give every column a name."
@@ -174,7 +172,7 @@ def _explain(error: csv.Error) -> str:
         return "a quoted cell of this row never ends. The file is cut off, or lacks a closing quote: export it again."
     if "limit" in str(error):
         return (
-            f"a cell may hold {MAX_CELL_CHARACTERS:,} characters and a row {MAX_RECORD_CHARACTERS:,}. "
+            f"a cell may hold {MAX_CELL_CHARACTERS:,} characters and a row {MAX_ROW_CHARACTERS:,}. "
             "Look for a missing closing quote, or split the text."
         )
     return 'a quote in this row is out of place. Put the whole cell in quotes, and double each quote within it ("").'

@@ -11,6 +11,11 @@ import polars as pl
 from aspectra.errors import AspectraError
 from aspectra.inputs.parts import CHUNK_CELLS, TEXT_COLUMN, Chunks, Part, column_names, string_column
 
+# A Parquet file may unpack to the larger of these.
+MAX_PARQUET_BYTES = 1_000_000_000
+MAX_PARQUET_RATIO = 1_000
+
+_CELL_BYTES = 16  # what a cell takes besides its text, even if it is empty
 _CHUNK_ROWS = 10_000
 _PARQUET_WINDOW_ROWS = 100_000  # left to itself, polars decodes many row groups ahead
 _IN_MEMORY = "The table"
@@ -25,13 +30,21 @@ def parquet_part(path: Path) -> Part:
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
         raise damaged from None
 
+    limit = max(MAX_PARQUET_BYTES, MAX_PARQUET_RATIO * path.stat().st_size)
+
     def chunks() -> Chunks:
-        done = 0
+        done, size = 0, _CELL_BYTES * rows * len(columns)
         try:
             for start in range(0, rows, _PARQUET_WINDOW_ROWS):
                 for frame in table.slice(start, _PARQUET_WINDOW_ROWS).collect_batches(chunk_size=_chunk_rows(columns)):
-                    done += frame.height
-                    yield _as_strings(frame, columns), done / rows
+                    cells = _as_strings(frame, columns)
+                    done += cells.height
+                    size += sum(cells.select(pl.all().str.len_bytes().cast(pl.Int64).sum()).row(0))
+                    if size > limit:
+                        raise AspectraError(
+                            f"{path} unpacks to more than {limit:,} bytes, the limit for its size. Save it as CSV."
+                        )
+                    yield cells, done / rows
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
             raise damaged from None
 

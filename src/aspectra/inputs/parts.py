@@ -12,7 +12,7 @@ from aspectra.tables import distinct_names
 
 MAX_COLUMNS = 2_000
 MAX_CELL_CHARACTERS = 2_000_000
-MAX_RECORD_CHARACTERS = 50_000_000
+MAX_ROW_CHARACTERS = 10_000_000
 
 # A reader hands over what it has when it reaches either of these.
 CHUNK_CELLS = 200_000

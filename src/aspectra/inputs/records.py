@@ -12,7 +12,6 @@ from aspectra.errors import AspectraError
 from aspectra.inputs.parts import (
     CHUNK_CELLS,
     CHUNK_CHARACTERS,
-    MAX_RECORD_CHARACTERS,
     TEXT_COLUMN,
     Chunks,
     JsonNumber,
@@ -26,6 +25,9 @@ from aspectra.progress import step
 from aspectra.tables import distinct_names
 
 MAX_NESTING = 20
+MAX_RECORD_CHARACTERS = 50_000_000
+MAX_RECORD_COMMAS = 2_000_000  # each value takes far more memory than its characters
+MAX_KEY_CHARACTERS = 1_000  # of a nested object, whose key begins the name of each of its columns
 
 _PIECE = 1 << 18
 _BETWEEN_RECORDS = re.compile(r"[\s,\ufeff]*")
@@ -93,12 +95,15 @@ def _flatten(value: Any, key: str, depth: int, stream: "_Stream") -> Iterator[tu
     if depth > MAX_NESTING:
         raise stream.too_deep()
     if type(value) is dict:
+        if len(key) > MAX_KEY_CHARACTERS:
+            raise stream.fault(f"a nested object's key has over {MAX_KEY_CHARACTERS:,} characters. Shorten it.")
         for name, item in value.items():
             yield from _flatten(item, f"{key}.{name}" if key else name, depth + 1, stream)
         return
     if type(value) is list:
         for item in value:
-            list(_flatten(item, key, depth + 1, stream))  # only to check its depth
+            if type(item) in (dict, list):
+                list(_flatten(item, "", depth + 1, stream))  # only to check its depth
     yield key, value
 
 
@@ -170,8 +175,11 @@ class _Stream:
     def _read_more(self) -> bool:
         """Double what is unread, so that a long value is parsed a few times only. False, and no change, at the end."""
         rest = self._buffer[self._position :]
-        if len(rest) > MAX_RECORD_CHARACTERS:
-            raise self.fault(f"a record may hold {MAX_RECORD_CHARACTERS:,} characters. Save the reviews as JSON Lines.")
+        if len(rest) > MAX_RECORD_CHARACTERS or rest.count(",") > MAX_RECORD_COMMAS:
+            raise self.fault(
+                f"a record may hold {MAX_RECORD_CHARACTERS:,} characters and {MAX_RECORD_COMMAS:,} commas. "
+                "Save the reviews as JSON Lines."
+            )
         pieces, size = [], 0
         for piece in self._pieces:
             pieces.append(piece)

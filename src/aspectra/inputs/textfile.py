@@ -13,7 +13,7 @@ import polars as pl
 
 from aspectra import notes
 from aspectra.errors import AspectraError
-from aspectra.inputs.parts import CHUNK_CELLS, CHUNK_CHARACTERS, MAX_RECORD_CHARACTERS, TEXT_COLUMN, Chunks, Part
+from aspectra.inputs.parts import CHUNK_CELLS, CHUNK_CHARACTERS, MAX_ROW_CHARACTERS, TEXT_COLUMN, Chunks, Part
 from aspectra.progress import step
 
 # A gzip file may unpack to the larger of these. Reviews unpack to about four times their size.
@@ -55,10 +55,10 @@ class TextFile:
 
     def lines(self) -> Generator[str, None, None]:
         """Each line with its end, which is LF, CRLF or CR."""
-        for number, line in enumerate(self.pieces(MAX_RECORD_CHARACTERS + 1), 1):
-            if len(line) > MAX_RECORD_CHARACTERS:
+        for number, line in enumerate(self.pieces(MAX_ROW_CHARACTERS + 1), 1):
+            if len(line) > MAX_ROW_CHARACTERS:
                 raise AspectraError(
-                    f"{self.path}, line {number}: a line may hold {MAX_RECORD_CHARACTERS:,} characters. "
+                    f"{self.path}, line {number}: a line may hold {MAX_ROW_CHARACTERS:,} characters. "
                     "Put each review on a line of its own."
                 )
             yield line

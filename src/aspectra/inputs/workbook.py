@@ -3,11 +3,16 @@
 import re
 import zipfile
 import zlib
+from array import array
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import IO
+from xml.parsers import expat
 
 import fastexcel
 import polars as pl
+from xlsxwriter.utility import xl_col_to_name
 
 from aspectra import notes
 from aspectra.errors import AspectraError
@@ -18,9 +23,7 @@ MAX_UNPACKED_BYTES = 1_000_000_000
 MAX_CELLS = 30_000_000  # of the rectangle from A1 to the last filled cell, all of which is held in memory
 
 _COVER_SHARE = 0.25  # a sheet with under this share of the largest sheet's cells is a cover or a summary
-_FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^<>]{0,200}\s)?r=["']([A-Z]{1,7})(\d{1,10})["'][^<>/]{0,200}>""")
-_LONGEST_TAG = 500
-_BLOCK = 1 << 20
+_PLACE = re.compile(r"([A-Za-z]{1,9})(\d+)")
 
 
 def workbook_part(path: Path, sheet: str | None) -> Part:
@@ -56,6 +59,8 @@ def _load(path: Path, sheet: str) -> pl.DataFrame:
 def _choose_sheet(path: Path, wanted: str | None) -> str:
     workbook = fastexcel.read_excel(path)
     names = workbook.sheet_names
+    if not names:
+        raise zipfile.BadZipFile
     listed = ", ".join(map(repr, names))
     if wanted is not None:
         matches = [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
@@ -84,26 +89,61 @@ def _check_size(path: Path) -> None:
     """fastexcel aborts the process when it runs out of memory, so the limits are checked before it starts."""
     with zipfile.ZipFile(path) as archive:
         members = [member for member in archive.infolist() if "/media/" not in member.filename]
-        if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-            raise AspectraError(f"{path} unpacks to more than {MAX_UNPACKED_BYTES:,} bytes. Save the sheet as CSV.")
-        for member in members:
-            with archive.open(member) as xml:
-                letters, rows = _last_cell(xml)
-            columns = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
-            if rows * columns > MAX_CELLS:
-                raise AspectraError(
-                    f"{path} has a sheet that reaches {letters.decode()}{rows}, and the limit is {MAX_CELLS:,} cells. "
-                    "Delete stray cells far from the table, or save the sheet as CSV."
-                )
+        gauge = _Gauge(path)
+        gauge.add_bytes(sum(member.file_size for member in members))
+        for member in sorted(members, key=lambda member: "sharedstrings" not in member.filename.lower()):
+            with archive.open(member) as xml, suppress(expat.ExpatError, ValueError, LookupError):  # fastexcel judges
+                gauge.read(xml)
 
 
-def _last_cell(xml: IO[bytes]) -> tuple[bytes, int]:
-    """The last column and the last row that hold a value."""
-    column, row, tail = b"", 0, b""
-    while block := xml.read(_BLOCK):
-        if cells := _FILLED_CELL.findall(tail + block):
-            letters, digits = zip(*cells, strict=True)
-            column = max({column, *letters}, key=lambda name: (len(name), name))
-            row = max(row, *map(int, set(digits)))
-        tail = block[-_LONGEST_TAG:]
-    return column, row
+class _Gauge:
+    """Follows a workbook's XML for what it will take in memory. A shared string counts in each cell that shows it."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._bytes = path, 0
+        self._lengths = array("q")  # of the shared strings
+
+    def add_bytes(self, count: int) -> None:
+        self._bytes += count
+        if self._bytes > MAX_UNPACKED_BYTES:
+            raise AspectraError(
+                f"{self._path} unpacks to more than {MAX_UNPACKED_BYTES:,} bytes. Save the sheet as CSV."
+            )
+
+    def read(self, xml: IO[bytes]) -> None:
+        self._row = self._column = self._rows = self._columns = 0
+        self._in_string = self._is_shared = False
+        parser = expat.ParserCreate()
+        parser.buffer_text, parser.StartElementHandler, parser.CharacterDataHandler = True, self._open, self._text
+        parser.ParseFile(xml)
+
+    def _open(self, tag: str, attributes: dict[str, str]) -> None:
+        match tag.rpartition(":")[2]:
+            case "si":
+                self._in_string = True
+                self._lengths.append(0)
+            case "row":
+                self._row, self._column = int(attributes.get("r", self._row + 1)), 0
+            case "c":
+                self._column, self._is_shared = self._column + 1, attributes.get("t") == "s"
+                if place := _PLACE.fullmatch(attributes.get("r", "")):
+                    self._column, self._row = _column_number(place[1]), int(place[2])
+            case "v" | "is" if self._row > self._rows or self._column > self._columns:
+                self._rows, self._columns = max(self._rows, self._row), max(self._columns, self._column)
+                if self._rows * self._columns > MAX_CELLS:
+                    corner = f"{xl_col_to_name(self._columns - 1)}{self._rows}"
+                    raise AspectraError(
+                        f"{self._path} has a sheet that reaches {corner}, and the limit is {MAX_CELLS:,} cells. "
+                        "Delete stray cells far from the table, or save the sheet as CSV."
+                    )
+
+    def _text(self, text: str) -> None:
+        if self._in_string:
+            self._lengths[-1] += len(text)
+        elif self._is_shared and text.strip().isdecimal():
+            self.add_bytes(self._lengths[int(text)])
+
+
+@lru_cache(maxsize=20_000)
+def _column_number(letters: str) -> int:
+    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(letters.upper()[::-1]))
