@@ -7,7 +7,10 @@ import pytest
 from typer.testing import CliRunner
 
 from aspectra import cli
+from aspectra.terms import unlabelled
 from aspectra.text import examples
+
+_LEARNED_FROM_FEW = {}  # kept apart from what other fits of this process learn
 
 
 @contextmanager
@@ -16,6 +19,7 @@ def few_examples():
     every_line = examples._lines
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(examples, "_lines", lambda language: every_line(language)[:: 20 if language == "en" else 1])
+        patch.setattr(unlabelled, "_learned", _LEARNED_FROM_FEW)
         examples.examples.cache_clear()
         try:
             yield
