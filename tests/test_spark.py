@@ -152,4 +152,4 @@ def test_a_cell_past_the_limit_is_refused():
 
 def test_without_the_extra_the_import_names_it():
     script = "import sys; sys.modules['pyspark'] = None; import aspectra.spark"
-    assert "aspectra[spark]" in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
+    assert ".[spark]" in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr

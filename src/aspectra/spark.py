@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from aspectra.errors import AspectraError
 
 if not (find_spec("pyspark") and find_spec("pyarrow")):
-    raise AspectraError("aspectra.spark needs Spark. Install the extra `spark`: pip install 'aspectra[spark]'")
+    raise AspectraError("aspectra.spark needs Spark. In aspectra's checkout, run: pip install '.[spark]'")
 
 import pyarrow as pa
 from pyspark import SparkFiles, TaskContext
@@ -56,7 +56,7 @@ def analyze(
         raise AspectraError(f"The first argument is a Model or its folder, not {type(model).__name__}.")
     if not isinstance(frame, DataFrame):
         raise AspectraError(f"The reviews are not a Spark DataFrame but {type(frame).__name__}. Use `model.analyze`.")
-    fitted = model._fitted if isinstance(model, Model) else load_model(Path(model))
+    fitted = model._fitted if isinstance(model, Model) else load_model(Path(model).expanduser())
     columns = _choose_columns(frame, fitted, {"text": text, "pros": pros, "cons": cons}, id)
     # Only these columns cross to Python, under names that cannot clash.
     reviews = frame.select(
