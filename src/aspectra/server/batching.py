@@ -64,8 +64,8 @@ def results_as_json(pipeline: Pipeline, texts: Sequence[str]) -> list[str]:
     """A `Result` for each text. Polars writes the JSON, so that no mention becomes a dict."""
     tables = pipeline.run(string_column(TEXT_COLUMN, texts).to_frame(), Columns(text=(TEXT_COLUMN,)))
     found: list[tuple[list[str], list[str]]] = [([], []) for _ in texts]
-    for place, (table, kind) in enumerate(zip(tables, (Mention, Term), strict=True)):
-        lines = table[list(kind.model_fields)].write_ndjson().split("\n")[:-1]
+    for place, (table, fields) in enumerate(zip(tables, (Mention.model_fields, Term.model_fields), strict=True)):
+        lines = table[list(fields)].write_ndjson().split("\n")[:-1]
         for row, line in zip(table["row"].to_list(), lines, strict=True):
             found[row][place].append(line)
     return [f'{{"mentions":[{",".join(mentions)}],"terms":[{",".join(terms)}]}}' for mentions, terms in found]

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from threading import Condition, Thread
 
+from threadpoolctl import threadpool_limits
+
 from aspectra.advice.checks import SeedCheck
 from aspectra.advice.discovery import as_aspects, propose
 from aspectra.errors import AspectraError
@@ -12,7 +14,7 @@ from aspectra.fitting import SAMPLE_ROWS
 from aspectra.labels.passages import taught_keys
 from aspectra.labels.scoring import Evaluation, evaluate
 from aspectra.server.workbench.editing import Edit
-from aspectra.server.workbench.preview import Preview, draw, learn_labels, learn_seeds
+from aspectra.server.workbench.preview import Preview, Sample, draw, learn_labels, learn_seeds
 from aspectra.server.workbench.project import ASPECTS, LABELS, Project, Work
 
 LEAST_CHECKS = 20  # fewer give an interval too wide to mean anything
@@ -103,14 +105,18 @@ class Bench:
         self.follow()
 
     def _refit(self, work: Work) -> None:
-        """Each stage is done again only if a file that it rests on has changed."""
+        assert work.reviews
         shown = self.shown(work)
+        sample = shown.preview.sample if shown else draw(work.reviews, work.record.settings, work.aspects)
+        with threadpool_limits(1, "blas"):  # its products are narrow, and more threads spin while others need the core
+            self._learn(work, sample, shown)
+
+    def _learn(self, work: Work, sample: Sample, shown: Shown | None) -> None:
+        """Each stage is done again only if a file that it rests on has changed."""
 
         def earlier(*names: str) -> Preview | None:
             return shown.preview if shown and shown.work.version(*names) == work.version(*names) else None
 
-        assert work.reviews
-        sample = same.sample if (same := earlier()) else draw(work.reviews, work.record.settings, work.aspects)
         seeded = same.seeded if (same := earlier(ASPECTS)) else learn_seeds(sample, work.aspects)
         preview = earlier(ASPECTS, LABELS) or learn_labels(sample, seeded, work.labels, earlier())
         self._shown = replace(shown, work=work, preview=preview) if shown else Shown(work, preview, None, None)

@@ -64,7 +64,8 @@ def next_to_correct(preview: Preview, work: Work, skipped: Sequence[str]) -> Ind
 def next_to_check(preview: Preview, work: Work) -> Indices:
     """The model has no say in which it is."""
     drawn = preview.sample.to_check
-    return drawn[~preview.sample.table["key"][drawn].is_in([*work.checks.keys, *work.labels.keys]).to_numpy()][:1]
+    is_labelled = preview.sample.table["key"][drawn].is_in([*work.checks.keys, *work.labels.keys])
+    return drawn[np.flatnonzero(~is_labelled.to_numpy())[:1]]
 
 
 def label_of(
@@ -98,6 +99,7 @@ def describe(preview: Preview, work: Work, segments: Indices, aspect: str = "") 
             {
                 "segment": segment,
                 "key": place["key"],
+                "column": place["column"] if len(sample.segments.columns) > 1 else None,
                 "pieces": [cell[one:other] for one, other in pairwise(cuts)],
                 "before": _shortened(cell[:start][::-1])[::-1],
                 "after": _shortened(cell[end:]),
@@ -123,7 +125,7 @@ def _shortened(text: str) -> str:
 def _of_aspect(preview: Preview, query: Search) -> tuple[Mask, Floats]:
     """The segments, and how sure the model is of each."""
     if query.aspect not in preview.names:
-        is_general = (preview.scores <= 0.5).all(axis=1)
+        is_general = np.asarray((preview.scores <= 0.5).all(axis=1))
         found = is_general if query.aspect == GENERAL else np.full(len(is_general), not query.aspect)
         return found, _certainty(preview) if query.aspect or query.order == "unsure" else preview.scores.max(axis=1)
     index, found = preview.names.index(query.aspect), preview.mentions[query.aspect].copy()

@@ -1,5 +1,6 @@
 """The model that the page shows: fitted on a sample that is encoded once, and refitted after each edit."""
 
+import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
@@ -23,7 +24,7 @@ from aspectra.sentiment.verdict import sentiment_scores, sentiment_signs
 from aspectra.server.workbench.settings import Settings
 from aspectra.text.answers import says_nothing
 from aspectra.text.language import warn_of_other_language
-from aspectra.text.segments import Segments
+from aspectra.text.segments import Segments, segment_texts
 
 SAMPLE_SEGMENTS = 10_000
 MOST_CHECKS = 200
@@ -93,6 +94,9 @@ def draw(path: Path, settings: Settings, aspects: tuple[Aspect, ...]) -> Sample:
     survey = replace(survey, sample=whole.cells[: int(whole.segments.row[:SAMPLE_SEGMENTS][-1]) + 1])
     pipeline = fit_pipeline(survey, aspects, options, Labels()).pipeline
     segments = split_reviews(survey.sample, survey.columns, options.language, options.split)
+    # With a warm cache the network is not loaded yet, and the first new seed would wait for that.
+    assert pipeline.encoder
+    pipeline.encoder.encode(segment_texts([uuid.uuid4().hex]))
     with notes.collect_warnings() as warnings:
         warn_of_other_language(segments.words)
     table, spans, heading = segments.table(), pipeline.tagger.tag(segments), headings(segments, survey.columns)

@@ -104,8 +104,6 @@ class Project:
 
     def copy_reviews(self, source: Path) -> None:
         """For the command's argument. A file that the project already works on changes nothing."""
-        if not source.is_file():
-            raise AspectraError(f"There is no file {source}. Name one file of reviews, or none to choose it later.")
         with writing_to(self.folder), temporary_folder(self.path(PRIVATE)) as staged:
             self.take_reviews(shutil.copyfile(source, staged / "reviews"), source.name)
 

@@ -62,6 +62,8 @@ class Answer(BaseModel):
 @contextmanager
 def workbench(folder: Path, reviews: Path | None, token: str | None) -> Iterator[ASGIApp]:
     """Hold the project in a folder, and give its app behind the guards."""
+    if reviews and not reviews.is_file():
+        raise AspectraError(f"There is no file {reviews}. Name one file of reviews, or none to choose it in the page.")
     project = Project(folder)
     lock = FileLock(project.path(PRIVATE, "lock"), timeout=0)
     with writing_to(folder):

@@ -65,8 +65,8 @@ def results_of(project: Project, work: Work) -> dict[str, Any] | None:
     version = project.path(PRIVATE, RESULTS_VERSION)
     return {
         "title": record.get("title"),
+        "format": record.get("format"),
         "counts": record.get("counts", {}),
-        "warnings": record.get("warnings", []),
         "is_current": version.exists() and version.read_bytes() == work.version(ASPECTS, LABELS).encode(),
         "files": [{"name": name, "bytes": path.stat().st_size} for name, path in downloads(project).items()],
     }

@@ -53,7 +53,8 @@ def state_of(bench: Bench, runner: Runner) -> dict[str, Any]:
 
 
 def in_page_words(message: str, project: Project) -> str:
-    message = re.sub(re.escape(str(project.folder)) + r"[/\\]", "", message).removeprefix("Aspects: ")
+    message = re.sub(re.escape(str(project.folder)) + r"[/\\]", "", message)
+    message = re.sub("^Aspects: (.)", lambda opening: opening[1].upper(), message)
     return re.sub(r"(?<![\w'])--([a-z-]+)", lambda flag: _FIELDS.get(flag[1], flag[0]), message)
 
 

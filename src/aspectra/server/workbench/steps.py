@@ -7,7 +7,7 @@ from tqdm import tqdm
 
 def present_step() -> dict[str, Any]:
     """The name and the share done of the step that `aspectra.progress` has open in this process, if any."""
-    with tqdm.get_lock():
+    with tqdm.get_lock():  # type: ignore[no-untyped-call]
         bars = list(getattr(tqdm, "_instances", ()))
     for bar in bars:
         if hasattr(bar, "start_t") and bar.total:  # else it is still being made

@@ -31,21 +31,47 @@ function hide(warning) {
   draw();
 }
 
-const tabs = region((current) => Object.entries(TABS).map(([name, [title]]) =>
-  h("a", { id: `tab-${name}`, href: `#${name}`, "aria-current": name === current ? "page" : null }, title)), byId("tabs"));
+const tabs = region(
+  (current) =>
+    Object.entries(TABS).map(([name, [title]]) =>
+      h("a", { id: `tab-${name}`, href: `#${name}`, "aria-current": name === current ? "page" : null }, title),
+    ),
+  byId("tabs"),
+);
 
-const notices = region((lost, failure, warnings) => [
-  lost && notice("failed", lost),
-  failure && notice("failed", failure, retry()),
-  warnings.map((warning) => notice("warning", warning, button("Hide", () => hide(warning)))),
-], byId("notices"));
+const notices = region(
+  (lost, failure, warnings) => [
+    lost && notice("failed", lost),
+    failure && notice("failed", failure, retry()),
+    warnings.map((warning) =>
+      notice(
+        "warning",
+        warning,
+        button("Hide", () => hide(warning)),
+      ),
+    ),
+  ],
+  byId("notices"),
+);
 
-const refusal = region((cause) => cause && notice("failed", cause, button("Close", () => refuse(null))), byId("refusal"));
+const refusal = region(
+  (cause) =>
+    cause &&
+    notice(
+      "failed",
+      cause,
+      button("Close", () => refuse(null)),
+    ),
+  byId("refusal"),
+);
 
-const status = region((busy, done) => [
-  busy && h("span.working", {}, busy),
-  h("span.done", {}, done ? `Saved. ${done}.` : "Every edit is saved at once."),
-], byId("status"));
+const status = region(
+  (busy, done) => [
+    busy && h("span.working", {}, busy),
+    h("span.done", {}, done ? `Saved. ${done}.` : "Every edit is saved at once."),
+  ],
+  byId("status"),
+);
 
 function waiting(draw, pick = () => []) {
   return () => {
@@ -56,17 +82,29 @@ function waiting(draw, pick = () => []) {
 
 const link = (hash, text) => h("a.button.primary", { href: hash }, text);
 const needsReviews = waiting(() =>
-  empty("No reviews yet", "Open a file and confirm its columns first.", link("#reviews", "Go to Reviews")));
+  empty("No reviews yet", "Open a file and confirm its columns first.", link("#reviews", "Go to Reviews")),
+);
 const needsAspects = waiting(() =>
-  empty("No aspects yet", "Say what to look for first.", link("#aspects", "Go to Aspects")));
-const broken = waiting((problem, folder) => [
-  notice("failed", problem),
-  empty("A file of the project cannot be read", `Mend or remove it in ${folder}. This page then goes on by itself.`),
-], (state) => [state.problem, state.folder]);
-const failed = waiting(() => empty("The sample could not be learned from", "Check the file and its columns, or undo the last edit.",
-  link("#reviews", "Go to Reviews")));
-const working = waiting((busy) => empty(...(BUSY[busy.doing] ?? BUSY.preparing), progress(busy, "Working…")),
-  (state) => [state.busy]);
+  empty("No aspects yet", "Say what to look for first.", link("#aspects", "Go to Aspects")),
+);
+const broken = waiting(
+  (problem, folder) => [
+    notice("failed", problem),
+    empty("A file of the project cannot be read", `Mend or remove it in ${folder}. This page then goes on by itself.`),
+  ],
+  (state) => [state.problem, state.folder],
+);
+const failed = waiting(() =>
+  empty(
+    "The sample could not be learned from",
+    "Check the file and its columns, or undo the last edit.",
+    link("#reviews", "Go to Reviews"),
+  ),
+);
+const working = waiting(
+  (busy) => empty(...(BUSY[busy.doing] ?? BUSY.preparing), progress(busy, "Working…")),
+  (state) => [state.busy],
+);
 
 function screenFor(tab, state) {
   if (tab === "reviews") return reviewsScreen;
@@ -93,7 +131,11 @@ function draw() {
   const screen = screenFor(tab, state);
   const warnings = (tab === "aspects" && state.preview?.warnings) || [];
   tabs.show(tab);
-  notices.show(lost, state.failure, warnings.filter((warning) => !hidden.has(warning)));
+  notices.show(
+    lost,
+    state.failure,
+    warnings.filter((warning) => !hidden.has(warning)),
+  );
   status.show(lost ? null : state.run.is_running ? "Running…" : state.busy && "Updating…", store.done);
   document.title = `${TABS[tab][0]} · aspectra`;
   document.querySelector("main").ariaBusy = Boolean(state.busy);

@@ -19,8 +19,12 @@ export function labelCard(kind, onSaved, leave) {
   const redraw = () => body.show(segment, chosen, sentiment, failure, names());
 
   function show(next) {
-    const start = kind === "check" ? [] : next.label?.aspects ?? next.aspects;
-    [segment, chosen, sentiment] = [next, start.filter((name) => names().includes(name)), next.label?.sentiment ?? null];
+    const start = kind === "check" ? [] : (next.label?.aspects ?? next.aspects);
+    [segment, chosen, sentiment] = [
+      next,
+      start.filter((name) => names().includes(name)),
+      next.label?.sentiment ?? null,
+    ];
     isSaving = failure = null;
     redraw();
   }
@@ -51,26 +55,52 @@ export function labelCard(kind, onSaved, leave) {
 
   const canSave = () => kind !== "check" || chosen.length > 0;
   // After a click, Enter saves; a button reached with Tab keeps Enter for itself.
-  const choice = (id, key, text, isPressed, act) => button(keyed(key, text), (event) => {
-    act();
-    if (event.detail) node.focus({ preventScroll: true });
-  }, { id, className: "choice", "aria-pressed": isPressed });
+  const choice = (id, key, text, isPressed, act) =>
+    button(
+      keyed(key, text),
+      (event) => {
+        act();
+        if (event.detail) node.focus({ preventScroll: true });
+      },
+      { id, className: "choice", "aria-pressed": isPressed },
+    );
 
   function draw() {
-    const doubt = kind === "correct" && !segment.label && `The model's answer is selected. It is least sure of ${segment.nearest}.`;
+    const doubt =
+      kind === "correct" && !segment.label && `The model's answer is selected. It is least sure of ${segment.nearest}.`;
     return [
+      segment.column && h("p.note", {}, `In the column “${segment.column}”`),
       inReview(segment),
       h("h3", {}, "What is the highlighted part about?", h("small", {}, doubt)),
-      h("div.choices", {},
-        names().map((name, index) => choice(`choose-${name}`, KEYS[index], name, chosen.includes(name), () => toggle(name))),
-        choice("none", "0", "None of these", kind !== "check" && !chosen.length, () => save([]))),
-      h("h3", {}, "How does the writer feel?", h("small", {}, kind === "check" ? "Optional." : `Optional. The model says ${segment.sentiment}.`)),
-      h("div.choices", {}, Object.entries(SENTIMENTS).map(([name, key]) => choice(`feel-${name}`, key, name, sentiment === name, () => feel(name)))),
+      h(
+        "div.choices",
+        {},
+        names().map((name, index) =>
+          choice(`choose-${name}`, KEYS[index], name, chosen.includes(name), () => toggle(name)),
+        ),
+        choice("none", "0", "None of these", kind !== "check" && !chosen.length, () => save([])),
+      ),
+      h(
+        "h3",
+        {},
+        "How does the writer feel?",
+        h("small", {}, kind === "check" ? "Optional." : `Optional. The model says ${segment.sentiment}.`),
+      ),
+      h(
+        "div.choices",
+        {},
+        Object.entries(SENTIMENTS).map(([name, key]) =>
+          choice(`feel-${name}`, key, name, sentiment === name, () => feel(name)),
+        ),
+      ),
       failure && notice("failed", failure),
-      h("div.actions", {},
+      h(
+        "div.actions",
+        {},
         button(keyed("Enter", "Save"), () => save(chosen), { id: "save", className: "primary", disabled: !canSave() }),
         leave && button(keyed(leave.key, leave.text), leave.act, { id: "leave" }),
-        h("small.keys", {}, "An aspect's key saves it at once. Hold Shift to choose several.")),
+        h("small.keys", {}, "An aspect's key saves it at once. Hold Shift to choose several."),
+      ),
     ];
   }
 
@@ -79,7 +109,7 @@ export function labelCard(kind, onSaved, leave) {
     const key = event.code.match(/^Digit(\d)$/)?.[1] ?? event.key.toLowerCase(); // Shift changes a digit's `key`
     const name = key.length === 1 && names()[KEYS.indexOf(key)];
     const feeling = Object.keys(SENTIMENTS).find((own) => SENTIMENTS[own] === event.key);
-    if (name) (event.shiftKey ? toggle(name) : save([name]));
+    if (name) event.shiftKey ? toggle(name) : save([name]);
     else if (key === "0") save([]);
     else if (feeling) feel(feeling);
     else if (event.key === leave?.key) leave.act();

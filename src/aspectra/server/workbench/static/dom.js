@@ -49,7 +49,11 @@ export function field(label, control, hint) {
 
 // `options` are pairs of a value and its text.
 export function select(options, value, properties = {}) {
-  return h("select", { ...properties, value }, options.map(([own, text]) => h("option", { value: own }, text)));
+  return h(
+    "select",
+    { ...properties, value },
+    options.map(([own, text]) => h("option", { value: own }, text)),
+  );
 }
 
 export function bar(share, className = "") {
@@ -59,8 +63,26 @@ export function bar(share, className = "") {
 }
 
 export function table(headings, rows, className = "") {
-  const head = h("thead", {}, h("tr", {}, headings.map((heading) => h("th", { scope: "col" }, heading))));
-  const body = h("tbody", {}, rows.map((cells) => h("tr", {}, cells.map((cell) => h("td", {}, cell)))));
+  const head = h(
+    "thead",
+    {},
+    h(
+      "tr",
+      {},
+      headings.map((heading) => h("th", { scope: "col" }, heading)),
+    ),
+  );
+  const body = h(
+    "tbody",
+    {},
+    rows.map((cells) =>
+      h(
+        "tr",
+        {},
+        cells.map((cell) => h("td", {}, cell)),
+      ),
+    ),
+  );
   return h("table", { className }, head, body);
 }
 
@@ -87,7 +109,12 @@ export function filePicker(text, accept, take, properties = {}) {
     if (input.files.length) await take(input.files[0]);
     input.value = "";
   };
-  return h("span", {}, button(text, () => input.click(), properties), input);
+  return h(
+    "span",
+    {},
+    button(text, () => input.click(), properties),
+    input,
+  );
 }
 
 // Shows a dialog, and removes it when it closes.
@@ -110,6 +137,11 @@ export function ask(title, fields, verb, submit) {
       failure.replaceChildren(notice("failed", error.message));
     }
   };
-  const actions = h("div.actions", {}, h("button.primary", {}, verb), button("Cancel", () => dialog.close()));
+  const actions = h(
+    "div.actions",
+    {},
+    h("button.primary", {}, verb),
+    button("Cancel", () => dialog.close()),
+  );
   const dialog = openDialog(title, h("form", { onsubmit }, fields, failure, actions));
 }

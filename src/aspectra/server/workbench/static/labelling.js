@@ -12,7 +12,7 @@ function queue(kind, finished) {
     skipped.push(shown.key);
     next();
   };
-  const card = labelCard(kind, () => {}, kind === "correct" && { text: "Skip", key: "ArrowRight", act: skip } || null);
+  const card = labelCard(kind, () => {}, kind === "correct" ? { text: "Skip", key: "ArrowRight", act: skip } : null);
   let shown, seen, latest;
 
   async function next() {
@@ -38,12 +38,22 @@ function queue(kind, finished) {
 }
 
 export function correctScreen() {
-  const { node, update, onKey } = queue("correct", empty("Nothing is left to correct", "Every segment of the sample is labelled, skipped or held out."));
+  const { node, update, onKey } = queue(
+    "correct",
+    empty("Nothing is left to correct", "Every segment of the sample is labelled, skipped or held out."),
+  );
   const tally = h("p.note");
   return {
-    node: h("div.narrow", {},
-      heading("Correct the model", "These are the segments that it is least certain of. It learns from each answer, here and in the full run."),
-      node, tally),
+    node: h(
+      "div.narrow",
+      {},
+      heading(
+        "Correct the model",
+        "These are the segments that it is least certain of. It learns from each answer, here and in the full run.",
+      ),
+      node,
+      tally,
+    ),
     onKey,
     update(state) {
       tally.textContent = `${counted(state.labels, "label")} so far, in labels.csv.`;
@@ -53,12 +63,21 @@ export function correctScreen() {
 }
 
 export function accuracyScreen() {
-  const { node, update, onKey } = queue("check", empty("The random sample is labelled", "The estimate follows every edit from now on."));
+  const { node, update, onKey } = queue(
+    "check",
+    empty("The random sample is labelled", "The estimate follows every edit from now on."),
+  );
   const figures = region(estimate, h("section.card.estimate", { "aria-label": "Estimate" }));
   return {
-    node: h("div", {},
-      heading("Measure the accuracy", "Label segments drawn at random. You do not see the model's answer, and it never learns from yours, so corrections cannot flatter the estimate."),
-      h("div.panes", {}, node, figures)),
+    node: h(
+      "div",
+      {},
+      heading(
+        "Measure the accuracy",
+        "Label segments drawn at random. You do not see the model's answer, and it never learns from yours, so corrections cannot flatter the estimate.",
+      ),
+      h("div.panes", {}, node, figures),
+    ),
     onKey,
     update(state) {
       figures.show(state.checks, state.preview.least_checks, state.preview.to_check, state.preview.accuracy);
@@ -70,25 +89,46 @@ export function accuracyScreen() {
 function estimate(checks, least, most, accuracy) {
   const title = h("h2", {}, "Estimate");
   if (!accuracy) {
-    const text = most < least ? `An estimate needs ${least} labels, and this file is too small to spare so many.`
-      : `${number(checks)} labelled. A first estimate shows at ${least}; about 100 make it useful.`;
-    return [title, h("progress", { value: checks, max: least, "aria-label": "Labels towards a first estimate" }), h("p.note", {}, text)];
+    const text =
+      most < least
+        ? `An estimate needs ${least} labels, and this file is too small to spare so many.`
+        : `${number(checks)} labelled. A first estimate shows at ${least}; about 100 make it useful.`;
+    return [
+      title,
+      h("progress", { value: checks, max: least, "aria-label": "Labels towards a first estimate" }),
+      h("p.note", {}, text),
+    ];
   }
   const overall = accuracy.aspects.at(-1);
   const range = (low, high) => `${percent(low)} to ${percent(high)}`;
   const of = (row, name) => (row[name] === null ? null : [row[name], row[`${name}_low`], row[`${name}_high`]]);
-  const figure = (share, text) => h("p", {}, h("b", {}, share ? percent(share[0]) : "–"), text, share && h("small", {}, range(share[1], share[2])));
+  const figure = (share, text) =>
+    h("p", {}, h("b", {}, share ? percent(share[0]) : "–"), text, share && h("small", {}, range(share[1], share[2])));
   const cell = (share) => (share ? [percent(share[0]), " ", h("small", {}, range(share[1], share[2]))] : "–");
-  const rows = accuracy.aspects.slice(0, -1).map((row) =>
-    [h("b", {}, row.aspect), number(row.labelled), cell(of(row, "precision")), cell(of(row, "recall"))]);
+  const rows = accuracy.aspects
+    .slice(0, -1)
+    .map((row) => [h("b", {}, row.aspect), number(row.labelled), cell(of(row, "precision")), cell(of(row, "recall"))]);
   return [
     title,
-    h("div.figures", {},
+    h(
+      "div.figures",
+      {},
       figure(of(overall, "precision"), "of its mentions are right"),
       figure(of(overall, "recall"), "of yours are found"),
-      figure(of(overall, "f1"), `F1${overall.keyword_f1 === null ? "" : `; keyword search has ${percent(overall.keyword_f1)}`}`),
-      accuracy.sentiment && figure(accuracy.sentiment, `of ${counted(accuracy.sentiment_texts, "sentiment")} right`)),
+      figure(of(overall, "f1"), "F1, the two together"),
+      accuracy.sentiment && figure(accuracy.sentiment, `of ${counted(accuracy.sentiment_texts, "sentiment")} right`),
+    ),
+    overall.keyword_f1 !== null &&
+      h(
+        "p.note",
+        {},
+        `A plain search for your seeds has an F1 of ${percent(overall.keyword_f1)} on the same segments.`,
+      ),
     table(["Aspect", "Your mentions", "Right (precision)", "Found (recall)"], rows),
-    h("p.note", {}, `From ${counted(accuracy.texts, "segment")}, in checks.csv. The ranges are 95% intervals, and narrow as you label more.`),
+    h(
+      "p.note",
+      {},
+      `From ${counted(accuracy.texts, "segment")}, in checks.csv. The ranges are 95% intervals, and narrow as you label more.`,
+    ),
   ];
 }

@@ -8,8 +8,18 @@ import { searcher, store } from "./server.js";
 const PAGE = 25;
 const MOST = 500;
 const SENTIMENTS = ["positive", "neutral", "negative"];
-const ONLY = { came: "Came with the last edit", went: "Went with the last edit", by_meaning: "Found without a seed" };
-const ALL = { aspect: "", sentiment: "", term: "", text: "", column: "", group: "", only: "", order: "sure", count: PAGE };
+const ONLY = { came: "Newly come", went: "Newly gone", by_meaning: "Without a seed" };
+const ALL = {
+  aspect: "",
+  sentiment: "",
+  term: "",
+  text: "",
+  column: "",
+  group: "",
+  only: "",
+  order: "sure",
+  count: PAGE,
+};
 
 export function mentionsScreen() {
   const query = { ...ALL };
@@ -38,55 +48,100 @@ export function mentionsScreen() {
     filters.show(names, preview.groups, { ...query, text: "", count: 0 });
     search({ ...query });
   }
-  const node = h("div", {}, heading("Mentions", lead), h("div.card.fields.filters", {}, field("Search", text), filters), results);
+  const node = h(
+    "div",
+    {},
+    heading("Mentions", lead),
+    h("div.card.fields.filters", {}, field("Search", text), filters),
+    results,
+  );
   return { node, update };
 }
 
 function choices(refine, names, groups, query) {
   const choice = (label, key, options, more = {}) =>
-    field(label, select(options, query[key], { id: key, onchange: ({ target }) => refine({ [key]: target.value, ...more }) }));
+    field(
+      label,
+      select(options, query[key], { id: key, onchange: ({ target }) => refine({ [key]: target.value, ...more }) }),
+    );
   const ofGroups = groups.flatMap(({ column, values }) =>
-    values.map((value) => [JSON.stringify([column, value]), `${groups.length > 1 ? `${column}: ` : ""}${value || "(empty)"}`]));
+    values.map((value) => [
+      JSON.stringify([column, value]),
+      `${groups.length > 1 ? `${column}: ` : ""}${value || "(empty)"}`,
+    ]),
+  );
   const onGroup = ({ target }) => {
     const [column, group] = JSON.parse(target.value);
     refine({ column, group });
   };
   return [
-    choice("Aspect", "aspect", [["", "All"], ...names.map((name) => [name, name]), ["general", "No aspect"]], { only: "", term: "" }),
+    choice("Aspect", "aspect", [["", "All"], ...names.map((name) => [name, name]), ["general", "No aspect"]], {
+      only: "",
+      term: "",
+    }),
     choice("Sentiment", "sentiment", [["", "All"], ...SENTIMENTS.map((name) => [name, name])]),
-    groups.length > 0 && field("Group",
-      select([['["",""]', "All"], ...ofGroups], JSON.stringify([query.column, query.group]), { id: "group", onchange: onGroup })),
+    groups.length > 0 &&
+      field(
+        "Group",
+        select([['["",""]', "All"], ...ofGroups], JSON.stringify([query.column, query.group]), {
+          id: "group",
+          onchange: onGroup,
+        }),
+      ),
     names.includes(query.aspect) && choice("Show", "only", [["", "All"], ...Object.entries(ONLY)]),
-    choice("First", "order", [["sure", "Most certain"], ["unsure", "Least certain"]]),
+    choice("First", "order", [
+      ["sure", "Most certain"],
+      ["unsure", "Least certain"],
+    ]),
   ];
 }
 
 function listing(refine, clear, { total, sentiments, terms, segments }, query) {
-  if (!total) return empty("Nothing matches", "No segment of the sample fits all of these.", button("Clear the filters", clear));
+  if (!total)
+    return empty("Nothing matches", "No segment of the sample fits all of these.", button("Clear the filters", clear));
   const shown = terms.some(([term]) => term === query.term) || !query.term ? terms : [[query.term, total], ...terms];
-  const chips = shown.map(([term, count]) => button([term, h("small", {}, number(count))],
-    () => refine({ term: term === query.term ? "" : term }), { id: `term-${term}`, className: "chip", "aria-pressed": term === query.term }));
+  const chips = shown.map(([term, count]) =>
+    button([term, h("small", {}, number(count))], () => refine({ term: term === query.term ? "" : term }), {
+      id: `term-${term}`,
+      className: "chip",
+      "aria-pressed": term === query.term,
+    }),
+  );
   const shares = SENTIMENTS.map((name) => `${percent(sentiments[name] / total)} ${name}`).join(" · ");
   const more = () => refine({ count: Math.min(query.count + 2 * PAGE, MOST) });
   return [
     chips.length > 0 && h("div.chips", { role: "group", "aria-label": "Terms" }, h("small", {}, "Terms"), chips),
     h("p.tally", { role: "status" }, h("b", {}, counted(total, "segment")), !query.sentiment && h("small", {}, shares)),
     h("ul.card.flush.mentions", {}, segments.map(mention)),
-    segments.length < total && (query.count < MOST ? button("Show more", more, { id: "more" })
-      : h("p.note", {}, `These are the first ${MOST}. Narrow the search to see others.`)),
+    segments.length < total &&
+      (query.count < MOST
+        ? button("Show more", more, { id: "more" })
+        : h("p.note", {}, `These are the first ${MOST}. Narrow the search to see others.`)),
   ];
 }
 
 function mention(segment) {
   const { label } = segment;
-  return h("li", {},
+  return h(
+    "li",
+    {},
     h("details", {}, h("summary", { title: "Show it in its review" }, quote(segment)), inReview(segment)),
-    h("div.tags", {},
-      segment.aspects.map((name) => h("span.tag", {}, name)), sentimentTag(segment.sentiment),
+    h(
+      "div.tags",
+      {},
+      segment.aspects.map((name) => h("span.tag", {}, name)),
+      sentimentTag(segment.sentiment),
       h("small", {}, segment.groups.filter(Boolean).join(" · ")),
-      label && h("span.tag.yours", {}, `Your label: ${aspectNames(label.aspects)}`)),
-    segment.is_held_out ? h("small.held", { title: "It is in the random sample that measures accuracy, so it cannot be corrected." }, "Held out")
-      : button("Relabel", () => correct(segment), { id: `correct-${segment.segment}` }));
+      label && h("span.tag.yours", {}, `Your label: ${aspectNames(label.aspects)}`),
+    ),
+    segment.is_held_out
+      ? h(
+          "small.held",
+          { title: "It is in the random sample that measures accuracy, so it cannot be corrected." },
+          "Held out",
+        )
+      : button("Relabel", () => correct(segment), { id: `correct-${segment.segment}` }),
+  );
 }
 
 function correct(segment) {

@@ -4,14 +4,38 @@ import { empty, field, filePicker, h, heading, notice, progress, region, select,
 import { attempt, change, request, store } from "./server.js";
 
 const ENDINGS = ".csv,.tsv,.txt,.json,.jsonl,.ndjson,.xlsx,.xlsm,.parquet,.gz";
-const ROLES = [["", "Not used"], ["text", "Review text"], ["pros", "Pros"], ["cons", "Cons"], ["rating", "Rating"],
-  ["date", "Date"], ["by", "Group to compare"], ["id", "ID"]];
+const ROLES = [
+  ["", "Not used"],
+  ["text", "Review text"],
+  ["pros", "Pros"],
+  ["cons", "Cons"],
+  ["rating", "Rating"],
+  ["date", "Date"],
+  ["by", "Group to compare"],
+  ["id", "ID"],
+];
 const SINGLE = ["rating", "date", "id"];
-const LANGUAGES = "ar bg ca cs da de el en es et fa fi fr he hi hr hu id it ja ko lt lv ms nl no pl pt ro ru sk sl sv th tr uk ur vi zh";
-const ENCODINGS = [["utf-8", "UTF-8"], ["cp1252", "cp1252 (Western)"], ["cp1250", "cp1250 (Central European)"],
-  ["cp1251", "cp1251 (Cyrillic)"], ["cp1254", "cp1254 (Turkish)"], ["gb18030", "gb18030 (Chinese)"], ["utf-16", "UTF-16"]];
-const SPLITS = [["clause", "Clauses"], ["sentence", "Sentences"], ["line", "Lines"]];
-const DATE_ORDERS = [["", "Work it out"], ["dmy", "Day first"], ["mdy", "Month first"]];
+const LANGUAGES =
+  "ar bg ca cs da de el en es et fa fi fr he hi hr hu id it ja ko lt lv ms nl no pl pt ro ru sk sl sv th tr uk ur vi zh";
+const ENCODINGS = [
+  ["utf-8", "UTF-8"],
+  ["cp1252", "cp1252 (Western)"],
+  ["cp1250", "cp1250 (Central European)"],
+  ["cp1251", "cp1251 (Cyrillic)"],
+  ["cp1254", "cp1254 (Turkish)"],
+  ["gb18030", "gb18030 (Chinese)"],
+  ["utf-16", "UTF-16"],
+];
+const SPLITS = [
+  ["clause", "Clauses"],
+  ["sentence", "Sentences"],
+  ["line", "Lines"],
+];
+const DATE_ORDERS = [
+  ["", "Work it out"],
+  ["dmy", "Day first"],
+  ["mdy", "Month first"],
+];
 
 let uploading = null;
 
@@ -25,7 +49,8 @@ export async function upload(file) {
 
 export function reviewsScreen() {
   const node = region((reviews, name, folder) => {
-    if (name) return empty(`Opening ${name}`, "It is being copied into the project's folder.", progress({}, "Copying…"));
+    if (name)
+      return empty(`Opening ${name}`, "It is being copied into the project's folder.", progress({}, "Copying…"));
     return reviews.reviews ? columnsForm(reviews) : welcome(folder);
   });
   return { node, update: (state) => node.show(state.reviews, uploading, state.folder) };
@@ -33,12 +58,17 @@ export function reviewsScreen() {
 
 function welcome(folder) {
   return [
-    heading("What do your reviews talk about?",
-      "Open a file of reviews, survey answers or tickets. You name the topics, and aspectra finds where each comes up and how people feel about it."),
-    h("div.empty.drop", {},
+    heading(
+      "What do your reviews talk about?",
+      "Open a file of reviews, survey answers or tickets. You name the topics, and aspectra finds where each comes up and how people feel about it.",
+    ),
+    h(
+      "div.empty.drop",
+      {},
       h("h2", {}, "Drop a file here"),
       h("p", {}, "CSV, Excel, JSON, Parquet or plain text, with one review in each row."),
-      filePicker("Choose a file", ENDINGS, upload, { className: "primary" })),
+      filePicker("Choose a file", ENDINGS, upload, { className: "primary" }),
+    ),
     h("p.note", {}, `No text goes to any outside service. Your work is saved in ${folder}.`),
   ];
 }
@@ -51,16 +81,19 @@ function columnsForm({ reviews: name, settings: saved, confirmed }) {
   const language = h("div");
   const submit = h("button.primary", { disabled: true }, confirmed ? "Save and continue" : "Confirm and continue");
 
-  const set = (key, after) => ({ target }) => {
-    settings[key] = target.type === "checkbox" ? target.checked : target.value || null;
-    after?.();
-  };
+  const set =
+    (key, after) =>
+    ({ target }) => {
+      settings[key] = target.type === "checkbox" ? target.checked : target.value || null;
+      after?.();
+    };
   const choice = (key, options, after) => {
     const value = settings[key] ?? "";
     const all = options.some(([own]) => own === value) ? options : [...options, [value, value]];
     return select(all, value, { id: key, onchange: set(key, after) });
   };
-  const typed = (key, placeholder, after) => h("input", { id: key, value: settings[key], placeholder, onchange: set(key, after) });
+  const typed = (key, placeholder, after) =>
+    h("input", { id: key, value: settings[key], placeholder, onchange: set(key, after) });
 
   async function look() {
     const seen = await request("look", settings).catch((error) => ({ cause: error.message }));
@@ -71,14 +104,29 @@ function columnsForm({ reviews: name, settings: saved, confirmed }) {
     more.open ||= Boolean(seen.cause);
     columns.replaceChildren(seen.cause ? "" : rolesTable(seen.columns, settings));
     language.replaceChildren(field("Language", choice("language", languages())));
-    more.replaceChildren(h("summary", {}, "More settings"), h("div.fields", {},
-      field("Encoding", choice("encoding", ENCODINGS, look)),
-      /\.xls[xm]$/i.test(name) && field("Sheet", typed("sheet", "The first table", look)),
-      field("Rating scale", typed("rating_scale", "Such as 1-5")),
-      field("Dates", choice("date_order", DATE_ORDERS)),
-      field("Split reviews into", choice("split", SPLITS)),
-      h("label.tick", {}, h("input", { id: "bad-bytes", type: "checkbox", checked: settings.replace_bad_bytes,
-        onchange: set("replace_bad_bytes", look) }), "Replace broken characters")));
+    more.replaceChildren(
+      h("summary", {}, "More settings"),
+      h(
+        "div.fields",
+        {},
+        field("Encoding", choice("encoding", ENCODINGS, look)),
+        /\.xls[xm]$/i.test(name) && field("Sheet", typed("sheet", "The first table", look)),
+        field("Rating scale", typed("rating_scale", "Such as 1-5")),
+        field("Dates", choice("date_order", DATE_ORDERS)),
+        field("Split reviews into", choice("split", SPLITS)),
+        h(
+          "label.tick",
+          {},
+          h("input", {
+            id: "bad-bytes",
+            type: "checkbox",
+            checked: settings.replace_bad_bytes,
+            onchange: set("replace_bad_bytes", look),
+          }),
+          "Replace broken characters",
+        ),
+      ),
+    );
     document.getElementById(focused)?.focus();
   }
 
@@ -98,16 +146,24 @@ function columnsForm({ reviews: name, settings: saved, confirmed }) {
 
   look();
   return [
-    h("div.titled", {},
-      heading("Check the columns", "Mark which column holds the text. A rating, a date and groups are optional, and add to the report."),
-      filePicker("Open another file", ENDINGS, upload)),
+    h(
+      "div.titled",
+      {},
+      heading(
+        "Check the columns",
+        "Mark which column holds the text. A rating, a date and groups are optional, and add to the report.",
+      ),
+      filePicker("Open another file", ENDINGS, upload),
+    ),
     h("form", { onsubmit }, h("div.card", {}, h("div.fields", {}, language, submit), more), failure, columns),
   ];
 }
 
 function languages() {
   const names = new Intl.DisplayNames("en", { type: "language" });
-  return LANGUAGES.split(" ").map((code) => [code, names.of(code)]).sort((a, b) => a[1].localeCompare(b[1]));
+  return LANGUAGES.split(" ")
+    .map((code) => [code, names.of(code)])
+    .sort((a, b) => a[1].localeCompare(b[1]));
 }
 
 // The file on its side, a row for each column, with those in use first. It keeps `settings` up to date.
@@ -124,11 +180,18 @@ function rolesTable(columns, settings) {
     }
     for (const role of roles) {
       const names = ordered.filter((_, index) => selects[index].value === role).map(({ name }) => name);
-      settings[role] = SINGLE.includes(role) ? names[0] ?? null : names;
+      settings[role] = SINGLE.includes(role) ? (names[0] ?? null) : names;
     }
   }
 
-  const rows = ordered.map(({ name, cells }, index) =>
-    [h("b", {}, name), selects[index], ...cells.map((cell) => h("span.cell", { dir: "auto" }, cell))]);
-  return h("div.card.flush", {}, table(["Column", "Role", ...columns[0].cells.map((_, row) => `Row ${row + 1}`)], rows, "columns"));
+  const rows = ordered.map(({ name, cells }, index) => [
+    h("b", {}, name),
+    selects[index],
+    ...cells.map((cell) => h("span.cell", { dir: "auto" }, cell)),
+  ]);
+  return h(
+    "div.card.flush",
+    {},
+    table(["Column", "Role", ...columns[0].cells.map((_, row) => `Row ${row + 1}`)], rows, "columns"),
+  );
 }

@@ -4,7 +4,11 @@ import { h } from "./dom.js";
 
 // Every second piece is a seed.
 export function quote(segment) {
-  return h("span.quote", { dir: "auto" }, segment.pieces.map((piece, index) => (index % 2 ? h("mark", {}, piece) : piece)));
+  return h(
+    "span.quote",
+    { dir: "auto" },
+    segment.pieces.map((piece, index) => (index % 2 ? h("mark", {}, piece) : piece)),
+  );
 }
 
 export function inReview(segment) {

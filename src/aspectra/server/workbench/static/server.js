@@ -34,10 +34,13 @@ export function change(path, body = {}) {
 
 // As `change`, but a refusal is shown at the foot of the page. Gives whether it worked.
 export function attempt(path, body) {
-  return change(path, body).then(() => true, (error) => {
-    refuse(error.message);
-    return false;
-  });
+  return change(path, body).then(
+    () => true,
+    (error) => {
+      refuse(error.message);
+      return false;
+    },
+  );
 }
 
 export function refuse(message) {
@@ -52,6 +55,7 @@ export async function poll() {
     (error) => ({ lost: error.message }),
   );
   if (asked !== epoch) return;
+  if (news.state && news.state.undo !== store.state?.undo) store.done = news.state.undo; // not this page's doing
   Object.assign(store, news);
   changed();
 }
@@ -73,7 +77,8 @@ export function searcher(show) {
     latest = wanted;
     const found = await Promise.all(paths.map((path) => request(path))).catch(() => null);
     if (wanted !== latest) return;
-    if (!found) latest = null; // the next poll shows the cause, or asks again
+    if (!found)
+      latest = null; // the next poll shows the cause, or asks again
     else if (found.length) show(found, queries);
   };
 }
