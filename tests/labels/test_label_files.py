@@ -51,7 +51,7 @@ def test_any_text_keeps_its_key_through_a_file(tmp_path_factory, texts):
 
 
 def test_cells_are_read_as_people_type_them(tmp_path):
-    labels = read(tmp_path, 'Text,Aspect,Sentiment\none,"Room, WIFI ",Pos\ntwo,none,\nthree,,NEUTRAL\n')
+    labels = read(tmp_path, 'Text,Aspect,Sentiment\none,"Room, ＷＩＦＩ ",Pos\ntwo,none,\nthree,,NEUTRAL.\n')
     assert labels == [Label("one", ("room", "wifi"), "positive"), Label("two", ()), Label("three", (), "neutral")]
 
 

@@ -14,7 +14,7 @@ from aspectra import notes
 from aspectra.errors import AspectraError
 from aspectra.inputs import Source, open_reviews
 from aspectra.inputs.columns import listed
-from aspectra.labels.label import HEADINGS, MAX_LABELS, Label, Labels, key_of
+from aspectra.labels.label import HEADINGS, MAX_LABELS, Label, Labels, folded, key_of, trimmed
 from aspectra.labels.sheets import NOT_YET, write_sheet
 from aspectra.tables import GENERAL, MIXED, SENTIMENTS
 
@@ -103,7 +103,7 @@ class _Names:
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"[\s_]", "", name.casefold())
+    return trimmed(folded(name).replace("_", ""))
 
 
 def _rows(source: Source) -> Iterator[dict[str, str]]:

@@ -19,8 +19,9 @@ from aspectra.text.segments import Segments
 
 # Tuned on the train and dev splits of the typed-seed sets, with 10 to 200 labels, random and biased.
 # F1 is highest where an aspect counts as found from a chance of about 0.4, and so the cut is below zero.
-_ASPECT_PRIOR = Prior(all_thresholds=0.2, one_threshold=0.35, weights=1.3, slope=2.0, cut=-0.4)
-_SENTIMENT_PRIOR = Prior(all_thresholds=0.0, one_threshold=0.5, weights=0.5)
+_ASPECT_PRIOR = Prior(all_thresholds=0.2, one_threshold=0.35, weights=1.3, slope=2.0, cut=-0.4, rounds=3)
+# Tuned on SemEval's train splits and on OPOSUM's clauses. More rounds made other texts worse.
+_SENTIMENT_PRIOR = Prior(all_thresholds=0.0, one_threshold=0.2, weights=0.7)
 _CONFIRMATIONS = 3  # labels
 _SURE = 1.0  # the logit that a decisive seed stands for
 _TINY = 1e-6
@@ -33,7 +34,7 @@ def learn_from_labels(pipeline: Pipeline, sample: Segments, labels: Labels) -> P
         return pipeline
     if pipeline.encoder:
         pipeline.encoder.encode(passages.segments, keep=True)
-    return _with_sentiment(_with_aspects(pipeline, passages), passages)
+    return _with_sentiment(_with_aspects(pipeline, passages), sample, passages)
 
 
 def _with_aspects(pipeline: Pipeline, passages: Passages) -> Pipeline:
@@ -72,7 +73,7 @@ def _decisive_seeds(decision: Decision, passages: Passages, truth: Mask) -> Mask
     return np.asarray(is_borne_out & ~(holds & ~is_right).any(axis=0))
 
 
-def _with_sentiment(pipeline: Pipeline, passages: Passages) -> Pipeline:
+def _with_sentiment(pipeline: Pipeline, sample: Segments, passages: Passages) -> Pipeline:
     """Each segment of a text takes its share of the text's sentiment. A mixed text teaches nothing."""
     student, owner = pipeline.sentiment, passages.owner
     signs = {name: sign for sign, name in enumerate(SENTIMENTS, start=-1)}
@@ -81,14 +82,21 @@ def _with_sentiment(pipeline: Pipeline, passages: Passages) -> Pipeline:
         return pipeline
     sign = np.array([signs.get(label.sentiment or "", 0) for label in passages.labels])[owner][is_known]
     rows, share = passages.members[is_known], 1 / np.bincount(owner)[owner][is_known]
+    # What all segments share is taken off the dense features, or one label would move them all.
+    centres = [
+        block.mean(axis=0) if isinstance(block, np.ndarray) else np.zeros(block.shape[1], np.float32)
+        for block in student.clues.of(sample)
+    ]
+    pairs = zip(student.clues.of(passages.segments), centres, strict=True)
     lesson = Lesson(
         logits=student.score(passages.segments)[rows],
-        features=[block[rows] for block in student.clues.of(passages.segments)],
+        features=[block[rows] - centre if centre.any() else block[rows] for block, centre in pairs],
         is_settled=np.zeros((len(rows), 2), np.bool_),
         openings=np.arange(len(rows)),
         truth=np.column_stack([sign > 0, sign != 0]),
         weights=np.column_stack([share * (sign != 0), share]).astype(np.float32),
     )
     shift = fit_shift(lesson, _SENTIMENT_PRIOR)
-    linear = Linear(student.linear.weights + shift.weights, student.linear.bias + shift.bias)
+    bias = student.linear.bias + shift.bias - np.concatenate(centres) @ shift.weights
+    linear = Linear(student.linear.weights + shift.weights, bias)
     return replace(pipeline, sentiment=replace(student, linear=linear))
