@@ -101,7 +101,7 @@ def _commonest(sample: Segments, first: Indices, last: Indices, most: int) -> li
         return []
     keys = stem_phrases([sample.source.text[start[term] : end[term]] for term in fitting], sample.language)
     occurrences: dict[str, list[int]] = {}
-    for term, key in zip(fitting, keys, strict=True):
+    for term, key in zip(fitting.tolist(), keys, strict=True):
         occurrences.setdefault(key, []).append(term)
     common = sorted(occurrences.values(), key=len, reverse=True)[:most]
     texts = [usual_spelling(sample, first[own], last[own]) for own in common if len(own) >= _LEAST_SEGMENTS]
@@ -164,7 +164,7 @@ def _meanings(sample: Segments, encoder: Encoder, texts: list[str], occurs: csr_
         occurs @ (segments - segments.mean(axis=0)),
         alone - np.average(alone, axis=0, weights=weights),
     ]
-    return unit(np.hstack([unit(view) for view in views]))
+    return unit(np.hstack([unit(view.astype(np.float32)) for view in views]))
 
 
 def _alone(texts: list[str], language: str, encoder: Encoder) -> Floats:

@@ -34,7 +34,7 @@ def draw_texts(reviews: Reviews, pipeline: Pipeline, taught: Collection[str], *,
         seen.add(key)
         review = cells[column][row]
         shown = review if len(review) <= _LONGEST_REVIEW else None
-        drawn.append(Label(text, (), review=shown, heading=heading_names.get(heading[index])))
+        drawn.append(Label(text, (), review=shown, heading=heading_names.get(int(heading[index]))))
         if len(drawn) == count:
             break
     if not drawn:

@@ -129,8 +129,8 @@ def _aspect_mistakes(names: Sequence[str], truth: Mask, found: Mask, texts: list
     """Each missed aspect of a text, paired with each wrong one; `general` stands in where there is only one kind."""
     mistakes = []
     for row in np.flatnonzero((truth != found).any(axis=1)):
-        missed = [names[aspect] for aspect in np.flatnonzero(truth[row] & ~found[row])] or [GENERAL]
-        wrong = [names[aspect] for aspect in np.flatnonzero(found[row] & ~truth[row])] or [GENERAL]
+        missed = [names[aspect] for aspect in np.flatnonzero(truth[row] & ~found[row]).tolist()] or [GENERAL]
+        wrong = [names[aspect] for aspect in np.flatnonzero(found[row] & ~truth[row]).tolist()] or [GENERAL]
         mistakes += [(labelled, said, texts[row]) for labelled in missed for said in wrong]
     return mistakes
 
