@@ -1,5 +1,6 @@
 """Faults during a real command. Each ends with a clear message, and what was there before is whole."""
 
+import errno
 import json
 import os
 import shutil
@@ -179,6 +180,15 @@ def test_a_full_disk_leaves_what_was_there(line, room, monkeypatch):
         typed(f"{line} --overwrite")
     assert (files("out", hidden=False), files("model")) == before
     assert not Path("other").exists()
+
+
+def test_a_full_disk_during_the_download_is_not_blamed_on_the_network(monkeypatch):
+    def download(*_, **__):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr("huggingface_hub.snapshot_download", download)
+    with pytest.raises(AspectraError, match=r"No space left.*HF_HOME"):
+        typed(ANALYZE + "out --encoder not/cached")
 
 
 def edit_the_manifest(change):

@@ -10,7 +10,6 @@ from aspectra.inputs import Source, Survey, open_reviews, survey
 from aspectra.options import InputOptions
 
 _OPENING = ("encoding", "sheet", "replace_bad_bytes")  # the other options are the survey's
-_REPEATABLE = ("text", "pros", "cons", "by")
 _NAMED_FILES = 3
 
 
@@ -23,7 +22,8 @@ class Reviews:
     @classmethod
     def open(cls, given: Any, options: InputOptions) -> "Reviews":
         """`given` is a path, several, texts, or a table."""
-        options = replace(options, **{flag: _names(getattr(options, flag)) for flag in _REPEATABLE})
+        text, pros, cons, by = map(_names, (options.text, options.pros, options.cons, options.by))
+        options = replace(options, text=text, pros=pros, cons=cons, by=by)
         with notes.collect_warnings() as warnings:
             return cls(open_reviews(given, **{name: getattr(options, name) for name in _OPENING}), options, warnings)
 

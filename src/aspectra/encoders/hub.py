@@ -1,5 +1,6 @@
 """Finds a checkpoint's files: in a folder, in the local hub cache, or by downloading them once."""
 
+import errno
 import hashlib
 import json
 import shutil
@@ -91,7 +92,7 @@ def _cached(name: str, revision: str | None) -> Path | None:
 
 def _download(name: str, revision: str | None) -> Path:
     from huggingface_hub import snapshot_download
-    from huggingface_hub.errors import HfHubHTTPError, HTTPError
+    from huggingface_hub.errors import HfHubHTTPError, HTTPError  # type: ignore[attr-defined]
 
     notes.inform(f"Downloading {name}; later runs use the cached copy.")
     try:
@@ -102,6 +103,11 @@ def _download(name: str, revision: str | None) -> Path:
             f"(HTTP {error.response.status_code}). Check the spelling, or give a folder that holds the model."
         ) from error
     except (OSError, HTTPError) as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EACCES, errno.EROFS):
+            raise AspectraError(
+                f"The model {name!r} could not be stored: {error.strerror}. "
+                "Set HF_HOME to a folder that you may write and that has room."
+            ) from error
         raise AspectraError(
             f"The model {name!r} is not on this machine and could not be downloaded ({type(error).__name__}). "
             "Connect to the internet for the first run, or copy the model into a folder and name that "

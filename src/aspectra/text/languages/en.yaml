@@ -20,7 +20,7 @@ others: >-
   one ones two three four five etc im ive else well back away maybe perhaps actually definitely probably
   please yes oh ok thing things
 nothing: >-
-  none nothing no nil na n_a nope null nada not_applicable not_any not_much not_really nothing_much nothing_really
+  none nothing no nil na nan n_a nope null nada not_applicable not_any not_much not_really nothing_much nothing_really
   none_really nothing_at_all none_at_all none_so_far nothing_so_far none_yet nothing_yet no_complaints no_complaint
   no_cons no_pros no_issues no_issue no_problems no_problem no_comment no_comments no_negatives no_downsides
   nothing_to_say nothing_to_mention nothing_to_report nothing_to_add nothing_to_complain nothing_as_such
