@@ -226,3 +226,12 @@ def test_everything_works_without_a_network(folder, demo_texts, demo_aspects, tm
     command("report", tmp_path / "out")
     assert aspectra.load(folder).analyze(["Such a very rude receptionist"]).mentions["aspect"][0] == "staff"
     assert tried == []
+
+
+def test_the_runtime_is_told_to_send_no_telemetry_before_it_loads():
+    """ONNX Runtime reports to its makers by default, from native code that the test above cannot see."""
+    script = (
+        "import os, sys, aspectra.encoders; print(os.getenv('ORT_DISABLE_TELEMETRY'), 'onnxruntime' in sys.modules)"
+    )
+    unset = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
+    assert subprocess.check_output([sys.executable, "-c", script], env=unset, text=True).split() == ["1", "False"]
