@@ -19,9 +19,9 @@ from aspectra.text.segments import Segments
 
 # Tuned on the train and dev splits of the typed-seed sets, with 10 to 200 labels, random and biased.
 # F1 is highest where an aspect counts as found from a chance of about 0.4, and so the cut is below zero.
-_ASPECT_PRIOR = Prior(all_thresholds=0.2, one_threshold=0.35, weights=1.3, slope=2.0, cut=-0.4, rounds=3)
-# Tuned on SemEval's train splits and on OPOSUM's clauses. More rounds made other texts worse.
-_SENTIMENT_PRIOR = Prior(all_thresholds=0.0, one_threshold=0.2, weights=0.7)
+_ASPECT_PRIOR = Prior(all_thresholds=0.2, one_threshold=0.35, weights=1.3, slope=2.0, cut=-0.4)
+# Tuned on SemEval's train splits and on OPOSUM's clauses.
+_SENTIMENT_PRIOR = Prior(all_thresholds=0.0, one_threshold=0.2, weights=0.5)
 _CONFIRMATIONS = 3  # labels
 _SURE = 1.0  # the logit that a decisive seed stands for
 _TINY = 1e-6

@@ -12,7 +12,7 @@ from aspectra.parts import Floats, Indices, Mask
 
 _SHARPNESS = 3  # of the soft maximum over a text's segments
 _STEPS = 40
-_INSISTENCE = 4  # a label that still comes out wrong counts so many times more in the next round
+_INSISTENCE, _ROUNDS = 4, 3  # a label that still comes out wrong counts so many times more in the next round
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,7 +24,6 @@ class Prior:
     weights: float
     slope: float = 1.0  # the chance of a yes is expit(slope * logit + cut)
     cut: float = 0.0
-    rounds: int = 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,7 +72,7 @@ def fit_shift(lesson: Lesson, prior: Prior) -> Linear:
 
     flat = np.zeros(1 + questions * (1 + sum(block.shape[1] for block in lesson.features)))
     with threadpool_limits(1):  # sums, and so the weights, would differ with the number of threads
-        for _ in range(prior.rounds if lesson.features else 1):
+        for _ in range(_ROUNDS if lesson.features else 1):
             options = {"maxiter": _STEPS, "ftol": 1e-5, "maxcor": 5}
             flat = minimize(loss_and_gradient, flat, jac=True, method="L-BFGS-B", options=options).x
             is_wrong = (np.maximum.reduceat(shifted(unpack(flat)), lesson.openings) > 0) != lesson.truth
