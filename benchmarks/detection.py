@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+
+from aspectra.aspects import Aspect
 from labelled import (
     OPOSUM_DOMAINS,
     SEMEVAL_LANGUAGES,
@@ -19,8 +21,6 @@ from labelled import (
     unlabelled,
 )
 from scoring import accuracy_and_macro_f1, arguments, fit, found_aspects, keyword_search, micro_f1, print_row
-
-from aspectra.aspects import Aspect
 
 _DRAWS = 3
 _EXTRA_REVIEWS = 300  # of a domain's unlabelled file

@@ -4,9 +4,6 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from labelled import jasen, mams, semeval_2014, semeval_2016
-from scoring import binary_accuracy, found_aspects, micro_f1, print_row
-
 import aspectra
 from aspectra.detection.learning import fit_student
 from aspectra.detection.seeds import seeds_of
@@ -15,6 +12,8 @@ from aspectra.fitting import SAMPLE_ROWS, draw_samples
 from aspectra.options import FitOptions, InputOptions
 from aspectra.reviews import Reviews
 from aspectra.sentiment.learning import distil_sentiment
+from labelled import jasen, mams, semeval_2014, semeval_2016
+from scoring import binary_accuracy, found_aspects, micro_f1, print_row
 
 
 def main(data: Path) -> None:

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from labelled import Review, Task, texts, units
 
 import aspectra
 from aspectra.aspects import aspects_to_mapping
 from aspectra.detection.seeds import seeds_of
 from aspectra.tables import GENERAL
 from aspectra.text.segments import segment_texts
+from labelled import Review, Task, texts, units
 
 
 def arguments(description: str | None, *parts: str) -> argparse.ArgumentParser:

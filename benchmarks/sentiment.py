@@ -5,13 +5,13 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from labelled import SEMEVAL_LANGUAGES, Review, jasen, mams, semeval_2014, semeval_2016, units
-from scoring import arguments, binary_accuracy, fit, mentions_by_unit, print_row
 
 import aspectra
 from aspectra.aspects import aspects_to_mapping
 from aspectra.sentiment.verdict import sentiment_signs
 from aspectra.tables import SENTIMENTS
+from labelled import SEMEVAL_LANGUAGES, Review, jasen, mams, semeval_2014, semeval_2016, units
+from scoring import arguments, binary_accuracy, fit, mentions_by_unit, print_row
 
 
 def jasen_table(data: Path) -> None:

@@ -18,12 +18,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import polars as pl
-from labelled import unlabelled
-from scoring import print_row
 
 from aspectra.encoders.encoder import ENGLISH
 from aspectra.storage import load_model
 from aspectra.text.segments import segment_texts
+from labelled import unlabelled
+from scoring import print_row
 
 _PEER_SENTENCES = 3000
 _ENCODER_REVIEWS = 1500

@@ -9,13 +9,13 @@ import argparse
 from pathlib import Path
 
 import polars as pl
-from labelled import jasen
 
 import aspectra
 from aspectra.aspects import read_aspects
 from aspectra.detection.seeds import Seeds
 from aspectra.terms.spans import read_examples, score
 from aspectra.text.segments import segment_texts
+from labelled import jasen
 
 SETS = {  # JASen's domain, training file, test file
     "laptops": ("laptop", "semeval2014/Laptop_Train_v2.xml", "semeval2014/Laptops_Test_Gold.xml"),

@@ -11,7 +11,9 @@ from aspectra.text.ngrams import Ngrams, word_buckets
 from aspectra.text.segments import Segments
 
 KIND = "ngrams"
-_L2 = 0.1
+# Tuned on the train splits of the restaurant sets. Stopping early does most of the regularising.
+_L2 = 0.01
+_STEPS = 25
 
 
 @dataclass(frozen=True)
@@ -32,5 +34,8 @@ class NgramScorer:
 
 
 def distil(slow: Scorer, sample: Segments) -> NgramScorer:
-    ngrams = Ngrams.common([word_buckets(sample)])
-    return NgramScorer(ngrams, fit_logistic([ngrams.features(sample)], expit(slow.score(sample)), l2=_L2))
+    buckets = word_buckets(sample)
+    # Stems are counted twice, and so all kept: one sight of a rare dish is enough to place it.
+    ngrams = Ngrams.common([buckets, buckets[:, 0]])
+    linear = fit_logistic([ngrams.features(sample)], expit(slow.score(sample)), l2=_L2, steps=_STEPS)
+    return NgramScorer(ngrams, linear)
