@@ -39,8 +39,9 @@ def page():
 
 
 @pytest.fixture
-def start(tmp_path):
+def start(tmp_path, monkeypatch):
     """Starts the command on the test's project, and gives its process and its port."""
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # leaves a core to the browser
     with ExitStack() as stack:
 
         def start(port=0):

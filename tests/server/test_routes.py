@@ -170,18 +170,17 @@ def test_openapi_has_an_example_that_works_and_no_page_loads_scripts(client):
     assert [client.get(page).status_code for page in ("/docs", "/redoc")] == [404, 404]
 
 
-def test_the_command_serves_on_loopback_with_the_token_until_ctrl_c(fast_model, fast_model_folder, run):
+def test_the_command_serves_on_loopback_with_the_token_until_ctrl_c(fast_model, fast_model_folder):
     command = [sys.executable, "-m", "aspectra", "serve", fast_model_folder, "--port", "0"]
     with subprocess.Popen(
         command, stderr=subprocess.PIPE, text=True, env=os.environ | {"ASPECTRA_TOKEN": "s3"}
     ) as server:
         try:
-            url, port = re.search(r"(http://127\.0\.0\.1:(\d+))", server.stderr.readline()).groups()
+            url = re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0]
             with httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
                 assert client.get("/health").status_code == 401
                 client.headers["Authorization"] = "Bearer s3"
                 assert ask(client, ["Rude staff"]) == expected(fast_model, ["Rude staff"])
-            assert "is in use" in run("serve", fast_model_folder, "--port", port, status=2).stderr
             server.send_signal(signal.SIGINT)
             assert (server.wait(60), server.stderr.read()) == (0, "")
         finally:

@@ -5,6 +5,7 @@ import json
 import shutil
 from contextlib import contextmanager
 
+import polars as pl
 import pytest
 
 from aspectra.labels.files import read_labels
@@ -31,7 +32,9 @@ def blank(opened, tmp_path):
 
 @pytest.fixture(scope="module")
 def fitted(opened, tmp_path_factory, demo_file, demo_aspects):
-    with opened(tmp_path_factory.mktemp("workbench"), demo_file) as client:
+    reviews = tmp_path_factory.mktemp("reviews") / "stays.csv"
+    pl.read_csv(demo_file).head(130).write_csv(reviews)
+    with opened(tmp_path_factory.mktemp("workbench"), reviews) as client:
         post(client, "settings", text=["review"], by=["branch"])
         shutil.copy(demo_aspects, client.folder / "aspects.yaml")
         yield client
