@@ -102,7 +102,7 @@ export function aspectsScreen() {
   );
 
   function update({ aspects, preview }, wanted) {
-    const aspect = aspects.find((one) => one.name === wanted) ?? aspects[0];
+    const aspect = aspects.find((one) => one.name === wanted) ?? aspects.find((one) => one.name !== "general");
     const figures = (own) => preview.aspects.find((one) => one.name === own);
     name = aspect.name;
     list.show(
