@@ -42,7 +42,7 @@ SEEDED = [
     ("It was delivered late", "delivery", "deliver*"),
     ("The delivery was late", "delivery", "deliver*"),
     ("It compiles C++ quickly", "code", "c++"),
-    ("The answer was no", "refusal", "no"),
+    ("They said no twice", "refusal", "no"),
     ("It is open 24/7", "opening", "24/7"),
     ("The bar shuts early", "drinks", "bar"),
 ]
@@ -235,7 +235,7 @@ def test_german_without_the_flag_gets_a_warning_that_names_it(fit, model, caplog
 
 
 def test_an_absent_seed_is_named_and_its_aspect_is_found_by_meaning(fit, demo_texts, caplog):
-    texts = ["The food was excellent", "Dinner was a lovely meal", *demo_texts[:30]]
+    texts = ["The food was excellent", "Delicious pasta and desserts", *demo_texts]
     model = fit(texts, {"food": ["cuisine"], "staff": ["staff"]})
     assert sum("'cuisine'" in warning and "'staff'" not in warning for warning in warnings(caplog)) == 1
     assert model.analyze(texts[:2]).reviews["sentiment_food"].null_count() == 0

@@ -254,3 +254,8 @@ def test_a_mistake_in_report_gets_one_message_and_changes_nothing(command, flags
 def test_the_process_ends_with_status_2_and_no_traceback(run, tmp_path):
     (message,) = run("apply", tmp_path, "reviews.csv", "-o", tmp_path / "out", status=2).stderr.splitlines()
     assert message.startswith("Error: There is no file or folder 'reviews.csv'")
+
+
+def test_a_console_that_lacks_some_letters_gets_the_summary_all_the_same(run, fast_model_folder, demo_file, tmp_path):
+    done = run("apply", fast_model_folder, demo_file, "-o", tmp_path / "结果", PYTHONIOENCODING="ascii")
+    assert "breakfast" in done.stdout

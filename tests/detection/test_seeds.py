@@ -34,6 +34,8 @@ def matches(seed, text, language="en", exclude=()):
         ("no", "No noise is not nothing", ["No"]),
         ("24/7", "open 24/7 or 24 or 7 or 124/7", ["24/7"]),
         ("bar", "The bar's barely a crowbar among bars", ["bar", "bars"]),
+        ("friendly", "Friendlier than my friends, and friendly", ["Friendlier", "friendly"]),
+        ("family", "familiar families", ["families"]),
         ("won't start", "It won’t start", ["won’t start"]),
         ("café", "cafe\u0301 or CAFÉ or cafe", ["cafe\u0301", "CAFÉ", "cafe"]),
         ("battery", "<b>bat\u200btery</b>&nbsp;ok", ["bat\u200btery"]),

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -51,6 +52,8 @@ class _ToStderr(logging.Handler):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a console may lack the letters of an aspect's name
     notes.logger.handlers = [_ToStderr()]
     notes.logger.setLevel(logging.INFO)
     try:

@@ -21,6 +21,7 @@ _WORD_WEIGHT = 3.0
 _SEGMENT_WEIGHT = 2.0
 _NEIGHBOUR_WEIGHT = 1.2
 _STEPS = 15
+_FLOOR = -4.5
 _LEAST_SEGMENTS = 500  # a smaller sample is filled up with bundled examples, as text about other things
 _NAME_LIKENESS = (0.15, 0.35)  # a name counts from this cosine with its seeds, and fully from that: "q7" means nothing
 _DECISIVE_WEIGHT = 0.5  # of its aspect's heaviest seed
@@ -94,9 +95,19 @@ def _untaught(parts: list[Segments], seeds: Seeds, encoder: Encoder, membership:
         classifier=Linear(
             np.zeros((encoder.width, len(seeds.aspects)), np.float32), np.zeros(len(seeds.aspects), np.float32)
         ),
+        floors=_floors(parts[0], seeds),
         segment_targets=_SEGMENT_WEIGHT * unit(meaning - np.outer(meaning @ domain, domain)).T,
         word_targets=_WORD_WEIGHT * (unit(membership.T @ unit(in_use))[:-1] + meaning).T,
     )
+
+
+def _floors(sample: Segments, seeds: Seeds) -> Floats:
+    """(aspects,). The classifier takes an aspect whose seeds it never saw for absent, so there it counts for little.
+
+    In a small sample even good seeds may be missing, and their meaning alone would then find too much.
+    """
+    unseen = np.interp(len(sample), (100, 1000), (-3, -2))
+    return np.interp(seeds.find(sample).matched[:, :-1].sum(axis=0), (0, 20), (unseen, _FLOOR)).astype(np.float32)
 
 
 def _meanings(seeds: Seeds, sample: Segments, encoder: Encoder, membership: Floats) -> Floats:
@@ -118,7 +129,9 @@ def _is_trusted(counts: csr_array, aspect: Indices, is_found: Mask) -> Mask:
     """(seeds,): whether the student mostly finds the seed's aspect where the seed occurs, among others or alone."""
     occurs = (counts > 0).T.astype(np.float32)
     agreed = (occurs @ is_found.astype(np.float32))[np.arange(len(aspect)), aspect.clip(max=is_found.shape[1] - 1)]
-    return np.asarray((agreed + _BENEFIT_OF_DOUBT) / (occurs.sum(axis=1) + _BENEFIT_OF_DOUBT) >= _DECISIVE_AGREEMENT)
+    agreement = (agreed + _BENEFIT_OF_DOUBT) / (occurs.sum(axis=1) + _BENEFIT_OF_DOUBT)
+    is_only = np.bincount(aspect)[aspect] == 1  # it is all that the aspect means, so nothing speaks against it
+    return np.asarray(is_only | (agreement >= _DECISIVE_AGREEMENT))
 
 
 def _filling(sample: Segments) -> list[str]:

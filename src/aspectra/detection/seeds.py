@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -105,11 +105,15 @@ def spanned(first: Indices, last: Indices) -> Indices:
     return np.asarray(np.arange(lengths.sum()) + np.repeat(first - (np.cumsum(lengths) - lengths), lengths))
 
 
+@lru_cache(maxsize=10_000)  # the workbench compiles the same seeds at every edit
 def _compile(text: str, language: str) -> _Pattern:
     is_prefix = text.endswith("*")
     words = find_words(clean([text.removesuffix("*")]).text, language)
     forms = [words.vocabulary.forms[form] for form in words.form] or [text]
     keys, closed_up = stem(forms, language), stem(["".join(forms)], language)[0]
+    if language == "en" and not is_prefix and forms[-1].endswith("ly") and len(keys[-1]) <= len(forms[-1]) - 2:
+        # The stem of "friendly" would find "friends". This finds "friendlier" and "friendliness".
+        is_prefix, forms[-1] = True, forms[-1][:-1]
     if is_prefix:
         keys[-1], closed_up = without_accents(forms[-1]), without_accents("".join(forms))
     return _Pattern(tuple(keys), is_prefix, closed_up, without_accents(forms[-1]))

@@ -16,7 +16,6 @@ from aspectra.text.segments import Segments
 KIND = "meaning"
 # Stored models rest on these. They, and the weights in learning.py, were tuned on the dev text of all sets at once.
 _CLASS_WEIGHT = 0.8  # of the classifier's log probability, which also brings in how common the aspect is
-_LEAST_LOG_PROBABILITY = -4.5  # so that words can still find an aspect whose seeds were never seen
 _RIVAL_SHARE = 0.5  # of a word's pull to its best other aspect, taken off
 _LENGTH_WEIGHT = 0.3  # of the log of the number of words: a longer segment's vector is a vaguer mixture
 _BIAS = -0.45
@@ -29,6 +28,7 @@ class Student:
     segment_centre: Floats  # (width,): what all segments of the domain have in common
     word_centre: Floats
     classifier: Linear  # a softmax over the aspects and `general`
+    floors: Floats  # (aspects,): its log probabilities count as no lower than these
     segment_targets: Floats  # (width, aspects): the meaning of each aspect's name, description and seeds
     word_targets: Floats  # (width, aspects): the same, plus the seeds as they are used in the text
 
@@ -38,7 +38,7 @@ class Student:
 
     def logits(self, vectors: Floats, other_evidence: Floats) -> Floats:
         log_probabilities = log_softmax(self.classifier.logits(vectors), axis=1)[:, :-1]
-        whole = _CLASS_WEIGHT * log_probabilities.clip(_LEAST_LOG_PROBABILITY) + vectors @ self.segment_targets
+        whole = _CLASS_WEIGHT * log_probabilities.clip(self.floors) + vectors @ self.segment_targets
         return np.asarray(whole + other_evidence, np.float32)
 
     def segment_vectors(self, segments: Segments) -> Floats:
@@ -50,11 +50,17 @@ class Student:
         best = np.zeros((len(segments), self.word_targets.shape[1]), np.float32)
         for first in range(0, len(places), _CHUNK):
             chunk = places[first : first + _CHUNK]
-            pull = unit(words[chunk] - self.word_centre) @ self.word_targets
+            pull = self._pull(words[chunk].astype(np.float32))
             pull -= _RIVAL_SHARE * best_of_others(pull).clip(0)
             segment, opening = np.unique(segments.of_word[chunk], return_index=True)
             best[segment] = np.maximum(best[segment], np.maximum.reduceat(pull, opening))
         return np.asarray(best + _LENGTH_WEIGHT * np.log(np.diff(segments.bounds))[:, None] + _BIAS, np.float32)
+
+    def _pull(self, words: Floats) -> Floats:
+        """unit(words - word_centre) @ word_targets for words of length one, without copying them."""
+        centre = self.word_centre
+        distance = np.sqrt(np.maximum(1 - 2 * (words @ centre) + centre @ centre, 1e-6))
+        return np.asarray((words @ self.word_targets - centre @ self.word_targets) / distance[:, None], np.float32)
 
     def save(self, folder: Path) -> None:
         arrays = {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}

@@ -44,6 +44,7 @@ class Transformer:
 
         from aspectra.encoders.graph import build_graph
 
+        onnxruntime.disable_telemetry_events()  # on Windows, the variable in __init__.py does not reach them all
         shape = read_architecture(checkpoint)
         weights = read_weights(checkpoint)
         self.checkpoint = checkpoint

@@ -93,6 +93,7 @@ def describe_change(change: Change, summary: Summary) -> Finding:
         first, last = (period_name(day, period) for day in (change.span.first, change.span.last))
         when = f"{'on' if period == 'day' else 'in'} {first}" if first == last else f"from {span_name(change.span)}"
         inside, outside = "then", "at other times"
+        verb = f"{'was' if change.subject.name is None else 'were'} {'higher' if change.z > 0 else 'lower'}"
     if change.subject.name is None:
         unit = rating_unit(summary.layout.columns.rating_scale)
         detail = f"It averages {number(change.inside.value)} {unit} {inside}, against {number(change.outside.value)}"
@@ -154,7 +155,9 @@ def _least_and_best_liked(summary: Summary) -> Iterator[Finding]:
     if not exceeds_chance(_gap_z(nets[-1], nets[0]), len(rows) * (len(rows) - 1) // 2):
         return
     for end, step, word in ((0, 1, "least"), (-1, -1, "best")):
-        close = [spaced(row["aspect"]) for row, net in zip(rows, nets, strict=True) if _is_close(net, nets[end])][::step]
+        close = [spaced(row["aspect"]) for row, net in zip(rows, nets, strict=True) if _is_close(net, nets[end])][
+            ::step
+        ]
         row = rows[end]
         detail = (
             f"Of the {counted(row['reviews'], 'review')} that mention {close[0]}, "

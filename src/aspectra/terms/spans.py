@@ -18,6 +18,7 @@ MAX_FILE_BYTES = 200 * 2**20
 _FAULTS_SHOWN = 20
 _JSON_EXAMPLE = '{"text": "The hinge creaks", "spans": [{"start": 4, "end": 9, "term": "hinge"}]}'
 _JSON_SPAN_KEYS = ("spans", "terms", "entities", "label", "labels")  # as spaCy, Prodigy and doccano name the list
+_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell half a character
 _CONLL_TAG = re.compile(r"O|[BIESLU]([-_].*)?")
 _CLOSES = re.compile(r"[.,;:!?)\]]+|n't|'(s|m|d|re|ve|ll)", re.IGNORECASE)
 
@@ -188,7 +189,7 @@ def _json_record(content: Any, line: int) -> _Record:
     spans: object = next((content[key] for key in _JSON_SPAN_KEYS if content.get(key)), [])
     if not isinstance(spans, list):
         raise ValueError("no list of spans")
-    record = _Record(content["text"], id=str(content.get("id", "")))
+    record = _Record(_SURROGATE.sub("\ufffd", content["text"]), id=str(content.get("id", "")))
     for span in spans:
         match span:
             case {"start": int(start), "end": int(end)}:

@@ -12,9 +12,9 @@ from typing import Any
 from aspectra import jobs
 from aspectra.errors import AspectraError
 from aspectra.folders import write_atomically
+from aspectra.progress import present_step
 from aspectra.server.workbench.project import ASPECTS, LABELS, PRIVATE, RESULTS, Project
 from aspectra.server.workbench.runs import RESULTS_VERSION
-from aspectra.server.workbench.steps import present_step
 
 _INTERVAL_SECONDS = 0.25
 

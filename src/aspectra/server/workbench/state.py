@@ -8,11 +8,11 @@ import numpy as np
 
 from aspectra.advice.checks import SeedCheck
 from aspectra.labels.scoring import Evaluation
+from aspectra.progress import present_step
 from aspectra.server.workbench.bench import LEAST_CHECKS, Bench, Shown
 from aspectra.server.workbench.preview import Preview
 from aspectra.server.workbench.project import ASPECTS, CHECKS, LABELS, Project
 from aspectra.server.workbench.runs import Runner, results_of
-from aspectra.server.workbench.steps import present_step
 
 _GROUPS = 100  # the commonest of each column
 _FIELDS = {  # the library's messages name flags, and the page has these in their place
