@@ -2,7 +2,8 @@
 
     python benchmarks/tagger.py DATA WORK [--recipe three-stages] [--only laptops] [--split dev] [--seed 1]
 
-docs/benchmarks.md says what DATA holds. Taggers are kept in WORK: a stopped run goes on, and a finished one is only scored.
+docs/benchmarks.md says what DATA holds.
+Taggers are kept in WORK: a stopped run goes on, and a finished one is only scored.
 """
 
 import argparse

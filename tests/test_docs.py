@@ -13,10 +13,11 @@ from aspectra.cli import app
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+HERE_DOCUMENT = re.compile(r"^cat > (\S+) <<'END'\n(.*?)^END\n", re.MULTILINE | re.DOTALL)
 
 
 @pytest.fixture(scope="module")
-def start(tmp_path_factory, demo_file, demo_aspects, demo_model, demo_model_folder):
+def start(tmp_path_factory, demo_file, demo_aspects, demo_model_folder):
     """What the examples may take for granted."""
     folder = tmp_path_factory.mktemp("manual")
     pl.read_csv(demo_file).head(60).write_csv(folder / "reviews.csv")
@@ -37,7 +38,9 @@ def test_the_examples_run(page, start, demo_model, demo_file, tmp_path, monkeypa
         if language == "python":
             exec(code, names)
             continue
-        for line in code.replace("\\\n", " ").splitlines():
+        for name, content in HERE_DOCUMENT.findall(code):
+            Path(name).write_text(content, "utf-8")
+        for line in HERE_DOCUMENT.sub("", code).replace("\\\n", " ").splitlines():
             program, *arguments = shlex.split(line, comments=True)
             assert program == "aspectra"
             assert not app(arguments, standalone_mode=False)

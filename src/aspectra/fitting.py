@@ -28,9 +28,10 @@ from aspectra.sentiment import teacher as sentiment_teacher
 from aspectra.sentiment.learning import distil_sentiment, fit_sentiment
 from aspectra.storage import Fitted
 from aspectra.tables import GENERAL, Columns
+from aspectra.terms.distilled import distil_tagger
 from aspectra.terms.tagger import load_tagger
 from aspectra.terms.trained import SentenceTagger
-from aspectra.terms.unlabelled import distil_tagger, fit_tagger
+from aspectra.terms.unlabelled import fit_tagger
 from aspectra.text.language import warn_of_other_language
 from aspectra.text.segments import Segments
 from aspectra.training.students import check_kind, new_student
@@ -71,7 +72,7 @@ def fit_pipeline(survey: Survey, aspects: tuple[Aspect, ...], options: FitOption
             student=student,
             decision=decision,
             sentiment=fit_sentiment(segments, encoder, teacher, stars, headings(segments, survey.columns)),
-            tagger=trained or fit_tagger(segments, seeds, encoder, options.seed),
+            tagger=trained or fit_tagger(segments, seeds, encoder),
         )
         pipeline = learn_from_labels(pipeline, segments, labels)
         record = {

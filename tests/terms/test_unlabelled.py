@@ -10,7 +10,8 @@ from aspectra.detection.seeds import seeds_of
 from aspectra.encoders.encoder import ENGLISH, Encoder
 from aspectra.encoders.hub import fetch
 from aspectra.errors import AspectraError
-from aspectra.terms.unlabelled import distil_tagger, fit_tagger, load_unlabelled
+from aspectra.terms.distilled import distil_tagger
+from aspectra.terms.unlabelled import fit_tagger, load_unlabelled
 from aspectra.text.segments import segment_texts
 
 SEEDS = seeds_of(read_aspects({"staff": ["staff", "rude", "friendly"], "room": ["room", "dirty"]}), "en")
@@ -43,7 +44,7 @@ def sample():
 
 @pytest.fixture(scope="module")
 def slow(sample, encoder):
-    return fit_tagger(sample, SEEDS, encoder, 0)
+    return fit_tagger(sample, SEEDS, encoder)
 
 
 @pytest.fixture(scope="module")
@@ -79,13 +80,13 @@ def test_each_occurrence_has_its_own_offsets_in_the_cell(slow):
 def test_the_thing_reviewed_is_no_term_unless_it_is_a_seed(slow, sample, encoder):
     text = "The hotel has a lovely garden."
     assert named(slow, text) == ["garden"]
-    seeded = fit_tagger(sample, seeds_of(read_aspects({"building": ["hotel"]}), "en"), encoder, 0)
+    seeded = fit_tagger(sample, seeds_of(read_aspects({"building": ["hotel"]}), "en"), encoder)
     assert named(seeded, text) == ["hotel", "garden"]
 
 
 def test_three_reviews_are_enough(encoder):
     texts = ["The zip broke.", "Great battery life!", "ok"]
-    few = fit_tagger(segment_texts(texts), SEEDS, encoder, 0)
+    few = fit_tagger(segment_texts(texts), SEEDS, encoder)
     assert terms(few, texts).select("row", "text").rows() == [(0, "zip"), (1, "battery life")]
 
 

@@ -52,17 +52,17 @@ def propose(survey: Survey, options: FitOptions, count: int = 15) -> list[Propos
     cells = sample.cells[: int(np.searchsorted(words, SAMPLE_WORDS)) + 1]
     segments = split_reviews(cells, survey.columns, options.language, options.split)
     warn_of_other_language(segments.words)
-    return discover(segments, shared_encoder(options), count=count, seed=options.seed)
+    return discover(segments, shared_encoder(options), count=count)
 
 
-def discover(sample: Segments, encoder: Encoder, *, count: int = 15, seed: int = 0) -> list[Proposal]:
+def discover(sample: Segments, encoder: Encoder, *, count: int = 15) -> list[Proposal]:
     """At most `count` aspects, the commonest first."""
     if not 1 <= count <= MOST_PROPOSALS:
         raise AspectraError(f"--count cannot be {count}. Give a number from 1 to {MOST_PROPOSALS}.")
     reviews, common = len(np.unique(sample.row)), []
     if reviews >= _LEAST_REVIEWS:
         encoder.encode(sample, keep=True)
-        if things := find_things(sample, encoder, seed):
+        if things := find_things(sample, encoder):
             common = _best(sample, encoder, things, reviews, count)
     if not common:
         raise AspectraError(

@@ -46,9 +46,9 @@ class Things:
     meanings: Floats  # (things, 3 * width): unit vectors
 
 
-def find_things(sample: Segments, encoder: Encoder, seed: int) -> Things | None:
+def find_things(sample: Segments, encoder: Encoder) -> Things | None:
     """None if nothing recurs."""
-    first, last = _tag(sample, encoder, seed)
+    first, last = _tag(sample, encoder)
     in_term = np.zeros(len(sample.words), np.bool_)
     in_term[spanned(first, last)] = True
     words, common = sample.words, function_words(sample.language)
@@ -88,9 +88,9 @@ def mean_vectors(sample: Segments, encoder: Encoder, hits: Hits, centre: Floats 
     return np.asarray(members @ (encoder.encode(sample).words[places].astype(np.float32) - centre))
 
 
-def _tag(sample: Segments, encoder: Encoder, seed: int) -> tuple[Indices, Indices]:
+def _tag(sample: Segments, encoder: Encoder) -> tuple[Indices, Indices]:
     """The words of each term are first:last. The tagger wants seeds, and those of `general` do not sway it."""
-    spans = fit_tagger(sample, _as_seeds([GENERAL], sample.language), encoder, seed).tag(sample)
+    spans = fit_tagger(sample, _as_seeds([GENERAL], sample.language), encoder).tag(sample)
     return np.searchsorted(sample.words.start, spans.start), np.searchsorted(sample.words.start, spans.end)
 
 

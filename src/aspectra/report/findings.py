@@ -155,9 +155,8 @@ def _least_and_best_liked(summary: Summary) -> Iterator[Finding]:
     if not exceeds_chance(_gap_z(nets[-1], nets[0]), len(rows) * (len(rows) - 1) // 2):
         return
     for end, step, word in ((0, 1, "least"), (-1, -1, "best")):
-        close = [spaced(row["aspect"]) for row, net in zip(rows, nets, strict=True) if _is_close(net, nets[end])][
-            ::step
-        ]
+        pairs = list(zip(rows, nets, strict=True))[::step]
+        close = [spaced(row["aspect"]) for row, net in pairs if _is_close(net, nets[end])]
         row = rows[end]
         detail = (
             f"Of the {counted(row['reviews'], 'review')} that mention {close[0]}, "

@@ -12,15 +12,13 @@ from aspectra.errors import AspectraError
 from aspectra.linear import Linear, fit_logistic
 from aspectra.parts import Floats, Spans, Tagger, read_part, write_part
 from aspectra.terms import distilled
-from aspectra.terms.distilled import WindowTagger, distil_tagger
+from aspectra.terms.distilled import WindowTagger
 from aspectra.terms.phrases import Candidates
 from aspectra.terms.surroundings import grammar
 from aspectra.terms.usage import Usage, measure_usage
 from aspectra.text.examples import examples
 from aspectra.text.ngrams import Ngrams
 from aspectra.text.segments import Segments
-
-__all__ = ["distil_tagger", "fit_tagger", "load_unlabelled"]
 
 KIND = "vector terms"
 _WORDS_PER_CHUNK = 20_000  # bounds the float32 vectors in memory
@@ -73,8 +71,7 @@ class VectorTagger:
         write_part(folder, KIND, {}, {"buckets": model.ngrams.buckets, **model.linear.arrays("model"), **usage})
 
 
-def fit_tagger(sample: Segments, seeds: Seeds, encoder: Encoder, seed: int) -> Tagger:
-    """Nothing here is drawn by chance, so `seed` changes nothing."""
+def fit_tagger(sample: Segments, seeds: Seeds, encoder: Encoder) -> Tagger:
     key = (sample.language, encoder.checkpoint.identity)
     if key not in _learned:
         _learned[key] = _learn_from_examples(sample.language, encoder)
