@@ -155,7 +155,7 @@ def stages(data: Path, work: Path) -> None:
         with timed("seeds"):
             pipeline.decision.seeds.find(segments)
         with timed("aspects"):
-            is_blank = says_nothing(segments, segments.row < 0)
+            is_blank = says_nothing(segments, 0 * segments.row)
             pipeline.decision.decide(segments, pipeline.student.score(segments), is_blank)
         with timed("sentiment"):
             pipeline.sentiment.score(segments)

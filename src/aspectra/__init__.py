@@ -1,6 +1,6 @@
 """Topics, terms and sentiment in unlabelled reviews, from a few seed words per topic.
 
-The names in `__all__` are public and stay. Every module and other name is private and may change.
+The names in `__all__`, and `aspectra.spark.analyze`, are public and stay. Every other name is private and may change.
 """
 
 from typing import TYPE_CHECKING, Any

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+from scipy.sparse import vstack
 from scipy.special import expit
 
 from aspectra.linear import Linear, fit_logistic
@@ -33,9 +35,10 @@ class NgramScorer:
         return cls(Ngrams(arrays["buckets"]), Linear.from_arrays(arrays, "linear"))
 
 
-def distil(slow: Scorer, sample: Segments) -> NgramScorer:
-    buckets = word_buckets(sample)
+def distil(slow: Scorer, *lessons: Segments) -> NgramScorer:
+    buckets = np.vstack([word_buckets(part) for part in lessons])
     # Stems are counted twice, and so all kept: one sight of a rare dish is enough to place it.
     ngrams = Ngrams.common([buckets, buckets[:, 0]])
-    linear = fit_logistic([ngrams.features(sample)], expit(slow.score(sample)), l2=_L2, steps=_STEPS)
-    return NgramScorer(ngrams, linear)
+    features = vstack([ngrams.features(part) for part in lessons], format="csr")
+    targets = expit(np.vstack([slow.score(part) for part in lessons]))
+    return NgramScorer(ngrams, fit_logistic([features], targets, l2=_L2, steps=_STEPS))

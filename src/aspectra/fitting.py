@@ -20,7 +20,7 @@ from aspectra.fast import distil
 from aspectra.inputs import Survey
 from aspectra.labels.label import Labels
 from aspectra.labels.learning import learn_from_labels
-from aspectra.labels.passages import taught_keys
+from aspectra.labels.passages import passages_of, taught_keys
 from aspectra.options import FitOptions
 from aspectra.parts import Floats, Scorer
 from aspectra.pipeline import Pipeline, headings, split_reviews
@@ -34,7 +34,7 @@ from aspectra.terms.trained import SentenceTagger
 from aspectra.terms.unlabelled import fit_tagger
 from aspectra.text.language import warn_of_other_language
 from aspectra.text.segments import Segments
-from aspectra.training.students import check_kind, new_student
+from aspectra.training.students import new_student
 
 SAMPLE_ROWS = 60_000
 SAMPLE_WORDS = 500_000  # words and symbols: about 30,000 English sentences
@@ -42,6 +42,7 @@ _HELD_OUT_WORDS = 20_000  # on which the fast engine is compared with the encode
 _CHARACTERS_PER_WORD = 8  # at most, for all but the oddest text
 _LITTLE_TEXT = 100  # segments
 _LISTED_SEEDS = 20
+_LABEL_REPEATS = 3  # how often the fast engine is shown each labelled text
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,6 @@ class Sample:
 def fit_pipeline(survey: Survey, aspects: tuple[Aspect, ...], options: FitOptions, labels: Labels) -> Fitted:
     with notes.collect_warnings() as warnings:
         seeds = seeds_of(aspects, options.language)
-        if options.student != "default":
-            check_kind(options.student)
         trained = SentenceTagger(load_tagger(options.tagger)) if options.tagger else None
         encoder, teacher = shared_encoder(options), _sentiment_teacher(options)
         sample, held_out = draw_samples(survey, options)
@@ -88,7 +87,7 @@ def fit_pipeline(survey: Survey, aspects: tuple[Aspect, ...], options: FitOption
         }
         if held_out:
             encoder.encode(held_out.segments, keep=True)
-            slow, pipeline = pipeline, _distil_pipeline(pipeline, segments, options.seed)
+            slow, pipeline = pipeline, _distil_pipeline(pipeline, segments, labels, options.seed)
             record["agreement"] = _agreement(slow, pipeline, held_out.segments, survey.columns)
     return Fitted(pipeline, record | {"warnings": warnings})
 
@@ -110,9 +109,9 @@ def draw_samples(survey: Survey, options: FitOptions) -> tuple[Sample, Sample | 
             f"There is no text in {', '.join(map(repr, columns.all_text))}. Name the column with --text."
         )
     words = np.cumsum(np.bincount(everything.segments.row, np.diff(everything.segments.bounds), cells.height))
-    is_plenty = words[-1] >= most or survey.rows > 2 * SAMPLE_ROWS
+    is_plenty = words[-1] >= most or survey.characters >= most * _CHARACTERS_PER_WORD
     if options.engine == "fast" or (options.engine == "auto" and options.student == "default" and is_plenty):
-        if not is_plenty:
+        if words[-1] < SAMPLE_WORDS / 2:
             notes.warn("There is little text to teach the fast engine, so --engine encoder will be more accurate.")
         taught = int(np.searchsorted(words, min(words[-1], most) * SAMPLE_WORDS / most)) + 1
         return sample(cells[:taught]), sample(cells[taught : int(np.searchsorted(words, most)) + 1])
@@ -149,12 +148,13 @@ def _stars(survey: Survey, cells: pl.DataFrame) -> Floats:
     return ((survey.ratings(cells) - low) / (high - low) * 2 - 1).clip(-1, 1).fill_null(0).cast(pl.Float32).to_numpy()
 
 
-def _distil_pipeline(slow: Pipeline, sample: Segments, seed: int) -> Pipeline:
+def _distil_pipeline(slow: Pipeline, sample: Segments, labels: Labels, seed: int) -> Pipeline:
     """The same pipeline with parts that need no encoder. The decision step, and so the seeds, stay as they are."""
+    lessons = [sample, *[passages_of(slow, list(labels)).segments] * _LABEL_REPEATS] if labels else [sample]
     with progress.step("Teaching the fast engine", 3) as advance:
-        student = distil(slow.student, sample)
+        student = distil(slow.student, *lessons)
         advance(1)
-        sentiment = distil_sentiment(slow.sentiment, sample)
+        sentiment = distil_sentiment(slow.sentiment, *lessons)
         advance(1)
         tagger = slow.tagger if isinstance(slow.tagger, SentenceTagger) else distil_tagger(slow.tagger, sample, seed)
         advance(1)

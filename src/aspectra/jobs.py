@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 
@@ -27,7 +27,9 @@ from aspectra.storage import Fitted, fingerprint, load_model, save_model
 from aspectra.streaming import analyse
 from aspectra.tables import Layout
 from aspectra.text.language import warn_of_other_language
+from aspectra.text.lexicon import lexicon
 from aspectra.text.words import find_words
+from aspectra.training.students import check_kind
 from aspectra.version import __version__
 
 _CHARACTERS_PER_MENTION = 100  # on the generous side, so that only a workbook that cannot fit is refused early
@@ -43,7 +45,7 @@ class Destination:
 
 
 def fit(reviews: Reviews, aspects: tuple[Aspect, ...], options: FitOptions) -> Fitted:
-    labels = _labels(aspects, options)
+    labels = _prepare(aspects, options)
     return fit_pipeline(reviews.survey(sample_rows=SAMPLE_ROWS, seed=options.seed), aspects, options, labels)
 
 
@@ -52,9 +54,10 @@ def analyze(reviews: Reviews, aspects: tuple[Aspect, ...] | None, options: FitOp
 
     Without `aspects`, they are discovered.
     """
-    labels = _labels(aspects, options)
+    labels = _prepare(aspects, options)
     with open_run(to.folder, format=to.format, overwrite=to.overwrite, inputs=reviews.source.paths) as run:
-        model = run.model_folder(_key(reviews.identity, aspects_to_mapping(aspects or ()), asdict(options), [*labels]))
+        given = aspects_to_mapping(aspects or ()), asdict(options), [*labels], _stamps(options)
+        model = run.model_folder(_key(reviews.identity, *given))
         keys = _dedupe_columns(reviews.source, to)
         found = reviews.survey(sample_rows=SAMPLE_ROWS, seed=options.seed)
         check_fits(to.format, max(found.rows, found.characters // _CHARACTERS_PER_MENTION))
@@ -68,6 +71,8 @@ def analyze(reviews: Reviews, aspects: tuple[Aspect, ...] | None, options: FitOp
 def apply(model: Path, reviews: Reviews, to: Destination) -> Summary:
     with open_run(to.folder, format=to.format, overwrite=to.overwrite, inputs=reviews.source.paths) as run:
         fitted, model_id, keys = load_model(model), fingerprint(model), _dedupe_columns(reviews.source, to)
+        earlier = [f"When the model was fitted: {warning}" for warning in fitted.record["warnings"]]
+        fitted = replace(fitted, record=fitted.record | {"warnings": earlier})
         return _stream(run, fitted, model_id, *survey_for(fitted, reviews), keys)
 
 
@@ -94,7 +99,15 @@ def redraw(folder: Path, view: View, to: Path | None, *, overwrite: bool) -> tup
     return summary, output.replace_report(summary=summary.table, report=report, to=to, overwrite=overwrite)
 
 
-def finish(run: Run, layout: Layout, reviews: Reviews, fitted: Fitted, model_id: str, **counts: int) -> Summary:
+def finish(
+    run: Run,
+    layout: Layout,
+    reviews: Reviews,
+    fitted: Fitted,
+    model_id: str,
+    dedupe_on: Sequence[str] = (),
+    **counts: int,
+) -> Summary:
     """Summarise the parts of a run, and publish it. `model_id` is the fingerprint of `fitted`."""
     warnings = all_warnings(reviews, fitted)
     summary, pipeline = summarise(run.parts, layout), fitted.pipeline
@@ -102,9 +115,9 @@ def finish(run: Run, layout: Layout, reviews: Reviews, fitted: Fitted, model_id:
         "title": reviews.title,
         "versions": {"aspectra": __version__} | {name: version(name) for name in ("numpy", "onnxruntime", "polars")},
         "model": {"fingerprint": model_id, "engine": pipeline.engine, "split": pipeline.split}
-        | {name: fitted.record.get(name) for name in ("student", "encoder", "sentiment_model", "agreement")},
+        | {name: fitted.record.get(name) for name in ("sample", "student", "encoder", "sentiment_model", "agreement")},
         "inputs": [path.name for path in reviews.source.paths],
-        "settings": asdict(reviews.options),
+        "settings": asdict(reviews.options) | {"dedupe_on": list(dedupe_on)},
         "counts": counts,
         "warnings": warnings,
     }
@@ -118,12 +131,20 @@ def all_warnings(reviews: Reviews, fitted: Fitted) -> list[str]:
     return list(dict.fromkeys([*reviews.warnings, *fitted.record["warnings"]]))
 
 
-def _labels(aspects: tuple[Aspect, ...] | None, options: FitOptions) -> Labels:
+def _prepare(aspects: tuple[Aspect, ...] | None, options: FitOptions) -> Labels:
+    """Refuse what can be refused before the reviews are read, and read the labels."""
+    lexicon(options.language)
+    check_kind(options.student)
     if options.labels is None:
         return Labels()
     if aspects is None:
         raise AspectraError("--labels needs the aspects that they name. Give their file with --aspects.")
-    return read_labels(options.labels, [aspect.name for aspect in aspects])
+    try:
+        return read_labels(options.labels, [aspect.name for aspect in aspects])
+    except AspectraError as error:
+        if "--encoding" in str(error):  # that flag is for the reviews
+            raise AspectraError(f"{options.labels} is not UTF-8. Save it as CSV UTF-8, or as .xlsx.") from error
+        raise
 
 
 def _discover(found: Survey, options: FitOptions) -> tuple[Aspect, ...]:
@@ -144,13 +165,19 @@ def _stream(run: Run, fitted: Fitted, model_id: str, reviews: Reviews, found: Su
     left_out = deduplicator.left_out if deduplicator else 0
     if deduplicator:
         notes.inform(f"Left out {left_out:,} rows that repeat an earlier one in {', '.join(keys)}.")
-    return finish(run, layout, reviews, fitted, model_id, duplicates_left_out=left_out)
+    return finish(run, layout, reviews, fitted, model_id, keys, duplicates_left_out=left_out)
 
 
 def _dedupe_columns(source: Source, to: Destination) -> list[str]:
     """Each value of the flag is one column's name, or several with commas."""
     names = [name for given in to.dedupe_on for name in ([given] if given in source.columns else given.split(","))]
     return [find_column(name, source.columns, "--dedupe-on") for name in names]
+
+
+def _stamps(options: FitOptions) -> list[int]:
+    """When the files of the models that are given as folders were last changed."""
+    folders = [Path(name) for name in (options.tagger, options.encoder, options.sentiment_model) if name]
+    return [path.stat().st_mtime_ns for folder in folders for path in sorted(folder.glob("*.safetensors"))]
 
 
 def _key(*facts: object) -> str:

@@ -35,7 +35,7 @@ class Pipeline:
         return self.read(segments, headings(segments, columns))
 
     def read(self, segments: Segments, heading: Indices) -> tuple[pl.DataFrame, pl.DataFrame]:
-        is_blank = says_nothing(segments, heading != 0)
+        is_blank = says_nothing(segments, heading)
         mentions = self.decision.decide(segments, self.student.score(segments), is_blank)
         feeling = sentiment_scores(segments, self.sentiment.score(segments), heading, is_blank)
         return self._mention_table(segments, mentions, feeling), self._term_table(segments, mentions, feeling, is_blank)

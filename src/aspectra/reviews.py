@@ -48,8 +48,16 @@ class Reviews:
     def defaulting_to(self, roles: Mapping[str, list[str]]) -> "Reviews":
         """Take the text, pros and cons columns that a model was fitted on, if none are named and the input has them."""
         names = [name for role in roles.values() for name in role]
-        is_named = self.options.text or self.options.pros or self.options.cons
-        if is_named or not set(names) <= set(self.source.columns):
+        if self.options.text or self.options.pros or self.options.cons:
+            return self
+        if missing := [name for name in names if name.casefold() not in map(str.casefold, self.source.columns)]:
+            if self.source.paths and (roles["pros"] or roles["cons"]):
+                with notes.collect_warnings() as warnings:
+                    notes.warn(
+                        f"The model was fitted with pros or cons, but the column {missing[0]!r} is not here, "
+                        "so the text is read without a heading. Name the columns with --pros and --cons."
+                    )
+                self.warnings.extend(warnings)
             return self
         if self.source.paths:
             notes.inform(

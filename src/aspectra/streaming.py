@@ -15,9 +15,10 @@ from aspectra.outputs import Deduplicator
 from aspectra.pipeline import Pipeline
 from aspectra.results import layout_of, tabulate
 from aspectra.tables import Tables
+from aspectra.terms.trained import SentenceTagger
 
 # The text in one part: at most some seconds of work, which is all that a kill can lose.
-_PART_CHARACTERS = {"encoder": 100_000, "fast": 1_000_000}
+_SLOW_PART_CHARACTERS, _FAST_PART_CHARACTERS = 100_000, 1_000_000
 _MOST_PART_ROWS = 20_000
 _MOST_WORKERS = 16  # each holds a part in memory
 _LONG_RUN_SECONDS = 300
@@ -28,7 +29,10 @@ def analyse(
 ) -> Iterator[Tables]:
     """The result in parts, in order, without the first `skip`. Their borders depend on the input alone."""
     layout = layout_of(pipeline, survey, source.columns)
-    size = max(1, min(_MOST_PART_ROWS, _PART_CHARACTERS[pipeline.engine] * survey.rows // max(survey.characters, 1)))
+    has_trained_tagger = isinstance(pipeline.tagger, SentenceTagger)  # which runs an encoder of its own
+    is_fast = pipeline.engine == "fast" and not has_trained_tagger
+    characters = _FAST_PART_CHARACTERS if is_fast else _SLOW_PART_CHARACTERS
+    size = max(1, min(_MOST_PART_ROWS, characters * survey.rows // max(survey.characters, 1)))
     sizes: deque[int] = deque()  # the input rows of the parts under way
     skipped = 0
 
@@ -46,7 +50,6 @@ def analyse(
                 sizes.append(batch.cells.height)
                 yield partial(tabulate, pipeline, survey, layout, cells, rows, names)
 
-    is_fast = pipeline.engine == "fast"
     parts = _in_parallel(tasks()) if is_fast else (task() for task in tasks())  # the encoder has its own threads
     began, done, is_announced = time.monotonic(), 0, is_fast
     with progress.step("Analysing", max(survey.rows - skip * size, 1)) as advance:
@@ -58,8 +61,9 @@ def analyse(
             if seconds_left > _LONG_RUN_SECONDS and not is_announced:
                 is_announced = True
                 notes.inform(
-                    f"This model runs the encoder, and needs about {seconds_left / 60:,.0f} more minutes. "
-                    "One from `aspectra fit --engine fast` would need a small fraction of that."
+                    f"This model runs an encoder, and needs about {seconds_left / 60:,.0f} more minutes. "
+                    f"One from `aspectra fit --engine fast`{' without --tagger' * has_trained_tagger} "
+                    "would need a small fraction of that."
                 )
 
 

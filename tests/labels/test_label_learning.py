@@ -101,3 +101,16 @@ def test_a_saved_model_keeps_its_corrections_and_knows_them_as_taught(demo_texts
     fitted = load_model(tmp_path / "model")
     with pytest.raises(AspectraError, match="taught every one"):
         evaluate(fitted.pipeline, Labels(CORRECTIONS), fitted.record["taught"])
+
+
+def test_the_fast_engine_keeps_corrections_of_texts_outside_its_sample(demo_texts, demo_aspects, tmp_path):
+    write_labels(tmp_path / "labels.csv", Labels(CORRECTIONS))
+    options = {"engine": "fast", "sentiment_model": "none", "labels": tmp_path / "labels.csv"}
+    found = aspectra.fit(demo_texts, demo_aspects, **options).analyze([label.text for label in CORRECTIONS])
+    assert found.mentions["aspect"].to_list() == ["general", "location", "breakfast"]
+
+
+def test_labels_in_another_encoding_are_not_sent_to_the_reviews_flag(demo_aspects, tmp_path):
+    (tmp_path / "labels.csv").write_bytes("text,aspects\nA fine café,breakfast\n".encode("cp1252"))
+    with pytest.raises(AspectraError, match="Save it as CSV UTF-8"):
+        aspectra.fit(["Fine"], demo_aspects, labels=tmp_path / "labels.csv")

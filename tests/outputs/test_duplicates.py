@@ -1,11 +1,9 @@
 import tracemalloc
 
 import polars as pl
-import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from aspectra.errors import AspectraError
 from aspectra.outputs import Deduplicator
 
 cells = st.none() | st.text("ab1: ", max_size=2)
@@ -38,8 +36,3 @@ def test_overlapping_exports_count_once_in_16_bytes_a_row():
     tracemalloc.stop()
     assert (kept, deduplicator.left_out) == (61_000, 29_000)
     assert held < 20 * kept
-
-
-def test_a_missing_column_is_named_with_the_flag():
-    with pytest.raises(AspectraError, match=r"--dedupe-on.*'ID'.*'id', 'text'"):
-        Deduplicator(["ID"]).keep(pl.DataFrame({"id": ["1"], "text": ["a"]}))

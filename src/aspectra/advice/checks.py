@@ -90,7 +90,7 @@ def check_seeds(
     """The last three are what `fit_student` gave for this sample and these seeds."""
     hits, logits = seeds.find(sample), student.score(sample)
     reviews = len(np.unique(sample.row))
-    is_mentioned = decision.scores(sample, logits, says_nothing(sample, np.zeros(len(sample), np.bool_))) > 0.5
+    is_mentioned = decision.scores(sample, logits, says_nothing(sample, np.zeros(len(sample), np.intp))) > 0.5
     kinship, strays = _kinship(seeds, unit(mean_vectors(sample, encoder, hits, student.word_centre)))
     checked = []
     for seed, (aspect, twins) in enumerate(zip(seeds.aspect, _twins(seeds, hits), strict=True)):

@@ -49,8 +49,10 @@ def evaluate(
     reading, seed = o.input_options(locals()), FitOptions(seed=seed).seed
     if draw and output:
         raise AspectraError("With --draw, the sample is written to LABELS itself. Leave out -o.")
-    if not draw and (count is not None or text or pros or cons):
-        raise AspectraError("--count, --text, --pros and --cons are for drawing a sample. Add --draw REVIEWS.")
+    if not draw and (count is not None or text or pros or cons or replace_bad_bytes):
+        raise AspectraError(
+            "--count, --text, --pros, --cons and --replace-bad-bytes are for drawing a sample. Add --draw REVIEWS."
+        )
     from aspectra.labels import scoring
     from aspectra.labels.drawing import draw_texts
     from aspectra.labels.files import read_labels, write_unlabelled
@@ -63,7 +65,9 @@ def evaluate(
     names = pipeline.decision.seeds.names[:-1]
     if draw:
         reviews = Reviews.open(draw, reading).defaulting_to(fitted.record["columns"])
-        check_sheet_target(labels, inputs=reviews.source.paths, overwrite=overwrite)
+        if labels.exists():  # not even --overwrite may cost hours of labelling
+            raise AspectraError(f"{labels} already exists. To score it, leave out --draw; to draw, name a new file.")
+        check_sheet_target(labels, inputs=(), overwrite=False)
         texts = draw_texts(reviews, pipeline, taught, count=_DRAWN if count is None else count, seed=seed)
         write_unlabelled(labels, texts, names)
         notes.inform(

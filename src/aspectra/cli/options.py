@@ -25,7 +25,9 @@ Text = Annotated[list[str] | None, _flag(_COLUMNS, "--text", "COLUMN", "Text to 
 Pros = Annotated[list[str] | None, _flag(_COLUMNS, "--pros", "COLUMN", "Text under a heading that asks for praise.")]
 Cons = Annotated[list[str] | None, _flag(_COLUMNS, "--cons", "COLUMN", "Text under a heading that asks for faults.")]
 Id = Annotated[str | None, _flag(_COLUMNS, "--id", "COLUMN", "Copied to each mention and term.")]
-Rating = Annotated[str | None, _flag(_COLUMNS, "--rating", "COLUMN", "Stars. Named here, they also teach sentiment.")]
+Rating = Annotated[
+    str | None, _flag(_COLUMNS, "--rating", "COLUMN", "Stars. Named in a fit, they teach sentiment.")
+]
 RatingScale = Annotated[str | None, _flag(_COLUMNS, "--rating-scale", "LOW-HIGH", "Such as 1-5 or 0-10.")]
 Date = Annotated[str | None, _flag(_COLUMNS, "--date", "COLUMN", "When each review was written.")]
 DateOrder = Annotated[str | None, _flag(_COLUMNS, "--date-order", "dmy|mdy", "For dates such as 01/02/2025.")]
@@ -42,7 +44,7 @@ Language = Annotated[str, _flag(_MODEL, "--language", "CODE", "ISO 639-1, such a
 Split = Annotated[str, _flag(_MODEL, "--split", "|".join(SPLITS), "What a segment is.")]
 Engine = Annotated[str, _flag(_MODEL, "--engine", "|".join(ENGINES), "auto is fast when there is text enough.")]
 Student = Annotated[str, _flag(_MODEL, "--student", "NAME", f"Or one of the paper's: {', '.join(STUDENTS[1:])}.")]
-Encoder = Annotated[str | None, _flag(_MODEL, "--encoder", "NAME", "A sentence encoder: a hub name or a folder.")]
+Encoder = Annotated[str | None, _flag(_MODEL, "--encoder", "NAME", "The student's encoder: a hub name or a folder.")]
 SentimentModel = Annotated[
     str | None, _flag(_MODEL, "--sentiment-model", "NAME", "Teaches sentiment: a hub name, a folder, or `none`.")
 ]

@@ -108,8 +108,11 @@ def _download(name: str, revision: str | None) -> Path:
                 f"The model {name!r} could not be stored: {error.strerror}. "
                 "Set HF_HOME to a folder that you may write and that has room."
             ) from error
+        # With a revision, a fitted model asks for it, and no flag can name another.
+        otherwise = "copy the model into a folder and name that with --encoder or --sentiment-model"
+        if revision:
+            otherwise = "copy the Hugging Face cache (~/.cache/huggingface, or HF_HOME) from a machine that has it"
         raise AspectraError(
             f"The model {name!r} is not on this machine and could not be downloaded ({type(error).__name__}). "
-            "Connect to the internet for the first run, or copy the model into a folder and name that "
-            "with --encoder or --sentiment-model."
+            f"Connect to the internet for the first run, or {otherwise}."
         ) from error

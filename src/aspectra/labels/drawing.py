@@ -27,7 +27,7 @@ def draw_texts(reviews: Reviews, pipeline: Pipeline, taught: Collection[str], *,
     heading, table = headings(segments, survey.columns), segments.table()
     heading_names = {sign: name for name, sign in HEADINGS.items()}
     seen, drawn = set(taught), list[Label]()
-    for index in np.random.default_rng(seed).permutation(np.flatnonzero(~says_nothing(segments, heading != 0))):
+    for index in np.random.default_rng(seed).permutation(np.flatnonzero(~says_nothing(segments, heading))):
         row, column, _, _, text = table.row(int(index))
         if (key := key_of(text)) in seen:
             continue

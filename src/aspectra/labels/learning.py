@@ -13,7 +13,6 @@ from aspectra.labels.shifts import Lesson, Prior, fit_shift
 from aspectra.linear import Linear
 from aspectra.parts import Mask
 from aspectra.pipeline import Pipeline
-from aspectra.sentiment.student import SentimentStudent
 from aspectra.tables import SENTIMENTS
 from aspectra.text.segments import Segments
 
@@ -78,7 +77,7 @@ def _with_sentiment(pipeline: Pipeline, sample: Segments, passages: Passages) ->
     student, owner = pipeline.sentiment, passages.owner
     signs = {name: sign for sign, name in enumerate(SENTIMENTS, start=-1)}
     is_known = np.array([label.sentiment in signs for label in passages.labels])[owner]
-    if not is_known.any() or not isinstance(student, SentimentStudent):
+    if not is_known.any():
         return pipeline
     sign = np.array([signs.get(label.sentiment or "", 0) for label in passages.labels])[owner][is_known]
     rows, share = passages.members[is_known], 1 / np.bincount(owner)[owner][is_known]

@@ -30,7 +30,7 @@ class Passages:
 
     @cached_property
     def is_blank(self) -> Mask:
-        return says_nothing(self.segments, self.heading != 0)
+        return says_nothing(self.segments, self.heading)
 
     @cached_property
     def owner(self) -> Indices:

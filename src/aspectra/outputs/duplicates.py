@@ -6,8 +6,6 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from aspectra.errors import AspectraError
-
 
 class Deduplicator:
     """Remembers a 128-bit hash of every key that it has seen: 16 bytes a row, and too long to collide by chance."""
@@ -35,11 +33,6 @@ class Deduplicator:
         """The hashes of the keys that are not all empty, and the rows that they stand in."""
         keys, blank = pl.Series([""] * cells.height, dtype=pl.String), np.ones(cells.height, dtype=bool)
         for name in self._columns:
-            if name not in cells.columns:
-                raise AspectraError(
-                    f"--dedupe-on names the column {name!r}, which the input does not have. "
-                    f"Its columns are {', '.join(map(repr, cells.columns))}."
-                )
             cell = cells[name].cast(pl.String).fill_null("").str.strip_chars()
             keys += cell.str.len_bytes().cast(pl.String) + ":" + cell  # the length keeps (ab, c) from (a, bc)
             blank &= (cell == "").to_numpy()

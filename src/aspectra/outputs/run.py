@@ -146,14 +146,15 @@ def open_run(folder: Path, *, format: str, overwrite: bool, inputs: Sequence[Pat
     folders.check_writable(folder)
     work = folder / WORK
     with folders.made_folder(folder), locked(folder):
-        resuming = work.exists()
+        is_kept = work.exists()
         try:
             yield Run(folder, format, overwrite, inputs)
         except KeyboardInterrupt:
+            is_kept |= any(work.glob("model-*/model"))
             inform("Stopped. The same command goes on from the last finished part.")
             raise
         finally:
-            if not resuming and not any(work.glob("parts-*/[0-9]*")):
+            if not is_kept and not any(work.glob("parts-*/[0-9]*")):
                 shutil.rmtree(work, ignore_errors=True)
 
 

@@ -63,9 +63,9 @@ def fit_sentiment(
     return SentimentStudent(clues, fit_logistic(_stacked(known, own), targets, l2=_L2, weights=weights, start=first))
 
 
-def distil_sentiment(student: SentimentStudent, sample: Segments) -> SentimentStudent:
+def distil_sentiment(student: SentimentStudent, *lessons: Segments) -> SentimentStudent:
     """A student that answers about the same, and needs no encoder."""
-    clues, parts = replace(student.clues, encoder=None), [sample, examples(sample.language).segments]
+    clues, parts = replace(student.clues, encoder=None), [*lessons, examples(lessons[0].language).segments]
     targets = expit(np.vstack([student.score(part) for part in parts]))
     return SentimentStudent(clues, fit_logistic(_stacked(*map(clues.of, parts)), targets, l2=_DISTILLED_L2))
 
@@ -78,6 +78,6 @@ def _most_instructive(sample: Segments, polarity: Floats, opinion: Floats) -> In
     return np.sort(ranked[np.cumsum(np.diff(sample.bounds)[ranked]) <= TEACHER_WORDS])
 
 
-def _stacked(upper: list[Features], lower: list[Features]) -> list[Features]:
-    pairs = zip(upper, lower, strict=True)
-    return [vstack(pair, format="csr") if isinstance(pair[0], csr_array) else np.vstack(pair) for pair in pairs]
+def _stacked(*clues: list[Features]) -> list[Features]:
+    blocks = zip(*clues, strict=True)
+    return [vstack(block, format="csr") if isinstance(block[0], csr_array) else np.vstack(block) for block in blocks]

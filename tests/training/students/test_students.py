@@ -17,8 +17,9 @@ from aspectra.detection.paper_students import load_paper_student
 from aspectra.encoders.hub import fetch
 from aspectra.encoders.weights import read_tokenizer
 from aspectra.errors import AspectraError
+from aspectra.options import STUDENTS
 from aspectra.text.segments import segment_texts
-from aspectra.training.students import KINDS, new_student, schedule, tuned_bert, word2vec
+from aspectra.training.students import new_student, schedule, tuned_bert, word2vec
 from aspectra.training.students.inputs import hide_text
 
 BATTERY, SCREEN, GENERAL = range(3)
@@ -41,7 +42,7 @@ def _short_converge(descend, targets, random, least_steps, max_passes):
     schedule.converge(descend, targets, random, min(least_steps, 30), min(max_passes, 4))
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", STUDENTS[1:])
 def test_a_student_learns_a_word_that_is_no_seed_and_scores_alike_without_torch(kind, make, planted, tmp_path):
     sample, targets, _ = planted
     student = make(kind)
@@ -65,7 +66,7 @@ def test_a_student_learns_a_word_that_is_no_seed_and_scores_alike_without_torch(
     assert loaded.score(segment_texts([""])).shape == (0, 3)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", STUDENTS[1:])
 def test_the_seed_alone_decides_what_is_learnt(kind, make, planted):
     def learnt(seed, threads):
         torch.manual_seed(threads)
@@ -77,7 +78,7 @@ def test_the_seed_alone_decides_what_is_learnt(kind, make, planted):
     assert not np.array_equal(first, learnt(2, threads=1))
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", STUDENTS[1:])
 def test_a_later_round_goes_on_from_the_last_at_the_rate_given(kind, make, planted):
     sample, targets, _ = planted
     student = make(kind)
@@ -88,7 +89,7 @@ def test_a_later_round_goes_on_from_the_last_at_the_rate_given(kind, make, plant
     np.testing.assert_allclose(scorer.score(sample), first, atol=5e-4)  # an earlier scorer stays as it was
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", STUDENTS[1:])
 def test_a_student_cannot_tell_hidden_words_apart(kind, toy_berts, make):
     sample = segment_texts(["great battery", "great screen", "great hours"])
     hidden = sample.words.among({"battery", "screen"})

@@ -108,7 +108,7 @@ def draw(path: Path, settings: Settings, aspects: tuple[Aspect, ...]) -> Sample:
         table=table.with_columns(key=pl.Series(list(map(key_of, table["text"])))),
         terms=pl.DataFrame({"segment": spans.segment, "term": terms}).unique(maintain_order=True),
         heading=heading,
-        is_blank=says_nothing(segments, heading != 0),
+        is_blank=says_nothing(segments, heading),
         warnings=[*reviews.warnings, *warnings],
     )
 

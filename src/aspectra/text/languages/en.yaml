@@ -27,3 +27,4 @@ nothing: >-
   nothing_bad nothing_negative nothing_in_particular nothing_specific nothing_major no_major_cons
   t_think_of_any t_think_of_anything cant_think_of_any cannot_think_of_any none_that_i nothing_that_i
   nothing_i_can none_i_can t_have_any_cons no_such_cons not_many_cons not_any_cons
+  nothing_i_can_think none_i_can_think nothing_that_i_can_think none_that_i_can_think nothing_comes_to_mind

@@ -9,7 +9,6 @@ from aspectra.text.segments import Segments
 from aspectra.training.students.inputs import bert_checkpoint
 from aspectra.training.students.softmax import bag_of_words, frozen_bert
 
-KINDS = ("bow", "w2v", "attention", "bert", "bert-tuned")
 _NEEDS = {"w2v": ("torch",), "attention": ("torch",), "bert-tuned": ("torch", "transformers")}
 
 
@@ -44,8 +43,6 @@ def new_student(
 
 def check_kind(kind: str) -> None:
     """Refuse a student that cannot be trained here. It is quick, so call it before reading any review."""
-    if kind not in KINDS:
-        raise AspectraError(f"--student {kind!r} is not known. The paper's students are {', '.join(KINDS)}.")
     if missing := [package for package in _NEEDS.get(kind, ()) if find_spec(package) is None]:
         raise AspectraError(
             f"--student {kind} needs {' and '.join(missing)}. In aspectra's folder, run: pip install '.[train]'"
