@@ -7,6 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from aspectra.aspects import Aspect
+from aspectra.fitting import SAMPLE_ROWS
+from aspectra.options import InputOptions
+from aspectra.reviews import Reviews
 from labelled import (
     OPOSUM_DOMAINS,
     SEMEVAL_LANGUAGES,
@@ -109,12 +112,13 @@ def seed_counts(data: Path, split: str) -> None:
 
 
 def review_counts(data: Path, split: str) -> None:
-    task, reviews = semeval_2014(data), unlabelled(data, "restaurants")
-    random.Random(0).shuffle(reviews)
+    """The model is fitted on other text than it is scored on. Of the whole file, `fit` reads only its sample."""
+    task, path = semeval_2014(data), data / "unlabelled/restaurants.jsonl.gz"
+    shuffled = Reviews.open(path, InputOptions()).survey(sample_rows=SAMPLE_ROWS).sample["text"].to_list()
     print_row("unlabelled reviews", "micro-F1")
-    for count in (100, 1000, 50_000):
-        model = fit(task, reviews[:count], sentiment_model="none", engine="encoder")
-        print_row(count, micro_f1(found_aspects(model, getattr(task, split)), getattr(task, split)))
+    for label, reviews in (("100", shuffled[:100]), ("1,000", shuffled[:1000]), ("all 53,546", path)):
+        model = fit(task, reviews, sentiment_model="none", engine="encoder")
+        print_row(label, micro_f1(found_aspects(model, getattr(task, split)), getattr(task, split)))
 
 
 if __name__ == "__main__":

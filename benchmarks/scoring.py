@@ -28,7 +28,7 @@ def print_row(*cells: object) -> None:
     print("|", " | ".join(f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)
 
 
-def fit(task: Task, reviews: Sequence[str] | None = None, **options: Any) -> aspectra.Model:
+def fit(task: Task, reviews: Sequence[str] | Path | None = None, **options: Any) -> aspectra.Model:
     """On the task's training text, without its labels."""
     options = {"language": task.language, "split": task.split} | options
     return aspectra.fit(texts(task.train) if reviews is None else reviews, aspects_to_mapping(task.aspects), **options)

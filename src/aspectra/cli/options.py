@@ -25,9 +25,7 @@ Text = Annotated[list[str] | None, _flag(_COLUMNS, "--text", "COLUMN", "Text to 
 Pros = Annotated[list[str] | None, _flag(_COLUMNS, "--pros", "COLUMN", "Text under a heading that asks for praise.")]
 Cons = Annotated[list[str] | None, _flag(_COLUMNS, "--cons", "COLUMN", "Text under a heading that asks for faults.")]
 Id = Annotated[str | None, _flag(_COLUMNS, "--id", "COLUMN", "Copied to each mention and term.")]
-Rating = Annotated[
-    str | None, _flag(_COLUMNS, "--rating", "COLUMN", "Stars. Named in a fit, they teach sentiment.")
-]
+Rating = Annotated[str | None, _flag(_COLUMNS, "--rating", "COLUMN", "Stars. Named in a fit, they teach sentiment.")]
 RatingScale = Annotated[str | None, _flag(_COLUMNS, "--rating-scale", "LOW-HIGH", "Such as 1-5 or 0-10.")]
 Date = Annotated[str | None, _flag(_COLUMNS, "--date", "COLUMN", "When each review was written.")]
 DateOrder = Annotated[str | None, _flag(_COLUMNS, "--date-order", "dmy|mdy", "For dates such as 01/02/2025.")]
