@@ -81,7 +81,7 @@ def accuracy_and_macro_f1(pairs: Sequence[tuple[str, str]]) -> tuple[float, floa
     return 100 * float(np.mean(predicted == gold)), 100 * float(np.mean(f1))
 
 
-def binary_accuracy(model: aspectra.Model, reviews: list[Review]) -> float:
+def binary_accuracy(model: aspectra.Model, reviews: list[Review]) -> float | str:
     """Of the sign of each unit's mean score, over the units whose opinions are all positive or all negative."""
     right = [
         (sum({mention["start"]: mention["sentiment_score"] for mention in own}.values()) > 0)
@@ -89,4 +89,4 @@ def binary_accuracy(model: aspectra.Model, reviews: list[Review]) -> float:
         for unit, own in zip(units(reviews), mentions_by_unit(model, reviews), strict=True)
         if set(unit.sentiments) in ({"positive"}, {"negative"})
     ]
-    return 100 * float(np.mean(right))
+    return 100 * float(np.mean(right)) if right else "-"

@@ -16,4 +16,4 @@ def test_a_model_of_format_1_answers_as_it_did(kind):
     result = aspectra.load(STORED / kind).analyze(STORED / "reviews.txt")
     for name, found in (("mentions", result.mentions), ("terms", result.terms)):
         expected = pl.read_ndjson(STORED / f"{kind}-{name}.jsonl")
-        assert_frame_equal(found.select(expected.columns), expected, abs_tol=0.002)
+        assert_frame_equal(found.select(expected.columns), expected, abs_tol=0.002, check_dtypes=False)

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from pathlib import Path
 
@@ -71,8 +71,6 @@ def analyze(reviews: Reviews, aspects: tuple[Aspect, ...] | None, options: FitOp
 def apply(model: Path, reviews: Reviews, to: Destination) -> Summary:
     with open_run(to.folder, format=to.format, overwrite=to.overwrite, inputs=reviews.source.paths) as run:
         fitted, model_id, keys = load_model(model), fingerprint(model), _dedupe_columns(reviews.source, to)
-        earlier = [f"When the model was fitted: {warning}" for warning in fitted.record["warnings"]]
-        fitted = replace(fitted, record=fitted.record | {"warnings": earlier})
         return _stream(run, fitted, model_id, *survey_for(fitted, reviews), keys)
 
 
@@ -128,7 +126,9 @@ def finish(
 
 
 def all_warnings(reviews: Reviews, fitted: Fitted) -> list[str]:
-    return list(dict.fromkeys([*reviews.warnings, *fitted.record["warnings"]]))
+    """The model may have been fitted on other reviews, so its own are marked."""
+    earlier = [f"When the model was fitted: {one}" for one in fitted.record["warnings"] if one not in reviews.warnings]
+    return list(dict.fromkeys([*reviews.warnings, *earlier]))
 
 
 def _prepare(aspects: tuple[Aspect, ...] | None, options: FitOptions) -> Labels:

@@ -43,9 +43,9 @@ def test_offline_a_cached_model_is_found_and_any_other_is_explained(bert_folder,
     printed = subprocess.check_output([sys.executable, "-c", FETCH], env=offline, text=True)
     absent, found, other_revision = printed.splitlines()
     assert found == REVISION
-    for message, name in ((absent, "some/absent"), (other_revision, "some/cached")):
+    for message, name, fix in ((absent, "some/absent", "--encoder"), (other_revision, "some/cached", "HF_HOME")):
         assert f"'{name}' is not on this machine" in message
-        assert "--encoder" in message
+        assert fix in message
 
 
 def test_a_missing_folder_is_named(tmp_path):

@@ -132,8 +132,14 @@ def test_the_fitted_model_waits_for_a_run_with_the_same_key_only(sample, tmp_pat
 
 
 def test_a_failure_before_the_first_part_leaves_no_folder(sample, tmp_path):
-    interrupt(sample, tmp_path / "a" / "out", after=0, model="first")
+    interrupt(sample, tmp_path / "a" / "out", after=0)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_ctrl_c_before_the_first_part_keeps_a_fitted_model(sample, tmp_path):
+    interrupt(sample, tmp_path, after=0, model="first")
+    with open_run(tmp_path, format="csv", overwrite=False) as run:
+        assert (run.model_folder("first") / "model.json").read_text() == "first"
 
 
 def test_a_finished_output_is_replaced_only_with_overwrite(sample, tmp_path):

@@ -65,7 +65,7 @@ def test_the_input_and_other_kinds_of_file_are_no_place_for_terms(name, message,
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        ([], r"pip install 'aspectra\[train\]'"),
+        ([], r"pip install '\.\[train\]'"),
         (["--recipe", "paper"], "--corpus"),
         (["--post-steps", "5"], "--corpus"),
         (["--recipe", "best"], "Choose from default, paper"),

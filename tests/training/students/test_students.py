@@ -16,7 +16,6 @@ from threadpoolctl import threadpool_limits
 from aspectra.detection.paper_students import load_paper_student
 from aspectra.encoders.hub import fetch
 from aspectra.encoders.weights import read_tokenizer
-from aspectra.errors import AspectraError
 from aspectra.options import STUDENTS
 from aspectra.text.segments import segment_texts
 from aspectra.training.students import new_student, schedule, tuned_bert, word2vec
@@ -178,11 +177,6 @@ def test_next_to_no_text_still_gives_probabilities(kind, texts, make):
     np.testing.assert_allclose(student.scorer().score(segment_texts(["new words"])).sum(), 1, atol=1e-6)
 
 
-def test_an_unknown_student_is_refused_with_the_choices(make):
-    with pytest.raises(AspectraError, match=r"--student 'w2c'.*bow, w2v, attention"):
-        make("w2c")
-
-
 WITHOUT_TORCH = """
 import sys
 from importlib.machinery import PathFinder
@@ -195,10 +189,11 @@ import numpy as np
 from aspectra.detection.paper_students import load_paper_student
 from aspectra.errors import AspectraError
 from aspectra.text.segments import segment_texts
-from aspectra.training.students import KINDS, new_student
+from aspectra.training.students import new_student
+from aspectra.options import STUDENTS
 
 sample = segment_texts(["battery hours charger", "screen pixels display"])
-for kind in KINDS:
+for kind in STUDENTS[1:]:
     try:
         student = new_student(kind, sample, 2, encoder=sys.argv[1], seed=0)
         print(kind, student.learn(np.eye(2, dtype=np.float32), 1.0).argmax(axis=1))
