@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from scipy.special import expit, log_softmax
 
 from aspectra.parts import Floats
 
-Features = Floats | csr_array
+Features: TypeAlias = Floats | csr_array
 _TOLERANCE = 1e-5  # relative fall of the loss at which to stop
 
 

@@ -107,7 +107,8 @@ def _floors(sample: Segments, seeds: Seeds) -> Floats:
     In a small sample even good seeds may be missing, and their meaning alone would then find too much.
     """
     unseen = np.interp(len(sample), (100, 1000), (-3, -2))
-    return np.interp(seeds.find(sample).matched[:, :-1].sum(axis=0), (0, 20), (unseen, _FLOOR)).astype(np.float32)
+    seen = seeds.find(sample).matched[:, :-1].sum(axis=0)
+    return np.asarray(np.interp(seen, (0, 20), (unseen, _FLOOR)), np.float32)
 
 
 def _meanings(seeds: Seeds, sample: Segments, encoder: Encoder, membership: Floats) -> Floats:

@@ -118,7 +118,7 @@ def limit_length(words: Words, starts: Mask, longest: int) -> Mask:
 def _joined_statements(words: Words, starts: Mask, classes: Lexicon) -> Mask:
     """ "and" before a pronoun, or between two verbs with a subject of their own: "was fine and the staff were"."""
     is_verb, is_conjunction = words.among(classes.auxiliaries), words.among(classes.conjunctions)
-    verbs_so_far = np.cumsum(is_verb) - is_verb
+    verbs_so_far: NDArray[np.intp] = np.cumsum(is_verb) - is_verb
     follows_verb = verbs_so_far > verbs_so_far[np.flatnonzero(starts)][np.cumsum(starts) - 1]
     in_subject = words.after(words.is_word & ~is_verb & ~starts & ~words.among(classes.prepositions))
     verb_follows = np.zeros(len(words), np.bool_)

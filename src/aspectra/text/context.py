@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-Floats, Indices = NDArray[np.float32], NDArray[np.intp]
+Floats = NDArray[np.float32]
+Indices = NDArray[np.intp]
 
 
 def neighbour_sums(values: Floats, group: Indices) -> Floats:
