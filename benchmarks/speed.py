@@ -4,7 +4,6 @@ Run it on an idle machine, once the models are downloaded. Each command starts w
 """
 
 import argparse
-import gzip
 import json
 import os
 import random
@@ -26,7 +25,7 @@ from labelled import unlabelled
 from scoring import print_row
 
 _PEER_SENTENCES = 3000
-_ENCODER_REVIEWS = 1500
+_ENCODER_REVIEWS = 1000
 _STAGE_REVIEWS, _PART = 14_000, 1400
 _HEADER = ("command", "sentences", "seconds", "sentences/s", "times the peer", "peak MB")
 
@@ -59,7 +58,9 @@ def prepare(data: str, work: str, part: str) -> None:
     else:
         reviews = unlabelled(Path(data), "restaurants")
         inputs = {"whole": reviews, "some": random.Random(0).sample(reviews, _ENCODER_REVIEWS)}
+        inputs["tenth"] = reviews[::10]
         pl.DataFrame({"text": inputs["some"]}).write_ndjson(Path(work) / "some.jsonl")
+        pl.read_ndjson(Path(data) / "unlabelled/restaurants.jsonl.gz")[::10].write_ndjson(Path(work) / "tenth.jsonl")
     sentences = {
         name: [one for at in range(0, len(texts), _PART) for one in sentences_of(texts[at : at + _PART])]
         for name, texts in inputs.items()
@@ -86,18 +87,6 @@ def keyword_search(reviews: str, model: str, to: str) -> None:
     sentences.with_columns(**found).write_parquet(to)
 
 
-def write_tenfold(reviews: str, to: str) -> None:
-    """Each review ten times, each time starting at another word and ending in its own number."""
-    with gzip.open(reviews, "rt", encoding="utf-8") as lines:
-        records = [json.loads(line) for line in lines]
-    with gzip.open(to, "wt", encoding="utf-8", compresslevel=1) as file:
-        for copy in range(10):
-            for number, record in enumerate(records, copy * len(records)):
-                words = record["text"].split(" ")
-                text = " ".join([*words[copy:], *words[:copy], str(number)])
-                file.write(json.dumps(record | {"text": text}) + "\n")
-
-
 def commands(data: Path, work: Path, part: str) -> None:
     in_child("prepare", str(data), str(work), part)
     facts = json.loads((work / "facts.json").read_text())
@@ -117,23 +106,17 @@ def commands(data: Path, work: Path, part: str) -> None:
         aspectra("analyze", facts["whole"], "analyze", data / "exports/skytrax_lounge.csv", *aspects, to="export")
         return
     reviews, parquet, model = data / "unlabelled/restaurants.jsonl.gz", ("--format", "parquet"), work / "analyze/model"
-    if part == "analyze":
-        aspects = ("--aspects", data / "aspects/semeval2014-restaurants.yaml")
-        aspectra("analyze", facts["whole"], "analyze", reviews, *aspects, *parquet, to="analyze")
-    if part in ("analyze", "apply", "tenfold"):
-        aspectra("apply", facts["whole"], "apply", model, reviews, *parquet, to="apply")
-    if part in ("analyze", "apply"):
-        to = work / "plain.parquet"
-        search = f"import sys; sys.path.insert(0, {sys.path[0]!r}); import speed; speed.keyword_search(*sys.argv[1:])"
-        row("keyword search", facts["whole"], "-c", search, reviews, model, to)
-        copy = "import sys, polars; polars.read_ndjson(sys.argv[1]).write_parquet(sys.argv[2])"
-        row("reading and writing", facts["whole"], "-c", copy, reviews, to)
-    if part == "tenfold":
-        in_child("write_tenfold", str(reviews), str(tenfold := work / "tenfold.jsonl.gz"))
-        aspectra("apply, ten times the rows", 10 * facts["whole"], "apply", model, tenfold, *parquet, to="tenfold")
-    if part == "encoder":
-        some = ("apply", work / "export/model", work / "some.jsonl")
-        aspectra("apply, encoder engine", facts["some"], *some, *parquet, to="encoder")
+    aspects = ("--aspects", data / "aspects/semeval2014-restaurants.yaml")
+    aspectra("analyze", facts["whole"], "analyze", reviews, *aspects, *parquet, to="analyze")
+    aspectra("apply", facts["whole"], "apply", model, reviews, *parquet, to="apply")
+    aspectra("apply, a tenth of the rows", facts["tenth"], "apply", model, work / "tenth.jsonl", *parquet, to="tenth")
+    some = ("apply", work / "export/model", work / "some.jsonl")
+    aspectra("apply, encoder engine", facts["some"], *some, *parquet, to="encoder")
+    to = work / "plain.parquet"
+    search = f"import sys; sys.path.insert(0, {sys.path[0]!r}); import speed; speed.keyword_search(*sys.argv[1:])"
+    row("keyword search", facts["whole"], "-c", search, reviews, model, to)
+    copy = "import sys, polars; polars.read_ndjson(sys.argv[1]).write_parquet(sys.argv[2])"
+    row("reading and writing", facts["whole"], "-c", copy, reviews, to)
 
 
 def stages(data: Path, work: Path) -> None:
@@ -172,7 +155,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of public data")
     parser.add_argument("work", type=Path, help="a scratch folder, in which later parts find the earlier ones' models")
-    parser.add_argument("part", choices=("export", "encoder", "analyze", "apply", "tenfold", "stages"))
+    parser.add_argument("part", choices=("export", "analyze", "stages"))
     given = parser.parse_args()
     given.work.mkdir(parents=True, exist_ok=True)
     stages(given.data, given.work) if given.part == "stages" else commands(given.data, given.work, given.part)

@@ -17,7 +17,7 @@ class PostTraining:
 
 @dataclass(frozen=True, kw_only=True)
 class FineTuning:
-    """Stage two. The defaults spend half an hour of two cores on 3,000 sentences."""
+    """Stage two. The defaults spend under half an hour of one core on 3,000 sentences."""
 
     epochs: int = 4
     batch_size: int = 16
