@@ -3,3 +3,9 @@
 
 class AspectraError(Exception):
     """Bad input. The message names the cause and the fix; the command prints it and exits with status 2."""
+
+
+def refuse_newer(what: str, stored: int, readable: int) -> None:
+    """Refuse something that a later release stored. The numbers are format versions."""
+    if stored > readable:
+        raise AspectraError(f"{what} has format {stored}, and this release reads up to {readable}. Upgrade aspectra.")

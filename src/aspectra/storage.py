@@ -18,7 +18,7 @@ from aspectra.detection.paper_students import load_paper_student
 from aspectra.detection.seeds import seeds_of
 from aspectra.encoders.encoder import Encoder
 from aspectra.encoders.hub import fetch
-from aspectra.errors import AspectraError
+from aspectra.errors import AspectraError, refuse_newer
 from aspectra.folders import staged_folder
 from aspectra.parts import Scorer, Tagger, part_kind
 from aspectra.pipeline import Pipeline
@@ -77,11 +77,7 @@ def load_model(folder: Path) -> Fitted:
         raise AspectraError(f"{problem}. {hint or 'Name the folder that `aspectra fit` wrote, or OUT/model.'}")
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
-        if manifest["format_version"] > FORMAT_VERSION:
-            raise AspectraError(
-                f"The model {folder} has format {manifest['format_version']}, and this release reads up to "
-                f"{FORMAT_VERSION}. Upgrade aspectra."
-            )
+        refuse_newer(f"The model {folder}", manifest["format_version"], FORMAT_VERSION)
         _check_whole(folder, manifest)
         return Fitted(_load_pipeline(folder, manifest), manifest["fit"])
     except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError, SafetensorError) as error:

@@ -12,12 +12,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from aspectra.aspects import Aspect
+from aspectra.parts import Indices
 from aspectra.tables import GENERAL
 from aspectra.text.cleaning import clean
 from aspectra.text.segments import Segments
 from aspectra.text.words import HYPHEN, find_words, stem, without_accents
-
-Indices = NDArray[np.intp]
 
 
 @dataclass(frozen=True)

@@ -26,11 +26,6 @@ class Tokens:
     end: NDArray[np.intp]
     bounds: NDArray[np.intp]  # (texts + 1,): text i has the tokens bounds[i]:bounds[i + 1]
 
-    def means(self) -> NDArray[np.float32]:
-        """(texts, width): the mean over each text's tokens, as sentence-transformers pools."""
-        sums = np.add.reduceat(self.vectors, self.bounds[:-1], axis=0)
-        return np.asarray(sums / np.diff(self.bounds)[:, None], np.float32)
-
     def firsts(self) -> NDArray[np.float32]:
         """(texts, width): each text's [CLS] vector."""
         return self.vectors[self.bounds[:-1]]

@@ -24,7 +24,7 @@ from aspectra.text.segments import Segments
 
 TEACHER_WORDS = 30_000  # what the large model reads at most
 
-# Tuned on SemEval's train splits and on OPOSUM's clauses. Halving or doubling any one moves accuracy by under a point.
+# Tuned on SemEval's train splits and on OPOSUM's clauses. The weights of stars and headings are not tuned.
 _L2 = 1.0
 _STAR_LOGIT, _HEADING_LOGIT, _MOOD_LOGIT, _TEACHER_LOGIT = 2.0, 3.0, 2.0, 3.0
 _OWN_SHARE = 0.7  # of the first student's logit in the second's target

@@ -14,7 +14,7 @@ from safetensors.numpy import load_file, save
 
 from aspectra.encoders.hub import WEIGHTS, Checkpoint
 from aspectra.encoders.transformer import Transformer
-from aspectra.errors import AspectraError
+from aspectra.errors import AspectraError, refuse_newer
 from aspectra.terms import bio
 from aspectra.terms.heads import HEADS, Weights
 from aspectra.terms.windows import Window, cut_windows, find_words, pooling
@@ -84,11 +84,7 @@ def load_tagger(folder: str | Path) -> TrainedTagger:
         )
     try:
         settings = json.loads((folder / SETTINGS).read_bytes())
-        if settings["format_version"] > FORMAT_VERSION:
-            raise AspectraError(
-                f"The tagger {folder} has format {settings['format_version']}, and this release reads up to "
-                f"{FORMAT_VERSION}. Upgrade aspectra."
-            )
+        refuse_newer(f"The tagger {folder}", settings["format_version"], FORMAT_VERSION)
         head, weights = settings["head"], load_file(folder / _HEAD)
         encoder = Transformer(Checkpoint(str(folder / ENCODER), None, folder / ENCODER))
         HEADS[head](weights, np.zeros((1, encoder.width), dtype=np.float32))  # fails now if the parts do not fit
