@@ -8,7 +8,7 @@ from cells import Measured, beside, markdown
 from cff_sets import SETS
 
 RUNS = 3
-CURVE = {f"{steps} steps": steps for steps in (0, 200, 600, 2000)}
+CURVE = {f"{steps} steps{' and the CNN' * cnn}": (steps, cnn) for steps in (0, 200, 2000) for cnn in (False, True)}
 DEFAULT_ROWS = ("aspectra's default", "aspectra's default, 200 sentences")
 
 _PUBLISHED = {  # Wang, Xu, Sun and Tao 2020: laptops, restaurants
@@ -27,7 +27,7 @@ def run_name(row: str, run: int) -> str:
 
 
 def tables(cells: Measured) -> list[str]:
-    return [_table(cells, "F1", [*_PUBLISHED, *DEFAULT_ROWS]), _table(cells, "post-training of DistilBERT", CURVE)]
+    return [_table(cells, "F1", [*_PUBLISHED, *DEFAULT_ROWS]), _table(cells, "post-training of MiniLM", CURVE)]
 
 
 def _table(cells: Measured, title: str, rows: Sequence[str]) -> str:

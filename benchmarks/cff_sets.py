@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from aspectra.encoders.encoder import ENGLISH
 from aspectra.parts.terms.spans import Example, Score, read_examples, score
 from aspectra.training.terms.recipe import DEFAULT, PAPER, PostTraining, Recipe
 from labelled import unlabelled
@@ -17,8 +18,9 @@ SETS = {  # folder, training file, dev ids, test file
 }
 _RESAMPLES = 2000
 _AFFORDABLE = replace(PAPER, post_training=replace(PAPER.post_training, steps=200))
-# Half of BERT's layers and short stretches of text, so that ten times the steps can be paid for.
-_SMALL = Recipe(encoder="distilbert/distilbert-base-uncased", post_training=PostTraining(max_tokens=64))
+# An eighth of BERT's work and short stretches of text, so that ten times the steps can be paid for. It comes without
+# its pre-training heads, which take a higher rate to learn.
+_SMALL = Recipe(encoder=ENGLISH, post_training=PostTraining(max_tokens=64, learning_rate=1e-4))
 
 Found = list[tuple[int, int, int]]  # the example, start and end of each term
 

@@ -30,7 +30,7 @@ ROWS: dict[str, Callable[[TermSet, int], Finder]] = {
     "CFF-CNN": lambda terms, seed: finder(with_cnn(terms, bert_pt(terms, seed), seed)),
     DEFAULT_ROWS[0]: lambda terms, seed: finder(default(terms, seed)),
     DEFAULT_ROWS[1]: lambda terms, seed: finder(few_sentences(terms, seed)),
-    **{row: lambda terms, seed, steps=steps: finder(small(terms, seed, steps)) for row, steps in CURVE.items()},
+    **{row: lambda terms, seed, point=point: finder(small(terms, seed, *point)) for row, point in CURVE.items()},
 }
 
 

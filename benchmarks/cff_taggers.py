@@ -45,11 +45,12 @@ def bert_pt(terms: TermSet, seed: int) -> Path:
     return _trained(terms, "bert-pt", replace(terms.paper, encoder=str(start), cnn=CnnTraining()), seed)
 
 
-def small(terms: TermSet, seed: int, steps: int) -> Path:
+def small(terms: TermSet, seed: int, steps: int, cnn: bool) -> Path:
     """A point of the curve. Each has a post-training of its own, since the learning rate's schedule spans it."""
     name, recipe = f"small-{steps}", replace(terms.small, post_training=replace(terms.small.post_training, steps=steps))
     start = post_trained(terms, name, recipe) if steps else recipe.encoder
-    return _trained(terms, name, replace(recipe, encoder=str(start)), seed)
+    tagger = _trained(terms, name, replace(recipe, encoder=str(start)), seed)
+    return with_cnn(terms, tagger, seed) if cnn else tagger
 
 
 def post_trained(terms: TermSet, name: str, recipe: Recipe) -> Path:

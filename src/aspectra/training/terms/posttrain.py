@@ -20,7 +20,7 @@ from aspectra.training.terms.snapshot import Stage
 
 TASK_SHARE = 0.25  # of each batch: the labelled texts, without their labels
 NOT_ASKED = -100  # the label that transformers and torch leave out of a loss
-_SAMPLES_PER_PASS = 4  # of like length, which bounds both the padding and the memory
+_TOKENS_PER_PASS = 1280  # bounds the memory. Smaller passes waste their time on the gradient of the whole vocabulary.
 
 Ids = list[int]
 Pass = dict[str, Tensor]  # a few masked samples, as transformers' pre-training models take them
@@ -49,8 +49,8 @@ class Sampler:
         halves = (self._halves(sentences, random) for sentences in self._sentences([*chain(*drawn)]))
         samples = [self._sample(random, *(next(halves) for _ in texts)) for texts in drawn]
         samples.sort(key=lambda sample: len(sample["input_ids"]))
-        starts = range(0, len(samples), _SAMPLES_PER_PASS)
-        return [dict(self._mask(samples[start : start + _SAMPLES_PER_PASS])) for start in starts]
+        size = max(1, _TOKENS_PER_PASS // len(samples[-1]["input_ids"]))
+        return [dict(self._mask(samples[start : start + size])) for start in range(0, len(samples), size)]
 
     def _sentences(self, texts: Sequence[str]) -> list[list[Ids]]:
         segments = segment_texts([text.encode(errors="replace").decode() for text in texts], split="sentence")
