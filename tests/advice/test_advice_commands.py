@@ -59,11 +59,14 @@ def test_seeds_need_a_text_with_an_aspect(tmp_path):
     assert not (tmp_path / "a.yaml").exists()
 
 
-def test_analyze_saves_what_it_discovers_and_never_replaces_an_edited_file(demo_texts, tmp_path):
+def test_analyze_saves_what_it_discovers_and_never_replaces_an_edited_file(demo_texts, tmp_path, caplog):
     reviews, out = tmp_path / "reviews.txt", tmp_path / "out"
-    reviews.write_text("\n".join(" ".join(text.split()) for text in demo_texts[:40]), "utf-8")
+    texts = [*demo_texts[:40], "Das Zimmer war schmutzig und das Personal war unfreundlich."]
+    reviews.write_text("\n".join(" ".join(text.split()) for text in texts), "utf-8")
     out.mkdir()
     (out / "aspects.yaml").write_text("mine: [bed]\n")
+    caplog.set_level("INFO", "aspectra")
     command("analyze", reviews, "-o", out, "--sentiment-model", "none")
+    assert caplog.text.count("Left out of the sample: 1 of 41") == 1
     assert (out / "aspects.yaml").read_text() == "mine: [bed]\n"
     assert tuple(one.name for one in read_aspects(out / "aspects-2.yaml")) == aspectra.load(out / "model").aspects

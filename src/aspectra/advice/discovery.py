@@ -57,12 +57,14 @@ class Proposal:
         return {"seeds": list(self.seeds), "description": self.description} if self.description else list(self.seeds)
 
 
-def propose(survey: Survey, options: FitOptions, count: int = 15, besides: Sequence[Aspect] = ()) -> list[Proposal]:
+def propose(
+    survey: Survey, options: FitOptions, count: int = 15, besides: Sequence[Aspect] = (), *, quiet: bool = False
+) -> list[Proposal]:
     """`discover` on the first reviews of the sample that `fit` learns from, so that they are encoded only once."""
     if not 1 <= count <= MOST_PROPOSALS:
         raise AspectraError(f"--count cannot be {count}. Give a number from 1 to {MOST_PROPOSALS}.")
     options = with_language(survey, options)
-    sample = draw_samples(survey, replace(options, engine="encoder"))[0].up_to(SAMPLE_WORDS)
+    sample = draw_samples(survey, replace(options, engine="encoder"), quiet=quiet)[0].up_to(SAMPLE_WORDS)
     networks = open_networks(replace(options, reader="small", sentiment_model="none"), SAMPLE_WORDS)
     proposals = discover(sample, networks, count=count, besides=besides)
     if (teacher := LanguageModel.of(options)) and not besides:

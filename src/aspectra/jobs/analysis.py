@@ -156,7 +156,7 @@ def _fit(found: Survey, aspects: tuple[Aspect, ...], options: FitOptions, labels
 
 def _discover(found: Survey, options: FitOptions, folder: Path) -> tuple[Aspect, ...]:
     """The file is the user's from then on: no later run replaces it."""
-    proposals = propose(found, options)
+    proposals = propose(found, options, quiet=True)  # the fit says what its sample leaves out
     aspects, text = as_aspects(proposals), as_yaml(proposals).encode()
     paths = (folder / (f"aspects-{number}.yaml" if number > 1 else "aspects.yaml") for number in count(1))
     path = next(path for path in paths if not os.path.lexists(path) or (path.is_file() and path.read_bytes() == text))

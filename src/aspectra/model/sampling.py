@@ -40,7 +40,7 @@ class Sample:
         return Sample(self.cells[: int(row) + 1], segments.where(kept), self.heading[kept])
 
 
-def draw_samples(survey: Survey, options: FitOptions) -> tuple[Sample, Sample | None]:
+def draw_samples(survey: Survey, options: FitOptions, *, quiet: bool = False) -> tuple[Sample, Sample | None]:
     """The reviews to learn from and, if the engine is to be the fast one, others to check it on."""
     options = with_language(survey, options)
     columns, most = survey.columns, SAMPLE_WORDS + _HELD_OUT_WORDS
@@ -58,7 +58,8 @@ def draw_samples(survey: Survey, options: FitOptions) -> tuple[Sample, Sample | 
         description = describe_unread(Counter(unread.values()), cells.height)
         if not len(segments):
             raise AspectraError(f"There is nothing to learn from: {description}")
-        notes.inform(f"Left out of the sample: {description}")
+        if not quiet:
+            notes.inform(f"Left out of the sample: {description}")
     drawn, words = Sample(cells, segments, headings(segments, columns)), len(segments.words)
     is_plenty = words >= most or survey.characters >= most * _CHARACTERS_PER_WORD
     if options.engine == "fast" or (options.engine == "auto" and options.student == "default" and is_plenty):
