@@ -33,6 +33,10 @@ def test_the_examples_run(page, start, demo_model, demo_file, tmp_path, monkeypa
     monkeypatch.chdir(shutil.copytree(start, tmp_path / "page"))
     if page.name == "report.md":
         demo_model.analyze(demo_file, by="branch").save("out")
+    if page.name == "walkthrough.md":
+        shutil.copy(demo_file, "reviews.csv")
+        shutil.copy(ROOT / "docs/walkthrough/model-labelled-checks.csv", "checks.csv")
+        pl.read_csv(demo_file).tail(20).write_csv("new-reviews.csv")
     names = {}
     for language, code in BLOCK.findall(page.read_text("utf-8")):
         if language == "python":
