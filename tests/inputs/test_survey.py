@@ -70,10 +70,24 @@ def test_the_text_is_guessed_and_named(table, text, caplog):
     assert all(repr(name) in caplog.text for name in text)
 
 
-def test_labels_taken_for_want_of_sentences_give_a_warning():
-    with collect_warnings() as warnings:
-        survey(open_reviews({"branch": ["Harbour", "Old Town"], "review": [None, None]}))
-    assert "No column holds sentences" in warnings[0]
+@pytest.mark.parametrize(
+    ("name", "other", "cells"),
+    [
+        ("review", "review_id", [f"R{n}x" for n in range(30)]),
+        ("review", "Review ref", [f"R{n}x" for n in range(30)]),
+        ("Q7", "key", [f"R{n}x" for n in range(30)]),
+        ("Any other comments?", "branch", ["Harbour", "Old Town Square"] * 15),
+        ("review", "hotel", [f"The Grand Hotel {n}" for n in range(30)]),
+    ],
+)
+def test_no_other_column_stands_in_for_an_empty_text_column(name, other, cells):
+    with pytest.raises(AspectraError, match=f"no text in '{name[:9]}"):
+        survey(open_reviews({other: cells, name: [None, " ", "N/A"] * 10}))
+
+
+@pytest.mark.parametrize("table", [{"Q7": TEXTS}, {"Feedback": ["Slow", "Pricey"] * 15}])
+def test_an_empty_column_of_comments_beside_the_text_does_no_harm(table):
+    assert survey(open_reviews(table | {"Comments": [None] * 30})).columns.text == tuple(table)
 
 
 def test_a_table_of_numbers_has_no_text_to_guess():

@@ -31,7 +31,7 @@ from aspectra.inputs.strings import (
     Chunks,
     Part,
 )
-from aspectra.inputs.textfile import TextFile
+from aspectra.inputs.textfile import FENCE, TextFile
 
 DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\udffe"  # in no text: a file of one column may leave its commas unquoted
@@ -158,6 +158,8 @@ def _chunks(file: TextFile, dialect: _Dialect, skip: int, columns: tuple[str, ..
     records: list[list[str]] = []
     try:
         for record in reader:
+            if len(record) == 1 and FENCE.fullmatch(record[0]):
+                raise file.beside_fence(line)
             if skip:
                 skip -= extent(record) > 0
             elif record in above:

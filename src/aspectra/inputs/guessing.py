@@ -9,8 +9,9 @@ from aspectra.errors import AspectraError
 from aspectra.inputs import names as n
 from aspectra.inputs.columns import listed
 from aspectra.inputs.header import JOINER
-from aspectra.inputs.names import is_question, is_short, words_of
+from aspectra.inputs.names import is_plain_name, is_question, is_short, words_of
 from aspectra.inputs.rating_cells import read_rating
+from aspectra.inputs.rating_words import is_no_answer
 
 # How a column's characters count toward its being the text. Set by reasoning; the margins on real exports are wide.
 _TEXT_NAME_FACTOR = 5.0
@@ -19,6 +20,7 @@ _REPLY_FACTOR = 0.0001  # the firm's replies are read only if nothing else is te
 _LIST_FACTOR = 0.05  # a JSON list such as a ticket's comments may hold the words of both sides
 _LABEL_FACTOR = 0.1  # for a cell of one or two words
 _VARIETY_POWER = 0.75  # of the share of distinct cells
+_STAND_IN_SHARE = 0.2  # of varied prose, for a column to be read in place of an empty one that is named like text
 _RUNNER_UP_SHARE = 0.1  # of the best score, from which another column is mentioned
 _OPEN_VARIETY = 0.7  # of the best column's share of distinct cells, from which a question is an open one
 _THANKING_SHARE = 0.3  # of a column's cells, from which it holds replies whatever its name
@@ -40,9 +42,8 @@ def guess_text(
 ) -> tuple[str, ...]:
     """From some filled cells of each column: the most varied prose, all open questions, or the pros and the cons."""
     titles = {name: questions.get(name, name) for name in examples}
-    amounts = {name: characters[name] * _prose_share(cells) for name, cells in examples.items()}
-    if not any(amounts.values()):
-        raise AspectraError(f"No column holds text. Name it with --text: the columns are {listed(list(characters))}.")
+    shares = {name: _prose_share(cells) for name, cells in examples.items()}
+    amounts = {name: characters[name] * share for name, share in shares.items()}
     has_comments = any(
         amounts[name] and _name_factor(titles[name], False) > 1 and words_of(name) & n.TEXT for name in titles
     )
@@ -51,7 +52,19 @@ def guess_text(
         for name, cells in examples.items()
     }
     scores = {name: amounts[name] * factors[name] * (_LIST_FACTOR if "[]." in name else 1) for name in examples}
-    best = max(scores, key=scores.__getitem__)
+    best = max(scores, key=scores.__getitem__, default="")
+    empty = [name for name, cells in examples.items() if all(map(is_no_answer, cells))]
+    meant = [name for name in empty if factors[name] == _TEXT_NAME_FACTOR or _is_asked(titles[name])]
+    if (
+        not any(amounts.values())
+        or (factors[best] != _TEXT_NAME_FACTOR and not examples[best].str.contains(_PROSE).any())
+        or (meant and (factors[best] < 1 or (shares[best] < _STAND_IN_SHARE and not is_plain_name(best))))
+    ):
+        cause = f"There is no text in {listed(meant or empty)}, and no other" if empty else "No"
+        raise AspectraError(
+            f"{cause} column seems to hold reviews. Check the export, or name the text with --text: "
+            f"the columns are {listed(list(characters))}."
+        )
     close = [name for name, score in scores.items() if score >= _RUNNER_UP_SHARE * scores[best]]
     asked = [
         name
@@ -70,10 +83,6 @@ def guess_text(
             return tuple(group)
     if factors[best] == _REPLY_FACTOR:
         notes.warn(f"{best!r} seems to hold the firm's replies, but no other column has text. Check the export.")
-    elif factors[best] != _TEXT_NAME_FACTOR and not examples[best].str.contains(_PROSE).any():
-        notes.warn(
-            f"No column holds sentences; {best!r} comes nearest. Check the export, or name the text with --text."
-        )
     others = [name for name in close if name != best]
     also = f" There is text in {listed(others)} too." if others else ""
     notes.inform(f"Text column: {best!r} (guessed; --text names others).{also}")

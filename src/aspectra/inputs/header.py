@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import zip_longest
 from pathlib import Path
 from statistics import median_low
@@ -11,6 +12,7 @@ from aspectra.base import notes
 from aspectra.inputs.names import is_plain_name, is_question, is_usual_name, spelling_aside, words_of
 from aspectra.inputs.rating_words import is_no_answer, meanings
 from aspectra.inputs.strings import check_width, column_names
+from aspectra.text.examples import examples
 
 HEAD_RECORDS = 100  # how many records, blank ones aside, are looked at
 MAX_TITLE_RECORDS = 20
@@ -20,6 +22,7 @@ _NUMBER_OR_DATE = re.compile(r"[-+]?\d[-\d.,/:+TZ ]*(?:[AP]M)?")
 _VALUE = re.compile(r"[-+$€£]?\d.{0,34}|\w{3,9}\.? \d{1,2}\w*,? \d{4}.{0,20}|[★☆]+")
 _VALUE_SHARE = 0.8  # of a column's filled cells, for it to be a column of values
 _SENTENCE = re.compile(r"\S+(?:\s+\S+){3}|[^\W\d].*[.!。！，]$|[\u0e00-\u0e7f\u3040-\u9fff]{8}")
+_SAID = re.compile(r"(?m)\b(?:is|are|was|were|very|too|so) (\w+)(?=[.,!]|$| and | but )")  # "was delicious"
 _COMMENT = re.compile(r"# \w[\w ]*:|sep=.?$")
 _SHORT_CELL = 8  # characters; a row that explains plain names has none so short
 _TITLE_LINES = 5
@@ -103,9 +106,11 @@ def read_header(records: Sequence[Record], path: Path, named: Collection[str]) -
     if _is_review(first, rest, {spelling_aside(name) for name in named}):
         notes.inform(f"{path.name} has no header, so its first row is read as a review, and its columns are numbered.")
         return Header(start, column_names([""] * (len(records[start]) if width > 1 else 1), path), {})
-    if width == 1 and not (named or is_plain_name(first[0]) or is_question(first[0])):
+    is_name = is_plain_name if width == 1 else is_usual_name
+    if not (named or any(is_name(cell) or is_question(cell) for cell in first) or _against_values(first, rest)[1]):
         notes.warn(
-            f"{path.name}: the first line is taken as the column's name. If it is a review, give --text column_1."
+            f"{path.name}: the first line, {' | '.join(first)[:40]!r}, is taken as the header. If it is a review, "
+            "name the text by its place, as in --text column_1."
         )
     ids = next((index for index, record in enumerate(rest[:2]) if any(map(_QUALTRICS_IDS.match, record))), None)
     if ids == 0 or not (ids or (rest and _is_second_header(first, rest[0], rest[1:]))):
@@ -162,8 +167,20 @@ def _is_review(first: Record, rest: Sequence[Record], named: set[str]) -> bool:
         return False
     recurs = any(cell and cell == record[place] for record in rest for place, cell in enumerate(first))
     if len(first) == 1:
-        return recurs or " " in first[0] or bool(_SENTENCE.match(first[0]) or meanings(first[0]))
+        return recurs or " " in first[0] or bool(_SENTENCE.match(first[0])) or _is_verdict(first[0], rest)
     return any(map(_SENTENCE.match, first)) and (recurs or not could_be_header(first) or _has_prose(first))
+
+
+def _is_verdict(word: str, rest: Sequence[Record]) -> bool:
+    """Whether it has no letter, as "👍", or is a rating, or is said of things here or in the bundled examples."""
+    if meanings(word) or not any(map(str.isalpha, word)):
+        return True
+    return word.lower() in {*_said_in_examples(), *(said for row in rest for said in _SAID.findall(row[0].lower()))}
+
+
+@cache
+def _said_in_examples() -> list[str]:
+    return _SAID.findall("\n".join(examples("en")).lower())
 
 
 def _stands_out(question: str, rest: Sequence[Record]) -> bool:

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Generator
 from pathlib import Path
@@ -19,6 +20,8 @@ from aspectra.inputs.strings import CHUNK_CELLS, CHUNK_CHARACTERS, MAX_ROW_CHARA
 # A gzip file may unpack to the larger of these. Reviews unpack to about four times their size.
 MAX_GZIP_BYTES = 250_000_000
 MAX_GZIP_RATIO = 100
+
+FENCE = re.compile(r"\s*(`{3,}|~{3,}) ?\w*\s*")  # a line around a block of Markdown
 
 _BLOCK = 1 << 20
 
@@ -67,8 +70,9 @@ class TextFile:
             yield line
 
     def pieces(self, limit: int) -> Generator[str, None, None]:
-        """Each line, in pieces of at most `limit` characters."""
+        """Each line, in pieces of at most `limit` characters. Markdown fences around the whole file become blank."""
         number, replaced, first_replaced = 1, 0, 0
+        fence, has_begun, is_closed = "", False, False
         with io.TextIOWrapper(self._open(), self._encoding, _MARK_BAD, newline="") as file:
             piece = self._first_piece(file, limit)
             while piece:
@@ -77,6 +81,12 @@ class TextFile:
                         raise self._undecodable(number, piece)
                     replaced, first_replaced = replaced + piece.count(_BAD), first_replaced or number
                     piece = piece.replace(_BAD, "\ufffd")
+                if not has_begun and (has_begun := not piece.isspace()) and (opening := FENCE.fullmatch(piece)):
+                    fence, piece = opening[1], "\n"
+                elif is_closed and not piece.isspace():
+                    raise self.beside_fence(number)
+                elif fence and piece.strip() == fence:
+                    is_closed, piece = True, "\n"
                 yield piece
                 number += piece[-1] in "\r\n"
                 piece = file.readline(limit)
@@ -85,6 +95,12 @@ class TextFile:
                 f"{self.path.name}: replaced {replaced:,} unreadable characters by \ufffd, "
                 f"the first on line {first_replaced}."
             )
+
+    def beside_fence(self, line: int) -> AspectraError:
+        return AspectraError(
+            f"{self.path}, line {line}: the file holds a Markdown block (```) and text outside it, as a copy from a "
+            "chat does. Keep only what stands between the fences."
+        )
 
     def _open(self) -> gzip.GzipFile | io.BufferedReader:
         return gzip.open(self.path) if self._gzipped else self.path.open("rb")
