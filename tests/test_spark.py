@@ -16,7 +16,7 @@ from polars.testing import assert_frame_equal
 from pyspark.sql import SparkSession
 
 from aspectra import AspectraError
-from aspectra.spark import _pieces, analyze
+from aspectra.spark import _pieces, analyze, unread
 
 ODD_TEXTS = [None, "", "  ", "N/A", "🙂 Rude staff, <b>dirty</b> room"]
 
@@ -78,6 +78,16 @@ def test_results_equal_a_local_run(spark, request, name, demo_texts):
     found = pl.DataFrame(analyze(given, in_spark(spark, reviews, 4), id="key").toArrow())
     assert_same(found.drop("row"), model.analyze(reviews, id="key").mentions.drop("row"))
     assert found["row"].n_unique() == found["id"].n_unique() == found.select("row", "id").n_unique()
+
+
+def test_the_reviews_that_a_local_run_marks_as_unread_are_listed_and_have_no_mentions(spark, fast_model, demo_texts):
+    foreign = ["Das Zimmer war schmutzig und das Personal war unfreundlich.", "La habitación estaba muy sucia y fría."]
+    reviews = pl.DataFrame({"review": [*[None] * 25, *ODD_TEXTS, *demo_texts[:28], *foreign]}).with_row_index("key")
+    frame = in_spark(spark, reviews.cast({"key": pl.Int64}), 1)
+    found = unread(fast_model, frame, id="key").select("id", "unread").collect()
+    local = fast_model.analyze(reviews).reviews.select("row", "unread").drop_nulls().rows()
+    assert sorted(map(tuple, found)) == local == [(58, "de"), (59, "es")]
+    assert analyze(fast_model, frame, id="key").agg({"id": "max"}).first()[0] == 57
 
 
 def test_several_columns_with_any_names_and_an_id_that_keeps_its_type(spark, fast_model, demo_texts):

@@ -1,4 +1,4 @@
-"""A Spark DataFrame of reviews in, a DataFrame of mentions out (extra `spark`). docs/spark.md describes `analyze`.
+"""A Spark DataFrame of reviews in, a DataFrame of mentions out (extra `spark`). See docs/spark.md.
 
 The numerical libraries are imported inside the functions: a worker must limit their threads before they load.
 """
@@ -10,7 +10,7 @@ from functools import cache, lru_cache, partial
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 from weakref import WeakKeyDictionary
 
 from aspectra.errors import AspectraError
@@ -29,7 +29,9 @@ if TYPE_CHECKING:
     from aspectra.model.pipeline import Pipeline
     from aspectra.model.storage import Fitted
 
-__all__ = ["analyze"]
+__all__ = ["analyze", "unread"]
+
+_Table = Literal["mentions", "unread"]
 
 # The text that a worker analyses at a time, which sets its memory whatever the size of Spark's batches.
 _PIECE_CHARACTERS = {"encoder": 100_000, "fast": 1_000_000}
@@ -51,6 +53,25 @@ def analyze(
     `id` keeps its type and joins mentions to reviews. `row` only tells the reviews of one evaluation apart,
     and is null in a stream.
     """
+    return _table("mentions", model, frame, {"text": text, "pros": pros, "cons": cons}, id)
+
+
+def unread(
+    model: "Model | str | os.PathLike[str]",
+    frame: DataFrame,
+    *,
+    text: str | Sequence[str] = (),
+    pros: str | Sequence[str] = (),
+    cons: str | Sequence[str] = (),
+    id: str | None = None,
+) -> DataFrame:
+    """The reviews in a language that the model cannot read, which have no mentions: `row`, `id`, and its code."""
+    return _table("unread", model, frame, {"text": text, "pros": pros, "cons": cons}, id)
+
+
+def _table(
+    table: _Table, model: object, frame: DataFrame, roles: dict[str, str | Sequence[str]], id: str | None
+) -> DataFrame:
     from aspectra.api import Model
     from aspectra.model.storage import load_model
 
@@ -59,7 +80,7 @@ def analyze(
     if not isinstance(frame, DataFrame):
         raise AspectraError(f"The reviews are not a Spark DataFrame but {type(frame).__name__}. Use `model.analyze`.")
     fitted = model._fitted if isinstance(model, Model) else load_model(Path(model).expanduser())
-    columns = _choose_columns(frame, fitted, {"text": text, "pros": pros, "cons": cons}, id)
+    columns = _choose_columns(frame, fitted, roles, id)
     # Only these columns cross to Python, under names that cannot clash.
     reviews = frame.selectExpr(
         "CAST(NULL AS BIGINT) AS row" if frame.isStreaming else "monotonically_increasing_id() AS row",
@@ -67,8 +88,8 @@ def analyze(
         *(f"CAST({_quoted(name)} AS STRING) AS text_{place}" for place, name in enumerate(columns.all_text)),
     )
     archive = _ship(fitted, frame.sparkSession)
-    task = partial(_analyse_partition, archive, columns.text, columns.pros, columns.cons)
-    return reviews.mapInArrow(task, _mentions_schema(reviews.schema["id"].dataType))
+    task = partial(_analyse_partition, table, archive, columns.text, columns.pros, columns.cons)
+    return reviews.mapInArrow(task, _schema(table, reviews.schema["id"].dataType))
 
 
 def _choose_columns(
@@ -101,11 +122,12 @@ def _quoted(name: str) -> str:
     return "`" + name.replace("`", "``") + "`"
 
 
-def _mentions_schema(id_type: types.DataType) -> types.StructType:
+def _schema(table: _Table, id_type: types.DataType) -> types.StructType:
     from aspectra.base.tables import MENTIONS
 
     spark_types = {int: types.LongType(), float: types.DoubleType(), str: types.StringType()}
-    fields = {name: spark_types[kind] for name, kind in MENTIONS.to_python().items()} | {"id": id_type}
+    kinds = MENTIONS.to_python() if table == "mentions" else {"row": int, "id": str, "unread": str}
+    fields = {name: spark_types[kind] for name, kind in kinds.items()} | {"id": id_type}
     return types.StructType([types.StructField(name, kind) for name, kind in fields.items()])
 
 
@@ -153,24 +175,41 @@ def _load_carried(folder: Path) -> "Pipeline":
 
 
 def _analyse_partition(
-    archive: str, text: tuple[str, ...], pros: tuple[str, ...], cons: tuple[str, ...], batches: Iterator[pa.RecordBatch]
+    table: _Table,
+    archive: str,
+    text: tuple[str, ...],
+    pros: tuple[str, ...],
+    cons: tuple[str, ...],
+    batches: Iterator[pa.RecordBatch],
 ) -> Iterator[pa.RecordBatch]:
     """Runs in a worker. It takes plain values, since unpickling any class of ours would import polars too early."""
     pipeline = _load_in_worker(archive)
     import polars as pl
 
-    from aspectra.base.tables import MENTIONS, Columns, in_columns
-    from aspectra.model.tables import mention_table, predict_reviews
+    from aspectra.base.tables import Columns
 
     columns = Columns(text=text, pros=pros, cons=cons)
     for batch in batches:
         cells = pl.DataFrame(dict(zip(columns.all_text, map(pl.Series, batch.columns[2:]), strict=True)))
         for first, piece in _pieces(cells, _PIECE_CHARACTERS[pipeline.engine]):
-            mentions = in_columns(mention_table(predict_reviews(pipeline, piece, columns)), MENTIONS)
-            places = (mentions["row"] + first).to_arrow()
-            found = {name: mentions[name].to_arrow() for name in mentions.columns}
-            found |= {name: batch[name].take(places) for name in ("row", "id")}
-            yield pa.record_batch({name: found[name] for name in MENTIONS})
+            found = _rows(table, pipeline, piece, columns)
+            places = (found["row"] + first).to_arrow()
+            keys = {name: batch[name].take(places) for name in ("row", "id")}
+            yield pa.record_batch(keys | {own.name: own.to_arrow() for own in found if own.name not in keys})
+
+
+def _rows(table: _Table, pipeline: "Pipeline", cells: "pl.DataFrame", columns: "Columns") -> "pl.DataFrame":
+    import polars as pl
+
+    from aspectra.base.tables import MENTIONS, in_columns
+    from aspectra.model.sampling import split_reviews
+    from aspectra.model.tables import mention_table, predict_reviews
+    from aspectra.text.language import other_languages
+
+    if table == "mentions":
+        return in_columns(mention_table(predict_reviews(pipeline, cells, columns)), MENTIONS)
+    codes = other_languages(split_reviews(cells, columns, pipeline.language, pipeline.split), pipeline.reads)
+    return pl.DataFrame({"row": list(codes), "unread": list(codes.values())}, {"row": pl.Int64, "unread": pl.String})
 
 
 @lru_cache(maxsize=2)  # a job may compare two models; a notebook's earlier ones must not pile up
