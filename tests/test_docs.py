@@ -13,7 +13,7 @@ from aspectra.cli import app
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-HERE_DOCUMENT = re.compile(r"^cat > (\S+) <<'END'\n(.*?)^END\n", re.MULTILINE | re.DOTALL)
+FILE = re.compile(r"^```csv (\S+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 @pytest.fixture(scope="module")
@@ -37,14 +37,14 @@ def test_the_examples_run(page, start, demo_model, demo_file, tmp_path, monkeypa
         shutil.copy(demo_file, "reviews.csv")
         shutil.copy(ROOT / "docs/walkthrough/model-labelled-checks.csv", "checks.csv")
         pl.read_csv(demo_file).tail(20).write_csv("new-reviews.csv")
+    for name, content in FILE.findall(page.read_text("utf-8")):
+        Path(name).write_text(content, "utf-8")
     names = {}
     for language, code in BLOCK.findall(page.read_text("utf-8")):
         if language == "python":
             exec(code, names)
             continue
-        for name, content in HERE_DOCUMENT.findall(code):
-            Path(name).write_text(content, "utf-8")
-        for line in HERE_DOCUMENT.sub("", code).replace("\\\n", " ").splitlines():
+        for line in code.replace("\\\n", " ").splitlines():
             program, *arguments = shlex.split(line, comments=True)
             assert program == "aspectra"
             assert not app(arguments, standalone_mode=False)

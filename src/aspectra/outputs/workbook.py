@@ -1,4 +1,8 @@
-"""The tables as sheets of one Excel workbook."""
+"""The tables as sheets of one Excel workbook, in which text never becomes a formula or a link.
+
+Excel keeps 16 significant digits. One rare kind of text comes back changed: Excel's own escapes where they run into
+each other or into a control character, as in `_x0041_x0042_`.
+"""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
