@@ -10,11 +10,12 @@ from tqdm import tqdm
 
 from aspectra.base import notes
 from aspectra.cli import advice, analysis, labels, reasons, serve, terms
+from aspectra.cli.plain_help import PlainCommand, PlainGroup
 from aspectra.cli.terminal import printable
 from aspectra.errors import AspectraError
 from aspectra.version import __version__
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(cls=PlainGroup, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for _command in (
     analysis.demo,
     analysis.analyze,
@@ -29,7 +30,7 @@ for _command in (
     serve.serve,
     serve.workbench,
 ):
-    app.command()(_command)
+    app.command(cls=PlainCommand)(_command)
 app.add_typer(terms.app, name="terms")
 
 

@@ -30,7 +30,7 @@ def serve(model: o.ModelFolder, port: Port = 8000, host: Host = "127.0.0.1", tok
 
 
 def workbench(
-    reviews: Annotated[Path | None, typer.Argument(metavar="[REVIEWS]", help="Or choose the file in the page.")] = None,
+    reviews: Annotated[Path | None, typer.Argument(metavar="REVIEWS", help="A file, or choose it in the page.")] = None,
     project: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the work is saved.")] = Path(
         "aspectra-project"
     ),

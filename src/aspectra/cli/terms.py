@@ -10,11 +10,12 @@ from aspectra.base import notes
 from aspectra.base.folders import check_file_target
 from aspectra.base.options import AUTO
 from aspectra.cli import options as o
+from aspectra.cli.plain_help import PlainCommand, PlainGroup
 from aspectra.cli.terminal import show
 from aspectra.errors import AspectraError
 from aspectra.training.terms.recipe import DEFAULT, PAPER, choose_recipe
 
-app = typer.Typer(no_args_is_help=True, help="Train a term tagger on your own labels, and run it.")
+app = typer.Typer(cls=PlainGroup, no_args_is_help=True, help="Train a term tagger on your own labels, and run it.")
 
 CORPUS_SAMPLE = 200_000  # reviews held in memory for post-training
 
@@ -27,7 +28,7 @@ def _length(name: str, stage: str, default: int, paper: int) -> Any:
     return _flag(name, "N", f"Of {stage}: {default or '0 (none)'}, or the paper's {paper}.")
 
 
-@app.command()
+@app.command(cls=PlainCommand)
 def train(
     spans: Annotated[
         Path, typer.Argument(metavar="SPANS", help="Texts with their terms: SemEval XML, CoNLL BIO or JSON Lines.")
@@ -91,7 +92,7 @@ def train(
     show(f"Tagger: {output}")
 
 
-@app.command()
+@app.command(cls=PlainCommand)
 def extract(
     tagger: Annotated[Path, typer.Argument(metavar="TAGGER", help="The folder that `terms train` wrote.")],
     reviews: o.ReviewFiles,
