@@ -159,6 +159,15 @@ def test_a_workbook_that_the_user_has_changed_is_not_rewritten(sample, tmp_path)
     assert sample.contents(tmp_path) == before
 
 
+def test_a_report_does_not_undo_the_settings_that_another_has_stored_meanwhile(sample, tmp_path):
+    sample.write(tmp_path, sample.numbered_parts(1))
+    slow = read_output(tmp_path)
+    read_output(tmp_path).replace_report(summary=NEW_SUMMARY, report="quick", to=None, kept={"title": "Quick"})
+    with pytest.raises(AspectraError, match="again"):
+        slow.replace_report(summary=NEW_SUMMARY, report="slow", to=None, kept={"title": "Slow"})
+    assert (read_output(tmp_path).record["title"], (tmp_path / "report.html").read_text()) == ("Quick", "quick")
+
+
 def test_a_report_does_not_go_into_an_output_that_another_run_holds_or_has_replaced(sample, tmp_path):
     sample.write(tmp_path, sample.numbered_parts(1))
     output = read_output(tmp_path)

@@ -9,6 +9,7 @@ import pytest
 from pptx import Presentation
 
 from aspectra import AspectraError
+from aspectra.base import notes
 from aspectra.cli import app
 from aspectra.outputs import open_run
 
@@ -52,21 +53,106 @@ def test_any_column_of_a_finished_run_can_be_the_weight(reviews):
         command("report out --weight branch")
 
 
-def test_checks_correct_the_shares_and_the_first_page_says_how_the_reading_fared(reviews):
+@pytest.fixture
+def checks(reviews):
     """By these labels, every second complaint about food is misread, and all else is right."""
     drawn, is_blamed = reviews.head(300), pl.col("sentiment_food") == "negative"
     right = pl.when(~(is_blamed & (is_blamed.cum_sum() % 2 == 0))).then("food: " + pl.col("sentiment_food"))
     said = pl.concat_str(right, "staff: " + pl.col("sentiment_staff"), separator="; ", ignore_nulls=True)
     aspects = said.str.replace_all(r": \w+", "").replace("", "general")
     drawn.select("row", text="review", aspects=aspects, sentiment=said).write_csv("checks.csv")
+
+
+def page(path="out/report.html"):
+    return Path(path).read_text("utf-8")
+
+
+def charted(path, title):
+    """The first series of a slide's chart, by name."""
+    (slide,) = (slide for slide in Presentation(path).slides if slide.shapes.title.text.startswith(title))
+    (plot,) = next(shape for shape in slide.shapes if shape.has_chart).chart.plots
+    return dict(zip(plot.categories, plot.series[0].values, strict=True))
+
+
+def test_checks_correct_the_shares_and_the_first_page_says_how_the_reading_fared(reviews, checks):
     command("report out --checks checks.csv")
 
     food = pl.read_parquet("out/summary.parquet").filter(kind="aspect", aspect="food").row(0, named=True)
     assert food["complaint_share"] == pytest.approx((reviews["sentiment_food"] == "negative").sum() / 1200, abs=0.005)
     assert food["corrected"] == "share;complaint_share;praise_share"
-    first_page = Path("out/report.html").read_text("utf-8").split("<nav")[0]
+    first_page = page().split("<nav")[0]
     assert "checked against the labels of 300 drawn at random" in first_page
     assert "it found 100% of the labelled ones" in first_page
+
+
+def test_what_a_redraw_in_place_sets_holds_for_later_pages_and_slides(reviews, checks):
+    command("report out --checks checks.csv --title Spring --no-quotes")
+    first = page()
+    Path("checks.csv").unlink()
+    command("report out -o board.pptx")
+    command("report out -o board.html")
+    assert page("board.html") == first
+    assert Presentation("board.pptx").slides[0].shapes.title.text == "Spring"
+    half = (reviews["sentiment_food"] == "negative").sum() / 1200
+    assert charted("board.pptx", "What people complain about")["Food"] == pytest.approx(half, abs=0.005)
+
+
+def test_weights_that_are_set_in_place_hold_until_they_are_dropped(reviews):
+    stars = reviews["parsed_rating"]
+    for flags, rating in (("--weight stars", stars.dot(stars) / stars.sum()), ("--weight ''", stars.mean())):
+        command(f"report out {flags}")
+        command("report out")
+        assert pl.read_parquet("out/summary.parquet").filter(kind="all")["rating"][0] == pytest.approx(rating)
+
+
+@pytest.mark.parametrize("view", ["--where branch=Airport", "--since 2025-07", "--compare Airport Harbour"])
+def test_a_slice_and_its_title_are_for_one_report_but_its_checks_stay(checks, view):
+    command(f"report out {view} --title Narrow --checks checks.csv")
+    assert "<title>Narrow" in page()
+    command("report out")
+    assert "<title>Reviews</title>" in page()
+    assert "checked against the labels of 300" in page()
+
+
+def test_a_report_elsewhere_changes_nothing_in_the_folder_and_says_that_its_figures_differ(checks, caplog):
+    before = Path("out/run.json").read_bytes()
+    with caplog.at_level("INFO", notes.logger.name):
+        command("report out --title Board --no-quotes -o same.html")
+        assert "without -o" not in caplog.text
+        command("report out --checks checks.csv -o board.html")
+    assert "board.html has other checks than out keeps" in caplog.text
+    assert Path("out/run.json").read_bytes() == before
+
+
+def test_dropped_checks_take_their_warnings_with_them(checks):
+    command("report out")
+    unchecked = page()
+    with Path("checks.csv").open("a") as file:
+        file.write("900,Nobody wrote this,general,\n")
+    command("report out --checks checks.csv")
+    command("report out")
+    assert "are not among these reviews" in page()
+    with pytest.raises(AspectraError, match="only one"):
+        command("report out --no-checks --checks checks.csv")
+    command("report out --no-checks")
+    command("report out")
+    assert page() == unchecked
+
+
+def test_a_redraw_that_fails_keeps_none_of_its_settings(checks):
+    before = Path("out/run.json").read_bytes()
+    with pytest.raises(AspectraError, match="Nowhere"):
+        command("report out --checks checks.csv --title Spring --where branch=Nowhere")
+    assert Path("out/run.json").read_bytes() == before
+
+
+def test_a_renamed_reason_leaves_the_checks_and_the_title_of_the_last_redraw(checks):
+    command("report out --checks checks.csv --title Spring")
+    reason = pl.read_parquet("out/mentions.parquet")["reason"].drop_nulls()[0]
+    command(f"reasons out --rename '{reason}=Something else'")
+    assert "Something else" in page()
+    assert "<title>Spring</title>" in page()
+    assert "checked against the labels of 300" in page()
 
 
 def test_a_redrawn_report_keeps_what_the_run_was_given(fast_model, demo_file, tmp_path, monkeypatch):
@@ -76,16 +162,16 @@ def test_a_redrawn_report_keeps_what_the_run_was_given(fast_model, demo_file, tm
     fast_model.analyze(
         table, rating="rating", weight="weight", title="Spring", no_quotes=True, checks="checks.csv"
     ).save("out")
-    page = Path("out/report.html").read_text("utf-8")
-    assert "<title>Spring</title>" in page
-    assert "<blockquote" not in page
+    first = page()
+    assert "<title>Spring</title>" in first
+    assert "<blockquote" not in first
     assert overall("out/summary.csv", aspect="room")["share"] == 1
     assert overall("out/summary.csv", kind="all")["rating"] == pytest.approx(table["rating"].dot(table["weight"]) / 820)
     assert table["review"][0] not in json.dumps(json.loads(Path("out/run.json").read_bytes()))
 
     Path("checks.csv").unlink()
     command("report out")
-    assert Path("out/report.html").read_text("utf-8") == page
+    assert page() == first
     command("report out --quotes --weight ''")
-    assert "<blockquote" in Path("out/report.html").read_text("utf-8")
+    assert "<blockquote" in page()
     assert overall("out/summary.csv", kind="all")["rating"] == pytest.approx(table["rating"].mean())

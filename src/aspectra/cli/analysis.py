@@ -177,20 +177,23 @@ def report(
     ] = None,
     weight: o.Weight = None,
     title: o.Title = None,
-    no_quotes: Annotated[
-        bool | None, typer.Option("--no-quotes/--quotes", help="Leave the reviews' text out; else as the run did.")
-    ] = None,
+    no_quotes: o.QuotesOrNot = None,
     checks: o.Checks = None,
+    no_checks: o.NoChecks = False,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="PATH", help="An .html or .pptx file, or a folder; else in place."),
     ] = None,
     overwrite: o.Overwrite = False,
 ) -> None:
-    """Redraw the report and the summary, filtered or regrouped, or make slides, without analysing again."""
+    """Redraw the report and the summary, filtered or regrouped, or make slides, without analysing again.
+
+    Without -o, the folder keeps the checks, weights, title and choice of quotes for later reports and slides.
+    """
     from aspectra.cli.terminal import show_summary
     from aspectra.jobs.reporting import redraw
     from aspectra.report.statistics.selection import View
 
     view = View(by=tuple(by or ()), where=tuple(where or ()), since=since, until=until, period=period, compare=compare)
-    show_summary(*redraw(out, view, ReportOptions.among(locals()), output, weight=weight, overwrite=overwrite))
+    options = ReportOptions.among(locals())
+    show_summary(*redraw(out, view, options, output, weight=weight, no_checks=no_checks, overwrite=overwrite))

@@ -17,7 +17,7 @@ def _flag(panel: str, name: str, metavar: str | None, text: str, *aliases: str) 
 
 ReviewFiles = Annotated[
     list[Path],
-    typer.Argument(metavar="REVIEWS...", help="CSV, TSV, xlsx, JSON, JSON Lines, Parquet or text files, or a folder."),
+    typer.Argument(metavar="REVIEWS", help="CSV, TSV, xlsx, JSON, JSON Lines, Parquet or text files, or a folder."),
 ]
 ModelFolder = Annotated[Path, typer.Argument(metavar="MODEL", help="The folder that `fit` wrote, or OUT/model.")]
 AspectsFile = Annotated[Path, typer.Option("--aspects", metavar="FILE", help="A YAML file of aspects and their seeds.")]
@@ -65,6 +65,10 @@ Title = Annotated[str | None, _flag(_REPORT, "--title", "TEXT", "The report's he
 NoQuotes = Annotated[bool, _flag(_REPORT, "--no-quotes", None, "Leave the reviews' text out of the report.")]
 Checks = Annotated[
     Path | None, _flag(_REPORT, "--checks", "FILE", "Labels of randomly drawn reviews, which correct the counts.")
+]
+NoChecks = Annotated[bool, _flag(_REPORT, "--no-checks", None, "Drop the checks that the folder keeps.")]
+QuotesOrNot = Annotated[
+    bool | None, _flag(_REPORT, "--no-quotes/--quotes", None, "Leave the reviews' text out, or bring it back.")
 ]
 
 Out = Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="Where to write.")]

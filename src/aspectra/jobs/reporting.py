@@ -16,6 +16,7 @@ from aspectra.inputs.columns import find_column
 from aspectra.model.labels.checks import Checks, read_checks
 from aspectra.model.storage import MANIFEST, fingerprint
 from aspectra.outputs import Output, read_output
+from aspectra.outputs.record import weighted_by
 from aspectra.report.page import render_report
 from aspectra.report.statistics.checked import Checked, match_checks
 from aspectra.report.statistics.selection import View
@@ -36,6 +37,7 @@ class Report:
     warnings: Sequence[str]
     no_quotes: bool = False
     checked: Checked | None = None
+    check_warnings: Sequence[str] = ()  # apart from the others, since they come and go with the checks
     new_reasons: NewReasons = ()
 
     @classmethod
@@ -46,17 +48,22 @@ class Report:
             warnings=record["warnings"],
             no_quotes=record.get("no_quotes", False),
             checked=checks and Checked(np.array(checks["rows"], np.int64), np.array(checks["verdicts"], np.uint8)),
+            check_warnings=checks.get("warnings", ()) if checks else (),
             new_reasons=record.get("new_reasons", ()),
         )
 
     @property
     def record(self) -> dict[str, Any]:
-        checked = self.checked
+        checks = self.checked and {
+            "rows": self.checked.rows.tolist(),
+            "verdicts": self.checked.verdicts.tolist(),
+            "warnings": list(self.check_warnings),
+        }
         return {
             "title": self.title,
             "warnings": list(self.warnings),
             "no_quotes": self.no_quotes,
-            "checks": checked and {"rows": checked.rows.tolist(), "verdicts": checked.verdicts.tolist()},
+            "checks": checks,
             "new_reasons": list(self.new_reasons),
         }
 
@@ -67,17 +74,20 @@ class Report:
         return replace(
             self,
             title=options.title or self.title,
-            warnings=[*self.warnings, *warnings],
             no_quotes=self.no_quotes if options.no_quotes is None else options.no_quotes,
             checked=checked,
+            check_warnings=warnings if checks else self.check_warnings,
         )
+
+    def without_checks(self) -> Self:
+        return replace(self, checked=None, check_warnings=())
 
     def summary(self, parts: Parts, layout: Layout, view: View = _EVERYTHING) -> Summary:
         extras: dict[str, Any] = {"no_quotes": self.no_quotes, "checked": self.checked, "new_reasons": self.new_reasons}
         return summarise(parts, layout, view, **extras)
 
     def page(self, summary: Summary) -> str:
-        return render_report(summary, title=self.title, warnings=self.warnings)
+        return render_report(summary, title=self.title, warnings=[*self.warnings, *self.check_warnings])
 
     def slides(self, summary: Summary) -> bytes:
         from aspectra.report.slides import render_slides  # python-pptx is slow to import
@@ -91,12 +101,23 @@ def checks_in(options: ReportOptions, aspects: Sequence[str], taught: Collection
 
 
 def redraw(
-    folder: Path, view: View, options: ReportOptions, to: Path | None, *, weight: str | None, overwrite: bool
+    folder: Path,
+    view: View,
+    options: ReportOptions,
+    to: Path | None,
+    *,
+    weight: str | None,
+    no_checks: bool,
+    overwrite: bool,
 ) -> tuple[Summary, Path]:
     """A new report and summary, or slides, from the tables of a finished output. Also gives the report's path.
 
-    A `weight` of None keeps that of the run, and an empty one drops it.
+    A `weight` of None keeps that of the folder, and an empty one drops it. A redraw in place stores the weight and the
+    options, so that later reports and slides agree with it. The view is for this report alone, and so is the title of
+    a slice or a comparison, which would misname a report on all reviews.
     """
+    if no_checks and options.checks:
+        raise AspectraError("--checks gives checks, and --no-checks drops them. Give only one of the two.")
     output, ending = read_output(folder), to.suffix.lower() if to and not to.is_dir() else ""
     if ending in _NOT_WRITTEN:
         raise AspectraError(f"-o {to}: a report is an .html page or {SLIDES} slides. For a PDF, print the page.")
@@ -109,14 +130,22 @@ def redraw(
         column = find_column(weight, layout.input_columns, "--weight") if weight else None
         layout = replace(layout, columns=replace(layout.columns, weight=column))
     checks = checks_in(options, layout.aspects, _taught(output) if options.checks else ())
-    report = Report.stored_in(output.record).changed_by(options, checks, output.parts, layout)
+    stored = Report.stored_in(output.record)
+    report = (stored.without_checks() if no_checks else stored).changed_by(options, checks, output.parts, layout)
     summary = report.summary(output.parts, layout, view)
+    reweighted = weighted_by(output.record, layout.columns.weight)
     if to and ending == SLIDES:
-        folders.write_atomically(to, report.slides(summary))
-        return summary, to
-    return summary, output.replace_report(
-        summary=summary.table, report=report.page(summary), to=to, overwrite=overwrite
-    )
+        folders.write_atomically(path := to, report.slides(summary))
+    else:
+        kept = (replace(report, title=stored.title) if view.is_narrowed else report).record | reweighted
+        page = report.page(summary)
+        path = output.replace_report(summary=summary.table, report=page, to=to, overwrite=overwrite, kept=kept)
+    if to and (reweighted or report.record["checks"] != stored.record["checks"]):
+        notes.inform(
+            f"{path} has other {'weights' if reweighted else 'checks'} than {folder} keeps, so its figures differ from "
+            "those of other reports and slides. To change them for all, run this once without -o."
+        )
+    return summary, path
 
 
 def _taught(output: Output) -> list[str]:

@@ -1,6 +1,6 @@
 """A finished output folder: reading its tables back, and giving it a new report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -46,10 +46,21 @@ class Output:
             if not cursor.at_end():
                 raise self._damaged(table, "it has rows that belong to no review")
 
-    def replace_report(self, *, summary: pl.DataFrame, report: str, to: Path | None, overwrite: bool = False) -> Path:
-        """Write a new report and summary, in place or to an .html file or a folder. Returns the report's path."""
+    def replace_report(
+        self,
+        *,
+        summary: pl.DataFrame,
+        report: str,
+        to: Path | None,
+        overwrite: bool = False,
+        kept: Mapping[str, Any] | None = None,
+    ) -> Path:
+        """Write a new report and summary, in place or to an .html file or a folder. Returns the report's path.
+
+        In place, the entries of `kept` go into run.json in the same step.
+        """
         if to is None:
-            self._replace_in_place(summary, report)
+            self._replace_in_place(summary, report, kept or {})
             return self.folder / REPORT
         report_path, summary_path = self.check_report_target(to, overwrite=overwrite)
         with folders.staged_file(report_path) as new_report, folders.staged_file(summary_path) as new_summary:
@@ -75,7 +86,7 @@ class Output:
     def _stored_schemas(self) -> dict[str, pl.Schema]:
         return stored_schemas(self.layout, self.record["format_version"])
 
-    def _replace_in_place(self, summary: pl.DataFrame, report: str) -> None:
+    def _replace_in_place(self, summary: pl.DataFrame, report: str, kept: Mapping[str, Any]) -> None:
         folders.check_writable(self.folder)
         with locked(self.folder), folders.writing_to(self.folder), folders.temporary_folder(self.folder) as staged:
             current = load_record(self.folder)
@@ -87,7 +98,7 @@ class Output:
             else:
                 write_summary(staged / summary_name, self._format, summary)
             (staged / REPORT).write_bytes(report.encode())
-            write_record(staged, current | {"counts": current["counts"] | {"summary": summary.height}})
+            write_record(staged, current | {**kept, "counts": current["counts"] | {"summary": summary.height}})
             folders.swap_in(staged, self.folder, marker=RECORD, replacing=[summary_name, REPORT, RECORD])
 
     def _rewrite_workbook(self, path: Path, summary: pl.DataFrame, current: dict[str, Any]) -> None:
@@ -172,7 +183,7 @@ def _was_changed(folder: Path, record: dict[str, Any], name: str) -> bool:
 
 
 def _without_report(record: dict[str, Any]) -> dict[str, Any]:
-    """The entries of run.json that a new report leaves as they are."""
+    """The entries of run.json that a new report rests on."""
     return record | {"file_sizes": None, "counts": record.get("counts", {}) | {"summary": None}}
 
 

@@ -52,5 +52,13 @@ def stored_layout(record: dict[str, Any]) -> Layout:
     return Layout(**stored)
 
 
+def weighted_by(record: dict[str, Any], column: str | None) -> dict[str, Any]:
+    """The entry of run.json that gives the output another weight column; none if it has this one."""
+    layout = record["layout"]
+    if layout["columns"].get("weight") == column:
+        return {}
+    return {"layout": layout | {"columns": layout["columns"] | {"weight": column}}}
+
+
 def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
     return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}

@@ -32,6 +32,11 @@ class View:
     period: str | None = None
     compare: tuple[str, str] | None = None
 
+    @property
+    def is_narrowed(self) -> bool:
+        """Whether the report is about a slice or a comparison, and not simply about all reviews."""
+        return bool(self.where or self.since or self.until or self.compare)
+
 
 @dataclass(frozen=True)
 class Side:
