@@ -22,10 +22,12 @@ from aspectra.report.sentences import (
 from aspectra.report.side_by_side import listed_differences
 from aspectra.report.statistics.groups import Grouping
 from aspectra.report.statistics.lately import Move
+from aspectra.report.statistics.subjects import Subject
 from aspectra.report.statistics.summary import Summary
 from aspectra.report.statistics.topics import Topic
 from aspectra.report.statistics.trends import Change
 from aspectra.report.wording import (
+    AS_READ,
     band_names,
     counted,
     listed,
@@ -53,7 +55,16 @@ def findings(summary: Summary) -> list[Finding]:
     found += [*_low_ratings(summary), *_uncovered(summary), *differences[1:2], *in_time[2:]]
     among = f" (reviews with {name})" if (name := slice_name(summary.view)) else ""
     among = among.replace("with from", "from").replace("with until", "until")
-    return [replace(one, headline=one.headline + among) for one in found][:MOST_FINDINGS]
+    return [_marked(replace(one, headline=one.headline + among), summary) for one in found[:MOST_FINDINGS]]
+
+
+def _marked(finding: Finding, summary: Summary) -> Finding:
+    """Beside corrected shares of an aspect, any others of it would seem to contradict them."""
+    subject = finding.counted and finding.counted.subject
+    is_of_aspect = isinstance(subject, str) or (isinstance(subject, Subject) and subject.kind in ("aspect", "parent"))
+    if summary.is_corrected and not finding.is_corrected and (is_of_aspect or finding.section == "comparison"):
+        return replace(finding, detail=f"{finding.detail} {AS_READ}")
+    return finding
 
 
 def reasons_of(summary: Summary, aspect: str, tone: str) -> list[Topic]:
@@ -104,7 +115,7 @@ def _blame_and_praise(summary: Summary) -> list[Finding]:
     fix, blame, praise = _what_to_fix(summary), _most(summary, "complaint"), _most(summary, "praise")
     if fix or not (blame and praise and blame.counted and praise.counted):
         return [finding for finding in (fix or blame, praise) if finding]
-    if blame.counted.subject != praise.counted.subject:
+    if blame.counted.subject != praise.counted.subject or blame.is_corrected:  # shares among mentions are as read
         return [blame, praise]
     # What is mentioned most often leads both counts. That is one finding, and shares among mentions say more.
     row = _row(summary, str(blame.counted.subject))
@@ -139,8 +150,10 @@ def _what_to_fix(summary: Summary) -> Finding | None:
         return None
     top, unit = costly[0], rating_unit(summary.layout.columns.rating_scale)
     row = _row(summary, top.aspect)
+    is_corrected = "complaint_share" in (row["corrected"] or "")
+    who = "As read, they" if is_corrected and not top.are_stars_corrected else "They"
     detail = (
-        f"{percent(row['complaint_share'])} of {_base(summary)} complain about {spaced(top.aspect)}. They give "
+        f"{percent(row['complaint_share'])} of {_base(summary)} complain about {spaced(top.aspect)}. {who} give "
         f"{number(top.rating.value, 1)} {unit} on average, {number(-top.stars_per_complaint.value, 1)} less than "
         "reviews that are otherwise alike."
     )
@@ -154,6 +167,7 @@ def _what_to_fix(summary: Summary) -> Finding | None:
         detail + _tie(close),
         "impact",
         Counted(row["complaints"], top.aspect, "complaint"),
+        is_corrected,
     )
 
 
@@ -171,7 +185,8 @@ def _most(summary: Summary, tone: str) -> Finding | None:
     )
     close = [spaced(row["aspect"]) for row, share in zip(leaders, shares, strict=True) if _is_close(shares[0], share)]
     headline = "The most praise goes to" if tone == "praise" else "The most complaints are about"
-    return Finding(f"{headline} {_leaders(close)}", detail + _tie(close), "aspects", Counted(top[column], aspect, tone))
+    reviews, is_corrected = Counted(top[column], aspect, tone), f"{tone}_share" in (top["corrected"] or "")
+    return Finding(f"{headline} {_leaders(close)}", detail + _tie(close), "aspects", reviews, is_corrected)
 
 
 def _most_often(summary: Summary, aspect: str, tone: str) -> str:

@@ -137,10 +137,11 @@ def _checks(summary: Summary) -> str:
     verbs = listed(
         [verb for verb, own in zip(("mention", "blame", "praise"), MEASURES, strict=True) if own in corrected]
     )
+    costs = ", and what complaints cost," * any(impact.is_share_corrected for impact in summary.impacts)
     return (
         f"A program read the reviews, and was checked against the labels of {correction.checked:,} drawn at random"
-        f"{scores} The overall shares that {verbs} an aspect are corrected by these checks, and their ranges include "
-        "misreading. All other figures are as read."
+        f"{scores} The overall shares that {verbs} an aspect{costs} are corrected by these checks. All other figures "
+        "are “as read”: the program's own counts, whose ranges leave misreading out."
     )
 
 

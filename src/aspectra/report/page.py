@@ -18,7 +18,7 @@ from aspectra.report.findings import reasons_of
 from aspectra.report.front import front
 from aspectra.report.links import Counted, Links
 from aspectra.report.side_by_side import side_by_side
-from aspectra.report.statistics import groups, impact
+from aspectra.report.statistics import corrected_impact, groups, impact
 from aspectra.report.statistics.held import MOST_BYTES
 from aspectra.report.statistics.quotes import Quote, Quotes
 from aspectra.report.statistics.summary import Summary
@@ -77,7 +77,7 @@ def render_report(summary: Summary, *, title: str, warnings: Sequence[str]) -> s
     if summary.held:
         data, held = explorer_data(summary, summary.held, quoted, MOST_BYTES - _ENDING_BYTES - len(body.encode()))
     ending = _environment().get_template("ending.html")
-    return body + ending.render(data=Markup(data), held=held, reviews=summary.reviews, script=Markup(script))
+    return body + ending.render(data=Markup(data), held=held, summary=summary, script=Markup(script))
 
 
 def in_reading_order(summary: Summary) -> list[dict[str, Any]]:
@@ -123,6 +123,7 @@ def _environment() -> Environment:
         "FEWEST_MENTIONS": groups.FEWEST_MENTIONS,
         "MAX_COUNTED": groups.MAX_COUNTED,
         "FEWEST_COMPLAINTS": impact.FEWEST_COMPLAINTS,
+        "FEWEST_CHECKED_COMPLAINTS": corrected_impact.FEWEST_CHECKED_COMPLAINTS,
         "FEWEST_IN_PERIOD": timeline.FEWEST_REVIEWS,
         "version": __version__,
     }

@@ -38,6 +38,7 @@ class Finding:
     detail: str
     section: str  # where its figures are
     counted: Counted | None = None
+    is_corrected: bool = False  # its shares, by checks
 
 
 def subject_name(subject: Subject) -> str:

@@ -10,7 +10,17 @@ from aspectra.report.statistics.groups import Grouping
 from aspectra.report.statistics.summary import Summary
 from aspectra.report.statistics.topics import Topic
 from aspectra.report.timeline import FEWEST_REVIEWS, timeline
-from aspectra.report.wording import capital, clause_of, counted, loss_decimals, name, rating_unit, spaced
+from aspectra.report.wording import (
+    AS_READ,
+    capital,
+    clause_of,
+    counted,
+    listed,
+    loss_decimals,
+    name,
+    rating_unit,
+    spaced,
+)
 
 _MOST_BARS, _MOST_LINES, _MOST_GROUPINGS = 10, 3, 2
 _PERCENT = "0.0%"
@@ -40,7 +50,7 @@ def render_slides(summary: Summary, *, title: str) -> bytes:
 def _topics(slides: Deck, summary: Summary, first: Front, topics: list[Topic], title: str, colour: str) -> None:
     if not (topics := topics[:_MOST_BARS]):
         return
-    slides.slide(title, f"Share of {counted(summary.reviews, 'review')} that say it.")
+    slides.slide(title, f"Share of {counted(summary.reviews, 'review')} that say it.{_as_read(summary)}")
     tags = [first.tags.get(topic.subject, "?") for topic in topics]
     names = [
         capital(name(topic.name)) + ("" if tag.endswith("?") else f" ({tag})")
@@ -64,7 +74,9 @@ def _quotes(slides: Deck, summary: Summary, first: Front) -> None:
 def _aspects(slides: Deck, summary: Summary) -> None:
     if not (rows := [row for row in in_reading_order(summary) if row["reviews"]][:_MOST_BARS]):
         return
-    slides.slide("What people complain about, and what they praise", f"Share of {counted(summary.reviews, 'review')}.")
+    uncorrected = [row["aspect"] for row in rows if "complaint_share" not in (row["corrected"] or "")]
+    note = f"Share of {counted(summary.reviews, 'review')}.{_corrected(summary, len(rows), uncorrected)}"
+    slides.slide("What people complain about, and what they praise", note)
     series = {"Complain": [row["complaint_share"] for row in rows], "Praise": [row["praise_share"] for row in rows]}
     slides.bars([_label(row["aspect"]) for row in rows], series, [deck.NEGATIVE, deck.POSITIVE], _PERCENT)
 
@@ -76,6 +88,10 @@ def _impact(slides: Deck, summary: Summary) -> None:
     if not impacts:
         return
     note = f"{measure} that go with complaints about each aspect. Association, not cause; grey bars could be chance."
+    note += _corrected(summary, len(impacts), [impact.aspect for impact in impacts if not impact.is_share_corrected])
+    if as_read := [spaced(one.aspect) for one in impacts if one.is_share_corrected and not one.are_stars_corrected]:
+        which = f" for {listed(as_read)}" if len(as_read) < len(impacts) else ""
+        note += f" The ratings behind the bars are as read{which}."
     slides.slide("What to fix first", note)
     slides.bars(
         [_label(impact.aspect) for impact in impacts],
@@ -100,7 +116,7 @@ def _over_time(slides: Deck, summary: Summary) -> None:
     told = [one for one in summary.trends.changes if one.subject.kind == "all" or one.subject.name in aspects]
     slides.slide(
         describe_change(told[0], summary).headline if told else "Over time",
-        f"A {period} with fewer than {FEWEST_REVIEWS} reviews is left blank.",
+        f"A {period} with fewer than {FEWEST_REVIEWS} reviews is left blank.{_as_read(summary)}",
     )
     shares = {
         _label(aspect): [
@@ -130,7 +146,9 @@ def _groups(slides: Deck, summary: Summary, grouping: Grouping) -> None:
     if len(shown) < len(ranked):
         note += f" The {half} worst and {half} best of {len(ranked):,}."
     by = f"By {column_name(grouping.by, summary.layout)}"
-    slides.slide(f"{by}: {describe_difference(differences[0]).headline}" if differences else by, note)
+    slides.slide(
+        f"{by}: {describe_difference(differences[0]).headline}" if differences else by, note + _as_read(summary)
+    )
     slides.bars(
         [name(row["group"]) for row in shown],
         {"Praise less complaints": [100 * row["net_sentiment"] for row in shown]},
@@ -144,7 +162,10 @@ def _comparison(slides: Deck, summary: Summary) -> None:
     if not (comparison := summary.comparison):
         return
     shifts = comparison.shifts[:_MOST_BARS]
-    slides.slide(describe_comparison(comparison, summary).headline, "Share of each side's reviews that complain.")
+    slides.slide(
+        describe_comparison(comparison, summary).headline,
+        f"Share of each side's reviews that complain.{_as_read(summary)}",
+    )
     series = {
         f"{side_name(side)} ({counted(reviews, 'review')})": [shift.complaint_share[place].value for shift in shifts]
         for place, (side, reviews) in enumerate(zip(comparison.sides, comparison.reviews, strict=True))
@@ -152,6 +173,16 @@ def _comparison(slides: Deck, summary: Summary) -> None:
     slides.bars(
         [_label(shift.aspect) for shift in shifts], series, [deck.PLAIN, deck.NEGATIVE][: len(series)], _PERCENT
     )
+
+
+def _as_read(summary: Summary) -> str:
+    return f" {AS_READ}" if summary.is_corrected else ""
+
+
+def _corrected(summary: Summary, shown: int, uncorrected: list[str]) -> str:
+    if len(uncorrected) == shown:
+        return _as_read(summary)
+    return f" Corrected by the checks{f', except for {listed(list(map(spaced, uncorrected)))}' if uncorrected else ''}."
 
 
 def _label(aspect: str) -> str:

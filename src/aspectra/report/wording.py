@@ -17,6 +17,7 @@ _LONGEST_NAME = 80
 _LINE_BREAK_TAG = re.compile(r"</?(?:br|p)\s?/?>", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")  # controls and the like
+AS_READ = "These figures are as read."
 
 
 def percent(share: float | None) -> str:

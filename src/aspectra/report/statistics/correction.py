@@ -46,6 +46,14 @@ class Correction:
     agreement: dict[str, tuple[int, int, int]]
 
 
+@dataclass(frozen=True)
+class CheckedReviews:
+    read: Verdicts  # (reviews, aspects)
+    labelled: Verdicts  # where a label leaves the aspect or its sentiment open, the reading stands
+    ratings: Floats
+    weights: Floats
+
+
 def corrected_share(found: Yes, labelled: Yes, weights: Floats, population: Population) -> Figure:
     """The arrays are of the checked reviews.
 
@@ -88,6 +96,7 @@ class Corrector:
         self._counted = np.zeros((len(MEASURES), len(subjects)))
         self._found = np.zeros_like(checked.verdicts)
         self._weights = np.zeros(len(checked.rows))  # stays 0 for a check that is not used
+        self._ratings = np.zeros(len(checked.rows))
 
     def add(self, block: Block, weights: Floats | None = None) -> None:
         weights = np.ones(len(block.reviews)) if weights is None else weights
@@ -99,6 +108,13 @@ class Corrector:
         self._counted += [weights @ ((of_subjects & bit) > 0) for bit in MEASURES.values()]
         _, here, there = np.intersect1d(block.reviews["row"].to_numpy(), self._checked.rows, return_indices=True)
         self._found[there], self._weights[there] = block.verdicts[here], (weights * has_text.to_numpy())[here]
+        self._ratings[there] = block.ratings[here]
+
+    def reviews(self) -> CheckedReviews:
+        is_used = self._weights > 0
+        read, labels = self._found[is_used], self._checked.verdicts[is_used]
+        labelled = np.where(labels & UNJUDGED, read, np.where(labels & UNSIGNED, labels | read, labels))
+        return CheckedReviews(read, labelled, self._ratings[is_used], self._weights[is_used])
 
     def result(self) -> Correction:
         is_used = self._weights > 0

@@ -1,5 +1,7 @@
 """Everything that is counted, in one pass over the blocks of a result."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -10,10 +12,11 @@ from aspectra.errors import AspectraError
 from aspectra.report.statistics.blocks import MENTIONED, Block, Verdicts, verdict_bits
 from aspectra.report.statistics.checked import Checked
 from aspectra.report.statistics.comparison import Comparer
+from aspectra.report.statistics.corrected_impact import corrected_impacts
 from aspectra.report.statistics.correction import Corrector
 from aspectra.report.statistics.counts import Tally, observe
 from aspectra.report.statistics.groups import MAX_COUNTED
-from aspectra.report.statistics.impact import ImpactFinder
+from aspectra.report.statistics.impact import Impact, ImpactFinder
 from aspectra.report.statistics.low_ratings import LowRatingCounter
 from aspectra.report.statistics.scales import NPS_RANGE, NPS_SCALE, bands
 from aspectra.report.statistics.selection import Selection, suggest
@@ -42,6 +45,7 @@ class FirstPass:
         sides = selection.sides
         self.comparer = Comparer(sides, self.subjects, len(self.topics), self._scale) if sides else None
         self.corrector = Corrector(checked, layout, self.subjects) if checked else None
+        self._rated_corrector = Corrector(checked, layout, self.subjects) if checked and self._scale else None
 
     def add(self, block: Block) -> None:
         told = self.topics.add(block)
@@ -59,24 +63,34 @@ class FirstPass:
         with_seeds = combined(self._verdicts_of(block, pl.col("seeds") != ""), self.subjects) & MENTIONED
         self.seeded += with_seeds.T @ sums_of(block.weights)
         self.low_ratings.add(block, seen)
-        for finder, ratings in self._finders(block):
+        for finder, ratings in self._finders(block.ratings):
             finder.add(block.verdicts, ratings, block.weights)
         if self.comparer:
             self.comparer.add(block, seen)
         if self.corrector:
             self.corrector.add(block, block.weights)
+        if self._rated_corrector:
+            self._rated_corrector.add(block, block.weights * ~np.isnan(block.ratings))
         self.terms.add(block)
 
     def add_errors(self, block: Block) -> None:
         """The regressions' part of the second pass."""
-        for finder, ratings in self._finders(block):
+        for finder, ratings in self._finders(block.ratings):
             finder.add_errors(block.verdicts, ratings, block.weights)
         if self.comparer:
             self.comparer.add_errors(block)
 
-    def _finders(self, block: Block) -> list[tuple[ImpactFinder, Floats]]:
-        pairs = (self.impact, block.ratings), (self.nps_impact, 100 * bands(block.ratings, self._scale))
-        return [(finder, ratings) for finder, ratings in pairs if finder]
+    def impacts(self, finder: ImpactFinder | None) -> list[Impact]:
+        """After both passes; corrected if there are checks."""
+        if not (finder and self._rated_corrector):
+            return finder.result() if finder else []
+        checks = self._rated_corrector.reviews()
+        checks = replace(checks, ratings=dict(self._finders(checks.ratings))[finder])
+        return corrected_impacts(finder, self._rated_corrector.result(), checks)
+
+    def _finders(self, ratings: Floats) -> list[tuple[ImpactFinder, Floats]]:
+        pairs = (self.impact, ratings), (self.nps_impact, 100 * bands(ratings, self._scale))
+        return [(finder, own) for finder, own in pairs if finder]
 
     def _verdicts_of(self, block: Block, mentions: pl.Expr) -> Verdicts:
         """The verdicts that the reviews would have with only these mentions."""

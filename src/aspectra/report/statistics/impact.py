@@ -23,6 +23,7 @@ from aspectra.report.statistics.weighting import (
     mean,
     mean_figure,
     moments_of,
+    share,
     share_figure,
     variance_of_mean,
     varies,
@@ -42,6 +43,22 @@ class Impact:
     stars_per_complaint: Figure  # negative where complaints go with lower ratings
     stars_lost: Figure  # from the average rating
     beyond_chance: bool
+    is_share_corrected: bool = False  # by checks, and with it the stars lost
+    are_stars_corrected: bool = False  # those per complaint, and the rating
+
+
+@dataclass(frozen=True)
+class Means:
+    """The values of an `Impact` for every subject, however few complain."""
+
+    share: Floats
+    rating: Floats
+    stars: Floats
+    lost: Floats
+
+
+def ranked(impacts: Sequence[Impact]) -> list[Impact]:
+    return sorted(impacts, key=lambda impact: -round(impact.stars_lost.value, 9))
 
 
 def predictors(verdicts: Verdicts, families: Sequence[Subject]) -> Floats:
@@ -100,29 +117,30 @@ class ImpactFinder:
     """Gathers the impacts on some rating in the two passes of `Regression`. A rating of NaN leaves a review out."""
 
     def __init__(self, subjects: Sequence[Subject], scale: Scale) -> None:
-        self._subjects, self._families, self._scale = subjects[:-1], families_of(subjects), scale
+        self.subjects = [subject for subject in subjects if subject.kind != "all"]
+        self._families, self.scale = families_of(subjects), scale
         self._regression = Regression(1 + 2 * len(self._families))
         family_of = {member: place for place, family in enumerate(self._families, 1) for member in family.members}
-        self._family = [family_of[subject.members[0]] for subject in self._subjects]  # its predictor's place
+        self._family = [family_of[subject.members[0]] for subject in self.subjects]  # its predictor's place
         self._rated = np.zeros(MOMENTS)
         # Moments for each subject: of its complainers' ratings and shortfalls, and of its part in all reviews.
-        self._ratings, self._shortfalls, self._parts = np.zeros((3, len(self._subjects), MOMENTS))
+        self._ratings, self._shortfalls, self._parts = np.zeros((3, len(self.subjects), MOMENTS))
 
     def add(self, verdicts: Verdicts, ratings: Floats, weights: Floats) -> None:
         verdicts, ratings, weights = _rated(verdicts, ratings, weights)
         self._regression.add(predictors(verdicts, self._families), ratings, weights)
         moments = moments_of(ratings, weights)
         self._rated += moments.sum(axis=0)
-        self._ratings += (combined(verdicts, self._subjects) & COMPLAINT > 0).T @ moments
+        self._ratings += (combined(verdicts, self.subjects) & COMPLAINT > 0).T @ moments
 
     def add_errors(self, verdicts: Verdicts, ratings: Floats, weights: Floats) -> None:
         verdicts, ratings, weights = _rated(verdicts, ratings, weights)
         x, coefficients = predictors(verdicts, self._families), self._regression.coefficients
         self._regression.add_errors(x, ratings, weights)
-        if len(self._families) == len(self._subjects):
+        if len(self._families) == len(self.subjects):
             return
         residuals, named = ratings - x @ coefficients, self._named(verdicts)
-        for place, (subject, family) in enumerate(zip(self._subjects, self._family, strict=True)):
+        for place, (subject, family) in enumerate(zip(self.subjects, self._family, strict=True)):
             shortfall = -coefficients[family] - residuals
             complains = (verdicts[:, subject.members] & COMPLAINT).any(axis=1)
             own, in_family = (named[:, one.members].sum(axis=1) for one in (subject, self._families[family - 1]))
@@ -132,44 +150,57 @@ class ImpactFinder:
     def _named(self, verdicts: Verdicts) -> NDArray[np.bool_]:
         """The aspects that each review blames, less any whose own child it blames too: that says more."""
         blamed = verdicts & COMPLAINT > 0
-        named, members = blamed.copy(), {subject.name: subject.members for subject in self._subjects}
-        for subject in self._subjects:
+        named, members = blamed.copy(), {subject.name: subject.members for subject in self.subjects}
+        for subject in self.subjects:
             if subject.kind == "aspect" and subject.parent == f"{subject.name} (total)":
                 (own,) = subject.members
                 named[:, own] &= ~blamed[:, [one for one in members[subject.parent] if one != own]].any(axis=1)
         return named
 
+    @property
+    def is_determined(self) -> NDArray[np.bool_]:
+        return self._regression.is_determined[self._family]
+
+    def means(self) -> Means:
+        shares, stars = share(self._ratings, self._rated), self._regression.coefficients[self._family]
+        is_child = np.array([subject.parent is not None for subject in self.subjects])
+        return Means(
+            share=shares,
+            rating=mean(self._ratings),
+            stars=np.where(is_child, -mean(self._shortfalls), stars),
+            lost=np.where(is_child, mean(self._parts), -stars * shares),
+        )
+
     def result(self) -> list[Impact]:
         """Those with enough complaints to judge, the costliest first. None where all ratings are the same."""
-        complaints, is_determined = self._ratings[:, 0], self._regression.is_determined[self._family]
+        complaints, means = self._ratings[:, 0], self.means()
         rarer = np.minimum(complaints, self._rated[0] - complaints)
-        roots = np.array([self._subjects.index(self._families[family - 1]) for family in self._family])
-        usable = is_determined & (np.minimum(rarer, rarer[roots]) >= FEWEST_COMPLAINTS) & varies(self._rated)
+        roots = np.array([self.subjects.index(self._families[family - 1]) for family in self._family])
+        usable = self.is_determined & (np.minimum(rarer, rarer[roots]) >= FEWEST_COMPLAINTS) & varies(self._rated)
         judged = np.flatnonzero(usable).tolist()
-        found = [self._impact(place, roots[place], rarer[place] - 1, len(judged)) for place in judged]
-        return sorted(found, key=lambda impact: -round(impact.stars_lost.value, 9))
+        return ranked([self._impact(place, roots[place], means, rarer[place] - 1, len(judged)) for place in judged])
 
-    def _impact(self, place: int, root: int, freedom: float, tests: int) -> Impact:
+    def _impact(self, place: int, root: int, means: Means, freedom: float, tests: int) -> Impact:
         """freedom: the estimate is in effect a mean over the reviews that complain."""
-        subject, family, rated = self._subjects[place], self._family[place], self._rated
-        share = share_figure(self._ratings[place, :SUMS], rated[:SUMS])
-        stars, variance = self._regression.coefficients[family], self._regression.covariance[family, family]
+        subject, family, rated = self.subjects[place], self._family[place], self._rated
+        complain = share_figure(self._ratings[place, :SUMS], rated[:SUMS])
+        stars, variance = means.stars[place], self._regression.covariance[family, family]
         t = stdtrit(freedom, 0.975)
-        lost = -stars * share.value
-        lost_margin = np.hypot(share.value * t * np.sqrt(max(variance, 0)), stars * (share.high - share.low) / 2)
+        lost_margin = np.hypot(
+            complain.value * t * np.sqrt(max(variance, 0)), stars * (complain.high - complain.low) / 2
+        )
         if place != root:
             # The doubt about the like reviews, which all of a family share.
             shared = max(variance - variance_of_mean(self._shortfalls[root]), 0)
-            stars, variance = -mean(self._shortfalls[place]), variance_of_mean(self._shortfalls[place]) + shared
-            lost = mean(self._parts[place])
-            lost_margin = Z * np.sqrt(variance_of_mean(self._parts[place]) + share.value**2 * shared)
+            variance = variance_of_mean(self._shortfalls[place]) + shared
+            lost_margin = Z * np.sqrt(variance_of_mean(self._parts[place]) + complain.value**2 * shared)
         error = np.sqrt(max(variance, 1e-18))
         return Impact(
             aspect=str(subject.name),
             parent=subject.parent,
-            complaint_share=share,
-            rating=mean_figure(self._ratings[place], self._scale),
+            complaint_share=complain,
+            rating=mean_figure(self._ratings[place], self.scale),
             stars_per_complaint=Figure.around(stars, t * error, self._ratings[place, 0]),
-            stars_lost=Figure.around(lost, lost_margin, rated[0]),
+            stars_lost=Figure.around(means.lost[place], lost_margin, rated[0]),
             beyond_chance=bool(2 * stdtr(freedom, -abs(stars) / error) * tests < FALSE_ALARM),
         )

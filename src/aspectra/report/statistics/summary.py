@@ -66,6 +66,11 @@ class Summary:
     def reviews(self) -> int:
         return int(self.overall["base"][-1])
 
+    @property
+    def is_corrected(self) -> bool:
+        """Whether checks have corrected any figure. Then the others are marked "as read"."""
+        return bool(self.correction and any(self.correction.figures.values()))
+
     def reasons(self, tone: str) -> list[Topic]:
         return [topic for topic in self.topics if topic.subject.kind == "reason" and topic.subject.tone == tone]
 
@@ -165,8 +170,8 @@ def summarise(
             groupings=groupings,
             trends=over_time,
             lately=moves(days, counted.days.counts, over_time.drawn, told, subjects[-1], scale) if over_time else None,
-            impacts=counted.impact.result() if counted.impact else [],
-            nps_impacts=counted.nps_impact.result() if counted.nps_impact else [],
+            impacts=counted.impacts(counted.impact),
+            nps_impacts=counted.impacts(counted.nps_impact),
             low_ratings=counted.low_ratings.result(told),
             comparison=counted.comparer.result(of_topics) if counted.comparer else None,
             correction=correction,

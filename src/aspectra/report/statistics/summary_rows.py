@@ -30,13 +30,16 @@ _MEASURES = (
     | {"other_base": pl.Int64(), "beyond_chance": pl.Boolean()}
 )
 _SHARED = dict.fromkeys(["base", "reviews", "praise", "complaints"], pl.Int64())  # with the rows of shares
+_CORRECTED = {"corrected": pl.String()}
 Row = dict[str, Any]
 
 
 def summary_table(shares: Sequence[pl.DataFrame], measures: Sequence[Row]) -> pl.DataFrame:
     """The rows of shares, then the single measures. The columns are the same whatever the result holds."""
     frame = pl.DataFrame(schema=_KEYS | dict(shares[0].schema) | _MARKS)
-    table = pl.concat([frame, *shares, pl.DataFrame(measures, _KEYS | _SHARED | _MEASURES)], how="diagonal")
+    table = pl.concat(
+        [frame, *shares, pl.DataFrame(measures, _KEYS | _SHARED | _CORRECTED | _MEASURES)], how="diagonal"
+    )
     return table.with_columns(pl.col(pl.Float64).round(_DECIMALS) + 0.0)  # adding 0 turns -0.0 into 0.0
 
 
@@ -69,14 +72,19 @@ def _contrast_row(kind: str, contrast: Contrast, **more: Any) -> Row:
 
 
 def impact_rows(impacts: Sequence[Impact], nps_impacts: Sequence[Impact]) -> Iterator[Row]:
+    def row(impact: Impact, measure: str, figure: Figure, is_corrected: bool, **more: Any) -> Row:
+        return _row(
+            "impact", measure, figure, aspect=impact.aspect, corrected=measure if is_corrected else None, **more
+        )
+
     for impact in impacts:
-        yield _row("impact", "complaint_share", impact.complaint_share, aspect=impact.aspect)
-        yield _row("impact", "rating_of_complaints", impact.rating, aspect=impact.aspect)
+        yield row(impact, "complaint_share", impact.complaint_share, impact.is_share_corrected)
+        yield row(impact, "rating_of_complaints", impact.rating, impact.are_stars_corrected)
     for unit, found in (("stars", impacts), ("nps", nps_impacts)):
         for impact in found:
-            keys: Row = {"aspect": impact.aspect, "beyond_chance": impact.beyond_chance}
-            yield _row("impact", f"{unit}_per_complaint", impact.stars_per_complaint, **keys)
-            yield _row("impact", f"{unit}_lost", impact.stars_lost, **keys)
+            keys: Row = {"beyond_chance": impact.beyond_chance}
+            yield row(impact, f"{unit}_per_complaint", impact.stars_per_complaint, impact.are_stars_corrected, **keys)
+            yield row(impact, f"{unit}_lost", impact.stars_lost, impact.is_share_corrected, **keys)
 
 
 def change_rows(trends: Trends) -> Iterator[Row]:
