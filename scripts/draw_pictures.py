@@ -55,7 +55,7 @@ def draw(page: Page) -> None:
     run("report out --checks checks.csv")
     save(section(page, "#aspects"), "corrected.png")
 
-    run("report out --checks checks.csv -o slides.pptx")
+    run("report out -o slides.pptx")
     subprocess.run(["soffice", "--headless", "--convert-to", "pdf", "slides.pptx"], check=True)
     one_slide = ["pdftoppm", "-png", "-f", "3", "-l", "3", "-scale-to", str(WIDTH), "slides.pdf"]
     save(subprocess.check_output(one_slide), "slide.png")
