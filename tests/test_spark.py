@@ -118,7 +118,7 @@ def test_workers_keep_the_model_and_use_one_core_each(spark, fast_model):
     def look(batches):
         import polars
 
-        from aspectra.encoders.transformer import cores
+        from aspectra.base.parallel import cores
         from aspectra.spark import _load_in_worker
 
         list(batches)

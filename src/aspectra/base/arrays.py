@@ -12,3 +12,9 @@ def spanned(first: Indices, last: Indices) -> Indices:
     """All indices of the ranges first:last, in order."""
     lengths = last - first
     return np.asarray(np.arange(lengths.sum()) + np.repeat(first - (np.cumsum(lengths) - lengths), lengths))
+
+
+def looked_up(known: NDArray[np.uint32], wanted: NDArray[np.uint32]) -> tuple[Indices, Mask]:
+    """Where each wanted value is among the known ones, which are sorted, and whether it is there at all."""
+    places = np.searchsorted(known, wanted)
+    return places, np.append(known, -1)[places] == wanted

@@ -1,7 +1,7 @@
 """A transformer's token vectors for some texts, from the disk cache where it has them, and their sums for words."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from threading import Lock
 from typing import Any
@@ -13,9 +13,11 @@ from scipy.sparse import csr_array
 
 from aspectra.base import progress
 from aspectra.base.arrays import Indices
+from aspectra.base.parallel import cores, in_order
 from aspectra.encoders.cache import VectorCache
 from aspectra.encoders.transformer import Tokens, Transformer
 from aspectra.text.segments import Segments
+from aspectra.text.tokens import slices
 
 _WORDS_PER_CHUNK = 12_000  # bounds the float32 token vectors in memory
 _loaded: WeakValueDictionary[str, Transformer] = WeakValueDictionary()  # models that rest on the same one share it
@@ -63,12 +65,20 @@ class TokenSource:
         edges = np.append(openings, len(segments))
         bounds, starts, ends = segments.bounds[edges], segments.clean_start[openings], segments.clean_end[edges[1:] - 1]
         cuts = np.searchsorted(bounds, np.arange(0, len(segments.words), _WORDS_PER_CHUNK))
+
+        def chunk(first: int, last: int) -> tuple[slice, Tokens, slice, csr_array]:
+            runs, words = slice(first, last), slice(bounds[first], bounds[last])
+            tokens = self.read(slices(segments.source.text, starts[runs], ends[runs]), keep)
+            overlap = _overlap(tokens, starts[runs], segments.words.start[words], segments.words.end[words])
+            return runs, tokens, words, overlap
+
+        # Two at once, so that the network has work while the other is cut into tokens, stored or summed.
+        chunks, at_once = (
+            (partial(chunk, *edge) for edge in pairwise(np.unique([*cuts, len(openings)]))),
+            min(cores(), 2),
+        )
         with progress.step(step, len(segments.words)) as advance:
-            for first, last in pairwise(np.unique([*cuts, len(openings)])):
-                runs, words = slice(first, last), slice(bounds[first], bounds[last])
-                texts = [segments.source.text[a:b] for a, b in zip(starts[runs], ends[runs], strict=True)]
-                tokens = self.read(texts, keep)
-                overlap = _overlap(tokens, starts[runs], segments.words.start[words], segments.words.end[words])
+            for runs, tokens, words, overlap in in_order(chunks, at_once, at_once):
                 yield runs, tokens, words, overlap
                 advance(words.stop - words.start)
 

@@ -1,6 +1,5 @@
 """Runs a checkpoint on texts and gives a vector for every token."""
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from aspectra.base.parallel import cores
 from aspectra.encoders.hub import Checkpoint
 from aspectra.encoders.weights import LAST_LAYER, adapt, read_architecture, read_tokenizer, read_weights
 
@@ -64,7 +64,12 @@ class Transformer:
         options.log_severity_level = 3
         graph = build_graph(replace(shape, layers=shape.layers + 1 + layer), weights, int8=int8)
         del weights
-        self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            graph,
+            options,
+            providers=["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # the fused kernel takes four times as long as its parts
+        )
 
     def read(self, texts: Sequence[str]) -> Tokens:
         """Every token of every text. A text longer than the model's window is read in several, never cut off."""
@@ -98,13 +103,6 @@ def gains_by_int8() -> bool:
     """Whether this processor multiplies bytes faster than floats."""
     extensions = np.show_config(mode="dicts").get("SIMD Extensions", {})
     return bool(_INTEGER_KERNELS & {*extensions.get("baseline", ()), *extensions.get("found", ())})
-
-
-def cores() -> int:
-    """The cores that this process may use; OMP_NUM_THREADS lowers the number, as it does for numpy."""
-    available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    asked = os.environ.get("OMP_NUM_THREADS", "")
-    return max(1, min(available, int(asked))) if asked.isdigit() else available
 
 
 def _batches(firsts: NDArray[np.intp], counts: NDArray[np.intp]) -> Iterator[NDArray[np.intp]]:

@@ -2,16 +2,15 @@
 
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import polars as pl
 from threadpoolctl import threadpool_limits
 
 from aspectra.base import notes, progress
+from aspectra.base.parallel import cores, in_order
 from aspectra.base.tables import Tables
-from aspectra.encoders.transformer import cores
 from aspectra.inputs import Source, Survey
 from aspectra.model.languages import describe_unread
 from aspectra.model.pipeline import Pipeline
@@ -49,11 +48,13 @@ def analyse(pipeline: Pipeline, source: Source, survey: Survey, *, skip: int = 0
                 sizes.append(batch.cells.height)
                 yield partial(tabulate, pipeline, survey, layout, cells, rows, names)
 
-    parts = _in_parallel(tasks()) if is_fast else (task() for task in tasks())  # the encoder has its own threads
+    # Threads overlap where numpy and polars release the interpreter. Each has a second task waiting, so none idles
+    # while a slow part holds up the line. A network has threads of its own, which two parts keep fed.
+    workers = min(cores(), _MOST_WORKERS if is_fast else 2)
     began, done, is_announced = time.monotonic(), 0, is_fast
     unread: Counter[str] = Counter()
-    with progress.step("Analysing", max(survey.rows - skip * size, 1)) as advance:
-        for tables in parts:
+    with progress.step("Analysing", max(survey.rows - skip * size, 1)) as advance, threadpool_limits(1, "blas"):
+        for tables in in_order(tasks(), workers, 2 * workers if is_fast else workers):
             yield tables
             unread.update(tables.reviews["unread"].drop_nulls().to_list())
             advance(sizes[0])
@@ -68,23 +69,3 @@ def analyse(pipeline: Pipeline, source: Source, survey: Survey, *, skip: int = 0
                 )
     if unread:
         notes.warn(f"Marked as unread, and left out of all figures: {describe_unread(unread, done)}")
-
-
-def _in_parallel(tasks: Iterable[Callable[[], Tables]]) -> Iterator[Tables]:
-    """In order, and never far ahead of the reader. Threads overlap where numpy and polars release the interpreter.
-
-    Each worker has a second task waiting, so none idles while a slow part holds up the line, or the caller stores one.
-    """
-    workers = min(cores(), _MOST_WORKERS)
-    waiting: deque[Future[Tables]] = deque()
-    pool = ThreadPoolExecutor(workers)
-    with threadpool_limits(1, "blas"):  # every core has a worker, so BLAS's own threads would only spin
-        try:
-            for task in tasks:
-                waiting.append(pool.submit(task))
-                if len(waiting) >= 2 * workers:
-                    yield waiting.popleft().result()
-            while waiting:
-                yield waiting.popleft().result()
-        finally:
-            pool.shutdown(cancel_futures=True)

@@ -4,11 +4,14 @@ import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from aspectra.base.arrays import Indices
+from aspectra.text.tokens import further_bytes
 
 CELL_END = "\n"
 _BLOCK_TAGS = "br|p|div|li|ul|ol|tr|td|th|table|h[1-6]|hr|blockquote|html|body"
@@ -49,9 +52,20 @@ class CleanText:
         latest = np.append(-1, self.absorbed)[np.searchsorted(self.absorbed, after)]
         return np.asarray(np.maximum(first, latest) + 1)
 
+    def original_parts(self, starts: Indices, ends: Indices) -> pl.Series:
+        """Spans of `original`. They are cut by polars, which leaves the interpreter to other threads."""
+        encoded, further = self._encoded
+        first, last = (pl.Series(places + np.searchsorted(further, places, side="right")) for places in (starts, ends))
+        return encoded.new_from_index(0, len(starts)).bin.slice(first, last - first).cast(pl.String)
+
     def cleaned_places(self, places: Indices) -> Indices:
         """Where places of `original` are in `text`."""
         return places - np.searchsorted(self.dropped, places)
+
+    @cached_property
+    def _encoded(self) -> tuple[pl.Series, Indices]:
+        encoded = self.original.encode()
+        return pl.Series([encoded]), further_bytes(encoded)
 
 
 def clean(cells: Sequence[str]) -> CleanText:

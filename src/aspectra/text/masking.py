@@ -15,11 +15,13 @@ _LEAST_DIGITS = 7  # the shortest local phone numbers
 _LETTER = r"[^\W\u0e00-\u0e7f\u3040-\u9fff]"  # not of a script without spaces, where a word has no visible start
 _IN_NAME = rf"(?:{_LETTER}|[.+%'-])"
 _AT = r"(?:[@＠]|&(?:amp;)?#(?:0?64|x40);|%40| ?[(\[]at[)\]] ?)"
+_SIGN = r"[@＠]|%40|#(?:0?64|x40)|[(\[]at[)\]]"  # what any of those holds
 _DOT = r"(?:\.| ?[(\[]dot[)\]] ?)"
 _ADDRESS = re.compile(
     rf"(?<!{_LETTER}){_LETTER}{_IN_NAME}{{0,63}}{_AT}(?:(?:{_LETTER}|-){{1,63}}{_DOT}){{1,8}}(?:(?!\d){_LETTER}){{2,24}}",
     re.IGNORECASE,
 )
+_AT_SIGN, _DIGIT = re.compile(_SIGN, re.IGNORECASE), re.compile(r"\d")  # far quicker to rule out
 
 _SPACE = r"(?:[^\S\r\n]|[\u200b-\u200f\u2060]|&nbsp;)"
 _DASH = r"[-\u2010-\u2015\u2212\uff0d]"
@@ -55,7 +57,7 @@ _QUANTITY = re.compile(
     r"|[1-9]\d{0,2}(?P<mark>[ .]?)\d{3}(?P=mark)000(?<!\d{8}))"  # 1 500 000
 )
 # With fewer digits than the shortest number, a text needs an address's "at" or the three digits of an announced one.
-_SUSPECT = r"(?i)[@＠]|%40|#(?:0?64|x40)|[(\[]at[)\]]|\d\S{0,5}\d\S{0,5}\d"
+_SUSPECT = rf"(?i){_SIGN}|\d\S{{0,5}}\d\S{{0,5}}\d"
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,9 @@ def mask_column(texts: pl.Series) -> pl.Series:
 
 
 def _private(text: str) -> list[tuple[int, int, str]]:
-    found = [(*match.span(), ADDRESS) for match in _ADDRESS.finditer(text)]
+    found = [(*match.span(), ADDRESS) for match in _ADDRESS.finditer(text)] if _AT_SIGN.search(text) else []
+    if not _DIGIT.search(text):
+        return found
     found += [(*match.span("number"), NUMBER) for match in _ANNOUNCED.finditer(text)]
     found += [(*match.span(), NUMBER) for match in _IBAN.finditer(text) if _count_digits(match[0]) >= _LEAST_DIGITS]
     for match in _DIGITS.finditer(_HARMLESS.sub(lambda harmless: "\0" * len(harmless[0]), text)):

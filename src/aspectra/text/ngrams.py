@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import iadd
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from aspectra.base.arrays import Floats
 from aspectra.text.boundaries import before
 from aspectra.text.lexicon import lexicon
 from aspectra.text.segments import Segments
@@ -52,8 +54,15 @@ class Ngrams:
     def features(self, segments: Segments) -> csr_array:
         """(segments, buckets), scaled so that a long segment weighs about as much as a short one."""
         counts = self.counts(word_buckets(segments), segments.bounds)
-        counts.data *= np.repeat((np.diff(segments.bounds) + 2.0) ** -0.5, np.diff(counts.indptr)).astype(np.float32)
+        counts.data = np.repeat(((np.diff(segments.bounds) + 2.0) ** -0.5).astype(np.float32), np.diff(counts.indptr))
         return counts
+
+    def sums(self, weights: Floats, *features: NDArray[np.int32]) -> Floats:
+        """(words, k): what `counts` times the weights gives for rows of one word, from one array for each feature."""
+        padded = np.vstack(
+            [weights, np.zeros_like(weights, shape=weights.shape[1])]
+        )  # an unknown bucket's column is -1
+        return np.asarray(reduce(iadd, (padded.take(self._columns.take(one), axis=0) for one in features)))
 
 
 def word_buckets(segments: Segments) -> NDArray[np.int32]:

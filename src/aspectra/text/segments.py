@@ -71,7 +71,7 @@ class Segments:
                 "column": pl.Series(self.columns, dtype=pl.String).gather(self.column[segment]),
                 "start": start - offset,
                 "end": end - offset,
-                "text": pl.Series(slices(self.source.original, start, end), dtype=pl.String),
+                "text": self.source.original_parts(start, end),
             }
         )
 

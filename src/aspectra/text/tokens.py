@@ -47,9 +47,8 @@ def spellings_of(text: str, start: Indices, end: Indices) -> tuple[list[str], In
     encoded = text.encode() + bytes(_KEY_BYTES)
     first, last = start, end
     if not text.isascii():
-        further = np.flatnonzero(np.frombuffer(encoded, np.int8) < -64)  # the bytes that start no character
-        next_character = further - np.arange(len(further))
-        first, last = (places + _count_up_to(next_character, places) for places in (start, end))
+        further = further_bytes(encoded)
+        first, last = (places + _count_up_to(further, places) for places in (start, end))
     windows = np.ndarray(len(encoded) - _KEY_BYTES + 1, "<u8", encoded, strides=(1,))
     length = last - first
     head = windows[first] & _KEY_MASKS.take(length, mode="clip")
@@ -65,6 +64,12 @@ def spellings_of(text: str, start: Indices, end: Indices) -> tuple[list[str], In
     listed = np.flatnonzero(twin == own)
     own[listed] = np.arange(len(listed))
     return slices(text, start[listed], end[listed]), own[twin]
+
+
+def further_bytes(encoded: bytes) -> Indices:
+    """For each byte of UTF-8 that starts no character, the place of the next character."""
+    further = np.flatnonzero(np.frombuffer(encoded, np.int8) < -64)
+    return further - np.arange(len(further))
 
 
 def slices(text: str, start: Indices, end: Indices) -> list[str]:

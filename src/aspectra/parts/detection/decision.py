@@ -79,7 +79,7 @@ def mentions_of(scores: Floats) -> Mentions:
     chosen = np.column_stack([scores > 0.5, best <= 0.5])
     segment, aspect = np.nonzero(chosen)
     score = np.column_stack([scores, 1 - best])[segment, aspect]
-    order = np.lexsort((-score, segment))
+    order = np.argsort(segment - score.astype(np.float64), kind="stable")  # every score is from a half to one
     numbers = np.full(chosen.shape, -1, np.int32)
     numbers[segment[order], aspect[order]] = np.arange(len(order))
     return Mentions(segment[order], aspect[order], score[order], numbers)

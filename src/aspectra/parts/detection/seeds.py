@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +12,7 @@ from scipy.sparse import csr_array
 
 from aspectra.base.arrays import Indices, spanned
 from aspectra.base.aspects import Aspect
+from aspectra.base.remembering import once_for_each
 from aspectra.base.tables import GENERAL
 from aspectra.text.cleaning import clean
 from aspectra.text.segments import Segments
@@ -53,7 +53,6 @@ class Seeds:
         self.weight = np.array([seed.weight for aspect in aspects for seed in aspect.seeds], np.float32)
         self._patterns = [_compile(text, language) for text in self.texts]
         self._exclusions = [[_compile(text, language) for text in aspect.exclude] for aspect in aspects]
-        self._in_use: WeakKeyDictionary[Segments, Hits] = WeakKeyDictionary()
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -67,12 +66,8 @@ class Seeds:
         membership[np.arange(len(self)), self.aspect] = [1 / alike[key] for key in keys]
         return membership
 
+    @once_for_each
     def find(self, segments: Segments) -> Hits:
-        if segments not in self._in_use:
-            self._in_use[segments] = self._find(segments)
-        return self._in_use[segments]
-
-    def _find(self, segments: Segments) -> Hits:
         index = _Index(segments)
         excluded = np.zeros((len(segments), len(self.aspects)), np.bool_)
         found = [np.zeros((3, 0), np.intp)]

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from aspectra.base.arrays import Floats, Indices, spanned
 from aspectra.base.aspects import Aspect
+from aspectra.base.remembering import once_for_each
 from aspectra.encoders.encoder import unit
 from aspectra.parts.protocols import read_part, write_part
 from aspectra.parts.reader import heads
@@ -26,7 +26,6 @@ class BriefedReader:
 
     def __init__(self, reader: Reader, meanings: Floats) -> None:
         self.reader, self.meanings = reader, meanings  # (aspects, TOPIC_WIDTH)
-        self._in_use: WeakKeyDictionary[Segments, Floats] = WeakKeyDictionary()
 
     def score(self, segments: Segments) -> Floats:
         """(segments, aspects): logits, from the words that pull most to each aspect and from the whole."""
@@ -58,17 +57,16 @@ class BriefedReader:
     def load(cls, folder: Path, reader: Reader) -> "BriefedReader":
         return cls(reader, read_part(folder)[1]["meanings"])
 
+    @once_for_each
     def _pull(self, segments: Segments) -> Floats:
         """(aspects + 1, words): how much each word points to each aspect. None points to `general`."""
-        if segments not in self._in_use:
-            reading = self.reader.read(segments)
-            pull = np.zeros((len(self.meanings) + 1, len(segments.words)), np.float32)
-            for first in range(0, len(segments.words), _WORDS_PER_CHUNK):
-                chunk = slice(first, first + _WORDS_PER_CHUNK)
-                likeness = self.meanings @ reading.topics[chunk].astype(np.float32).T
-                pull[:-1, chunk] = self.reader.of_word * likeness + reading.logits[chunk, heads.TOPICAL]
-            self._in_use[segments] = pull
-        return self._in_use[segments]
+        reading = self.reader.read(segments)
+        pull = np.zeros((len(self.meanings) + 1, len(segments.words)), np.float32)
+        for first in range(0, len(segments.words), _WORDS_PER_CHUNK):
+            chunk = slice(first, first + _WORDS_PER_CHUNK)
+            likeness = self.meanings @ reading.topics[chunk].astype(np.float32).T
+            pull[:-1, chunk] = self.reader.of_word * likeness + reading.logits[chunk, heads.TOPICAL]
+        return pull
 
 
 def brief(reader: Reader, aspects: Sequence[Aspect]) -> BriefedReader:

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from aspectra.base.arrays import Floats, Indices, spanned
+from aspectra.base.arrays import Floats, Indices, looked_up, spanned
+from aspectra.base.remembering import once_for_each
 from aspectra.encoders.encoder import Encoder, unit
 from aspectra.parts.reasons.vague import FIRM, MOOD, REVIEWED, VagueWords
 from aspectra.text.segments import Segments
@@ -57,6 +58,7 @@ class Meaning:
             vectors -= vectors @ self.blind.T @ self.blind
         return to_unit(vectors)
 
+    @once_for_each
     def weights(self, segments: Segments) -> Floats:
         """For each form in the segments' vocabulary."""
         vocabulary = segments.words.vocabulary
@@ -89,11 +91,12 @@ class Meaning:
         stems, rarity, blind, vague = arrays["stems"], arrays["rarity"], arrays["blind"], VagueWords.from_arrays(arrays)
         return cls(stems=stems, rarity=rarity, vague=vague, blind=blind, encoder=encoder, table=table)
 
+    @once_for_each
     def _rows(self, segments: Segments) -> Indices:
         """Each form's place among the stems, or among the strangers after them."""
         hashes = segments.words.vocabulary.stem_hashes
-        known = np.searchsorted(self.stems, hashes)
-        return np.where(np.isin(hashes, self.stems), known, len(self.stems) + (hashes % _STRANGERS).astype(np.intp))
+        places, is_known = looked_up(self.stems, hashes)
+        return np.where(is_known, places, len(self.stems) + (hashes % _STRANGERS).astype(np.intp))
 
     def _blinded(self, sample: Segments) -> "Meaning":
         """Else all that is said of "this insurer" would be one group. A direction is what such a word adds."""

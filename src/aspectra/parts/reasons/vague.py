@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from aspectra.base.arrays import Floats, Indices, Mask
+from aspectra.base.arrays import Floats, Indices, Mask, looked_up
+from aspectra.base.remembering import once_for_each
 from aspectra.encoders.encoder import MULTILINGUAL, Encoder, unit
 from aspectra.text.lexicon import lexicon, never_things
 from aspectra.text.segments import Segments, segment_texts
@@ -41,6 +42,7 @@ _AS_NOUN = 0.25  # of its uses: "the ATM" and "my PIN" are no firms, though "the
 _MISSPELT, _SHORTEST_MISSPELT = 0.8, 7  # difflib's ratio; letters
 
 TELLING, EMPTY, MOOD, FIRM, REVIEWED, GENERIC, TOPIC = range(7)
+_QUALIFIER = 7  # a negation or a degree, whatever its kind
 
 
 @dataclass(frozen=True)
@@ -70,25 +72,25 @@ class VagueWords:
         hashes, first = np.unique(vocabulary.form_hashes[kinds != TELLING], return_index=True)
         return cls(hashes, kinds[kinds != TELLING][first])
 
+    @once_for_each
     def kinds_in(self, vocabulary: Vocabulary) -> NDArray[np.int8]:
         """For each form. Function words, numbers and symbols are EMPTY."""
-        kinds, is_listed = (
-            np.full(len(vocabulary.forms), TELLING, np.int8),
-            np.isin(vocabulary.form_hashes, self.hashes),
-        )
-        kinds[is_listed] = self.kinds[np.searchsorted(self.hashes, vocabulary.form_hashes[is_listed])]
+        places, is_listed = looked_up(self.hashes, vocabulary.form_hashes)
+        kinds = np.full(len(places), TELLING, np.int8)
+        kinds[is_listed] = self.kinds[places[is_listed]]
         return np.where(_is_content(vocabulary), kinds, np.int8(EMPTY))
 
     def tell(self, segments: Segments) -> Mask:
         """(segments,): it says something particular. "No wifi" does, even of the aspect `wifi`; "bad wifi" does not."""
         words, classes = segments.words, lexicon(segments.language)
-        kinds = self.kinds_in(words.vocabulary)[words.form]
+        bits = (1 << self.kinds_in(words.vocabulary)).astype(np.uint8)
+        bits[words.vocabulary.among(classes.negations | classes.degrees)] |= 1 << _QUALIFIER
+        found = np.bitwise_or.reduceat(bits.take(words.form), segments.bounds[:-1])
 
-        def has(is_so: Mask) -> Mask:
-            return np.bincount(segments.of_word[is_so], minlength=len(segments)) > 0
+        def has(kind: int) -> Mask:
+            return np.asarray(found & 1 << kind > 0)
 
-        is_qualified = has(words.among(classes.negations | classes.degrees)) & ~has(kinds == MOOD)
-        return has(kinds == TELLING) | (has(kinds == TOPIC) & is_qualified)
+        return has(TELLING) | (has(TOPIC) & has(_QUALIFIER) & ~has(MOOD))
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         return {"vague.hashes": self.hashes, "vague.kinds": self.kinds}

@@ -31,8 +31,7 @@ class WordingMarker:
     linear: Linear
 
     def opinion_words(self, segments: Segments) -> Floats:
-        buckets = _around(segments)
-        return self.linear.logits(self.ngrams.counts(buckets, np.arange(len(buckets) + 1)))
+        return self.ngrams.sums(self.linear.weights, *_around(segments)) + self.linear.bias
 
     def save(self, folder: Path) -> None:
         write_part(folder, KIND, {}, {"buckets": self.ngrams.buckets} | self.linear.arrays("linear"))
@@ -57,15 +56,16 @@ def distil_ear(slow: Ear, asked: list[tuple[Segments, Questions]], classes: int)
 
 
 def distil_marker(slow: OpinionMarker, sample: Segments) -> WordingMarker:
-    targets, buckets = expit(slow.opinion_words(sample)[:_MOST_WORDS]), _around(sample)[:_MOST_WORDS]
+    targets, buckets = expit(slow.opinion_words(sample)[:_MOST_WORDS]), np.column_stack(_around(sample))[:_MOST_WORDS]
     ngrams, weights = Ngrams.common([buckets]), np.column_stack([np.ones(len(targets)), targets[:, 0]])
     features = ngrams.counts(buckets, np.arange(len(buckets) + 1))
     return WordingMarker(ngrams, fit_logistic([features], targets, l2=_MARKER_L2, weights=weights, steps=_STEPS))
 
 
-def _around(segments: Segments) -> NDArray[np.int32]:
-    """(words, 5): a word's own buckets, and those of the next word and of the pair with it, set apart by one bit."""
-    own = word_buckets(segments)
-    following = np.roll(own[:, :2], -1, axis=0) ^ 1
-    following[segments.bounds[1:] - 1] = (0, 1)
-    return np.hstack([own, following])
+def _around(segments: Segments) -> list[NDArray[np.int32]]:
+    """Five features: a word's own buckets, and those of the next word and of the pair with it, set apart by one bit."""
+    own = word_buckets(segments).T
+    following = [np.roll(buckets, -1) ^ 1 for buckets in own[:2]]
+    for mark, buckets in enumerate(following):
+        buckets[segments.bounds[1:] - 1] = mark
+    return [*own, *following]

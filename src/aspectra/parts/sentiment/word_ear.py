@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from aspectra.base.arrays import Floats, spanned
+from aspectra.base.remembering import once_for_each
 from aspectra.parts.linear import Features, Linear
 from aspectra.parts.protocols import read_part, write_part
 from aspectra.parts.sentiment.questions import FEELINGS, NOWHERE, Ear, Heard, Questions
@@ -27,8 +28,12 @@ class WordingEar:
     of_aspect: Floats  # (classes, FEELINGS)
 
     def hear(self, segments: Segments, questions: Questions) -> Heard:
-        logits = (self.ngrams.features(segments) @ self.whole)[questions.segment] + self.of_aspect[questions.aspect]
+        logits = self._of_whole(segments)[questions.segment] + self.of_aspect[questions.aspect]
         return Heard(logits + _near(self.ngrams, segments, questions) @ self.near, questions.first)
+
+    @once_for_each
+    def _of_whole(self, segments: Segments) -> Floats:
+        return np.asarray(self.ngrams.features(segments) @ self.whole)
 
     def __add__(self, other: "WordingEar") -> "WordingEar":
         """One ear that gives the sum of their logits."""

@@ -22,6 +22,7 @@ _POOL = 40  # candidates among which the typical quotes are chosen
 _CLEAR_SCORE, _CLEAR_SENTIMENT, _READABLE_CHARACTERS = 0.8, 0.7, (35, 160)
 _CHANCE_MERIT = 0.1
 _NEAR_COPY = 0.8  # share of content words in common
+_IS_FIRST = pl.col("clause").is_first_distinct().cast(pl.Float64)  # copies of one clause must not fill a pool
 
 
 @dataclass(frozen=True)
@@ -53,13 +54,15 @@ class Quotes:
             .join(held.reviews, on="row")
             .with_columns(cell=cell)
             .with_columns(clause=pl.col("cell").str.slice(pl.col("start"), pl.col("end") - pl.col("start")))
+            .with_columns(merit=_merit())
             .sort("key", "column", "start", "aspect")
+            .rechunk()
         )
 
     def typical(self, count: int, **having: str) -> list[Quote]:
         """Clear ones of a readable length, in the words that the others often use, and unlike each other."""
-        pool = self._mentions.filter(**having).with_columns(merit=_merit())
-        rows = pool.sort("merit", descending=True, maintain_order=True).head(_POOL).to_dicts()
+        pool = self._mentions.lazy().filter(**having).with_columns(merit=pl.col("merit") + _IS_FIRST)
+        rows = pool.sort("merit", descending=True, maintain_order=True).head(_POOL).collect().to_dicts()
         return _choose([(row["merit"], self._quote(row)) for row in rows], count, self._ignored)
 
     def random(self, count: int, **having: str) -> list[Quote]:
@@ -104,7 +107,6 @@ def _merit() -> pl.Expr:
         - _CHANCE_MERIT * pl.col("key")
         - 0.2 * pl.col("is_shared")  # a clause about two aspects is a poorer example of either
         - 0.3 * at_odds.fill_null(False)
-        + pl.col("clause").is_first_distinct().cast(pl.Float64)  # copies of one clause must not fill a pool
     )
     return merit.fill_null(0)
 

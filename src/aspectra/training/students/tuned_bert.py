@@ -15,9 +15,9 @@ from torch.nn.functional import normalize
 from torch.nn.utils.rnn import pad_sequence
 
 from aspectra.base.arrays import Indices
+from aspectra.base.parallel import cores
 from aspectra.encoders.encoder import Encoder
 from aspectra.encoders.hub import WEIGHTS, Checkpoint, fetch
-from aspectra.encoders.transformer import cores
 from aspectra.encoders.weights import read_architecture, read_tokenizer
 from aspectra.parts.detection.paper_students import Bert
 from aspectra.parts.linear import Linear
