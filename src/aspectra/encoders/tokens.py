@@ -73,10 +73,8 @@ class TokenSource:
             return runs, tokens, words, overlap
 
         # Two at once, so that the network has work while the other is cut into tokens, stored or summed.
-        chunks, at_once = (
-            (partial(chunk, *edge) for edge in pairwise(np.unique([*cuts, len(openings)]))),
-            min(cores(), 2),
-        )
+        at_once = min(cores(), 2)
+        chunks = (partial(chunk, *edge) for edge in pairwise(np.unique([*cuts, len(openings)])))
         with progress.step(step, len(segments.words)) as advance:
             for runs, tokens, words, overlap in in_order(chunks, at_once, at_once):
                 yield runs, tokens, words, overlap

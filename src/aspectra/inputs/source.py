@@ -39,9 +39,12 @@ from aspectra.inputs.workbook import workbook_part
 BATCH_ROWS = 5_000
 BATCH_CHARACTERS = 4_000_000
 _GATHERED = 500  # files
+_KEPT_BYTES, _CELL_BYTES = 64_000_000, 16  # polars leaves the second out of its estimate
 
 _TEXT_ENDINGS = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".txt")
 _ENDINGS = (*_TEXT_ENDINGS, ".xlsx", ".xlsm", ".parquet")
+
+_Gathered = tuple[list[str], list[pl.DataFrame]]
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,7 @@ class Source:
         self.name = str(paths[0]) if len(paths) == 1 else "The input"  # for the start of a message
         self._options = options
         self._stamps = list(map(_stamp, paths))
+        self._kept: list[_Gathered] = []
         check_width(len(self.columns), self.name)
 
     def batches(self, rows: int = BATCH_ROWS, *, advance: Callable[[float], object] | None = None) -> Iterator[Batch]:
@@ -72,9 +76,11 @@ class Source:
 
         `advance` is called with shares of the input, which add up to 1, as they are read.
         """
+        for path, stamp in zip(self.paths, self._stamps, strict=True):
+            _check_unchanged(path, stamp)
         first_row = 0
         names, cells = pl.Series("source", dtype=pl.String), pl.DataFrame(schema=dict.fromkeys(self.columns, pl.String))
-        for files, chunks in self._gathered(advance):
+        for files, chunks in self._kept or self._keeping(self._gathered(advance)):
             places = np.repeat(np.arange(len(files)), [chunk.height for chunk in chunks])
             names = pl.concat([names, pl.Series([file or None for file in files], dtype=pl.String).gather(places)])
             cells = pl.concat([cells, *chunks], how="diagonal").rechunk().select(pl.when(pl.all() != "").then(pl.all()))
@@ -99,7 +105,18 @@ class Source:
                 digest.update(json.dumps(batch.cells.rows()).encode())
         return digest.hexdigest()
 
-    def _gathered(self, advance: Callable[[float], object] | None) -> Iterator[tuple[list[str], list[pl.DataFrame]]]:
+    def _keeping(self, gathered: Iterator[_Gathered]) -> Iterator[_Gathered]:
+        """A small input stays in memory once it has been read to its end, so that it is not parsed again."""
+        kept, size = [], 0.0
+        for files, chunks in gathered:
+            size += sum(chunk.estimated_size() + _CELL_BYTES * chunk.height * chunk.width for chunk in chunks)
+            kept.append((files, chunks))
+            if size > _KEPT_BYTES:
+                kept.clear()
+            yield files, chunks
+        self._kept = kept
+
+    def _gathered(self, advance: Callable[[float], object] | None) -> Iterator[_Gathered]:
         """Chunks with the names of their files, many at once if they are small, since polars has a cost per call."""
         files, chunks, rows, size = [], [], 0, 0.0
         for file, chunk in self._chunks(advance):
@@ -119,10 +136,8 @@ class Source:
             for number, (part, size) in enumerate(zip(self.parts, sizes, strict=True)):
                 done = 0.0
                 for chunk, share in part.chunks() if part.columns else ():
-                    if self.paths and _stamp(self.paths[number]) != self._stamps[number]:
-                        raise AspectraError(
-                            f"{self.paths[number]} changed while it was being read. Run again when it is complete."
-                        )
+                    if self.paths:
+                        _check_unchanged(self.paths[number], self._stamps[number])
                     if advance:
                         advance((share - done) * size / total)
                     done, chunk.columns = share, list(part.columns)
@@ -196,6 +211,12 @@ def _files(given: str | os.PathLike[str]) -> list[Path]:
 def _stamp(path: Path) -> tuple[int, int]:
     status = path.stat()
     return status.st_size, status.st_mtime_ns
+
+
+def _check_unchanged(path: Path, stamp: tuple[int, int]) -> None:
+    with _readable(path):
+        if _stamp(path) != stamp:
+            raise AspectraError(f"{path} changed while it was being read. Run again when it is complete.")
 
 
 def _ending(path: Path) -> str:

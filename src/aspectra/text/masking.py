@@ -11,6 +11,7 @@ import polars as pl
 
 ADDRESS, NUMBER = "[e-mail]", "[number]"
 _LEAST_DIGITS = 7  # the shortest local phone numbers
+_LEAST_ANNOUNCED = 3  # digits after a word such as "PIN"
 
 _LETTER = r"[^\W\u0e00-\u0e7f\u3040-\u9fff]"  # not of a script without spaces, where a word has no visible start
 _IN_NAME = rf"(?:{_LETTER}|[.+%'-])"
@@ -36,7 +37,7 @@ _IBAN = re.compile(
 _ANNOUNCED = re.compile(
     r"\b(?:(?:account|acct?|a/c|card|member(?:ship)?|customer|policy|phone)\.? ?(?:number|no\b|nr\b|#|id\b|ending)"
     r"|sort code|pin\b|cv[vc]\b)(?:[ .:#]|is\b|was\b|in\b|with\b|code\b){0,8}"
-    r"(?P<number>(?=(?:[a-z-]{0,4}\d){3})[a-z\d]++(?:-[a-z]{0,4}\d[a-z\d]*+)*+)",
+    rf"(?P<number>(?=(?:[a-z-]{{0,4}}\d){{{_LEAST_ANNOUNCED}}})[a-z\d]++(?:-[a-z]{{0,4}}\d[a-z\d]*+)*+)",
     re.IGNORECASE,
 )
 
@@ -108,9 +109,10 @@ def mask_column(texts: pl.Series) -> pl.Series:
 
 def _private(text: str) -> list[tuple[int, int, str]]:
     found = [(*match.span(), ADDRESS) for match in _ADDRESS.finditer(text)] if _AT_SIGN.search(text) else []
-    if not _DIGIT.search(text):
+    if (digits := len(_DIGIT.findall(text))) >= _LEAST_ANNOUNCED:
+        found += [(*match.span("number"), NUMBER) for match in _ANNOUNCED.finditer(text)]
+    if digits < _LEAST_DIGITS:
         return found
-    found += [(*match.span("number"), NUMBER) for match in _ANNOUNCED.finditer(text)]
     found += [(*match.span(), NUMBER) for match in _IBAN.finditer(text) if _count_digits(match[0]) >= _LEAST_DIGITS]
     for match in _DIGITS.finditer(_HARMLESS.sub(lambda harmless: "\0" * len(harmless[0]), text)):
         if _count_digits(match[0]) >= _LEAST_DIGITS and not _QUANTITY.fullmatch(match[0]):

@@ -59,9 +59,7 @@ class Ngrams:
 
     def sums(self, weights: Floats, *features: NDArray[np.int32]) -> Floats:
         """(words, k): what `counts` times the weights gives for rows of one word, from one array for each feature."""
-        padded = np.vstack(
-            [weights, np.zeros_like(weights, shape=weights.shape[1])]
-        )  # an unknown bucket's column is -1
+        padded = np.vstack([weights, np.zeros(weights.shape[1], np.float32)])  # an unknown bucket's column is -1
         return np.asarray(reduce(iadd, (padded.take(self._columns.take(one), axis=0) for one in features)))
 
 

@@ -1,17 +1,21 @@
 """Groups vectors that tell the same thing. The constants are tuned on BANKING77's dev sample."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse import csr_array, diags_array
 from scipy.spatial.distance import squareform
 
 from aspectra.base.arrays import Floats, Indices
+from aspectra.base.parallel import cores
 from aspectra.encoders.encoder import unit
 
 MOST_VECTORS = 4000  # time and memory grow as the square
 _NEIGHBOURS, _LEAST_LIKENESS = 15, 0.35
 _STEPS = 3
 _APART = 0.65
+_STRIP = 128  # columns
 
 
 def group(vectors: Floats, directions: Floats) -> Indices:
@@ -25,8 +29,8 @@ def group(vectors: Floats, directions: Floats) -> Indices:
     links = _neighbours(vectors, directions)
     step = (diags_array(1 / links.sum(axis=1)) @ links).astype(np.float32)
     overlap = (step @ step.T).toarray()
-    for _ in range(_STEPS - 1):
-        overlap = step @ np.ascontiguousarray((step @ overlap).T)
+    for _ in range(2 * (_STEPS - 1)):  # on each of its two sides in turn
+        overlap = _transposed_product(step, overlap)
     scale = overlap.diagonal() ** -0.5
     overlap *= scale
     overlap *= scale[:, None]
@@ -43,6 +47,18 @@ def members_of(groups: Indices, count: int) -> csr_array:
     """(count, vectors): 1 for each member."""
     kept = np.flatnonzero(groups >= 0)
     return csr_array((np.ones(len(kept), np.float32), (groups[kept], kept)), shape=(count, len(groups)))
+
+
+def _transposed_product(step: csr_array, square: Floats) -> Floats:
+    """In strips, which stay in the processor's cache and keep all its cores busy."""
+    product = np.empty_like(square)
+
+    def fill(first: int) -> None:
+        product[first : first + _STRIP] = (step @ square[:, first : first + _STRIP]).T
+
+    with ThreadPoolExecutor(cores()) as pool:
+        list(pool.map(fill, range(0, len(square), _STRIP)))
+    return product
 
 
 def _neighbours(vectors: Floats, directions: Floats) -> csr_array:

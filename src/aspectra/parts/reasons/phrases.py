@@ -100,23 +100,25 @@ class Phrases:
 
     def _judge(self, first: int, last: int, holders: Counter[int], size: int) -> tuple[float, float] | None:
         """What its shared words are worth, and its flaws. None if it tells nothing that many of the group tell."""
-        worth, flaws, tells, kinds = {}, 0.0, False, self._kind[first:last]
+        worth, flaws, tells, kinds = {}, 0.0, False, self._kind[first:last].tolist()
         anchors = (TELLING,) if MOOD in kinds or TELLING in kinds else (TOPIC,)
-        for word in range(first, last):
-            kind, others = self._kind[word], holders[int(self._stem[word])] - 1
+        for word, kind, stem in zip(range(first, last), kinds, self._stem[first:last].tolist(), strict=True):
+            others = holders[stem] - 1
             if kind == FIRM or (kind != EMPTY and not others and self._may_be_a_person[word]):
                 return None
             if kind == MOOD:
                 flaws += _PER_VAGUE_WORD
             elif kind != EMPTY or self._is_negation[word]:
-                flaws += _PER_WORD * (self._stem[word] in worth)
-                worth[self._stem[word]] = others * self._weight[word]
+                flaws += _PER_WORD * (stem in worth)
+                worth[stem] = others * self._weight[word]
                 flaws += _PER_OWN_WORD * (not others)
                 tells |= kind in anchors and others + 1 >= max(2, _ANCHOR * size)
-        flaws += _PER_WORD * (max(self._size[first:last].sum() - _EASY_WORDS, 0) + (kinds[-1] == EMPTY))
-        flaws += _PER_IDLE_WORD * (self._is_padding[first:last].sum() + self._is_subject[first])
-        flaws += _PER_CUT * sum([not self._opens[first], not self._closes[last - 1], self._lacks_subject[first]])
-        return (float(sum(worth.values())), float(flaws)) if tells else None
+        if not tells:
+            return None
+        flaws += _PER_WORD * (max(sum(self._size[first:last].tolist()) - _EASY_WORDS, 0) + (kinds[-1] == EMPTY))
+        flaws += _PER_IDLE_WORD * (sum(self._is_padding[first:last].tolist()) + bool(self._is_subject[first]))
+        flaws += _PER_CUT * sum([not self._opens[first], not self._closes[last - 1], bool(self._lacks_subject[first])])
+        return float(sum(worth.values())), flaws
 
     def _spelt(self, first: int, last: int) -> str:
         """With a capital first, and otherwise only where most writers put one."""
