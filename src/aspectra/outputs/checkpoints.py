@@ -2,15 +2,18 @@
 
 import shutil
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import polars as pl
 
 from aspectra.base.folders import flush_files, temporary_folder
+from aspectra.base.parallel import in_order
 from aspectra.base.tables import MENTIONS, TERMS, Layout, Tables
 from aspectra.outputs.parquet_files import scan_parquet, write_parquet
 
 TABLES = ("mentions", "terms", "reviews")
+_READ_AHEAD = 8  # parts
 
 
 def table_schemas(layout: Layout) -> dict[str, pl.Schema]:
@@ -37,7 +40,8 @@ class Parts:
         return len(self._whole)
 
     def __iter__(self) -> Iterator[Tables]:
-        return map(Tables, *(self.frames(table) for table in TABLES))
+        """The next parts are read while the caller works on one."""
+        return in_order((partial(_read, part) for part in self._whole), 1, _READ_AHEAD)
 
     def add(self, tables: Tables) -> None:
         """Store the next part."""
@@ -70,6 +74,10 @@ class Parts:
     def _take(self, rows: dict[str, int]) -> None:
         self._whole.append(self._next_path())
         self.rows = {table: self.rows[table] + rows[table] for table in TABLES}
+
+
+def _read(part: Path) -> Tables:
+    return Tables(*(scan_parquet(part / f"{table}.parquet").collect() for table in TABLES))
 
 
 def _count_rows(part: Path) -> dict[str, int] | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from aspectra.base.tables import Layout
@@ -22,7 +23,6 @@ _POOL = 40  # candidates among which the typical quotes are chosen
 _CLEAR_SCORE, _CLEAR_SENTIMENT, _READABLE_CHARACTERS = 0.8, 0.7, (35, 160)
 _CHANCE_MERIT = 0.1
 _NEAR_COPY = 0.8  # share of content words in common
-_IS_FIRST = pl.col("clause").is_first_distinct().cast(pl.Float64)  # copies of one clause must not fill a pool
 
 
 @dataclass(frozen=True)
@@ -56,13 +56,16 @@ class Quotes:
             .with_columns(clause=pl.col("cell").str.slice(pl.col("start"), pl.col("end") - pl.col("start")))
             .with_columns(merit=_merit())
             .sort("key", "column", "start", "aspect")
+            .with_row_index()
             .rechunk()
         )
 
     def typical(self, count: int, **having: str) -> list[Quote]:
         """Clear ones of a readable length, in the words that the others often use, and unlike each other."""
-        pool = self._mentions.lazy().filter(**having).with_columns(merit=pl.col("merit") + _IS_FIRST)
-        rows = pool.sort("merit", descending=True, maintain_order=True).head(_POOL).collect().to_dicts()
+        own = self._mentions["clause", "merit", "index", *having].filter(**having)  # the other columns only cost time
+        merit = own["merit"] + own["clause"].is_first_distinct()  # copies of one clause must not fill a pool
+        pool = np.argsort(-merit.to_numpy(), kind="stable")[:_POOL]
+        rows = self._mentions[own["index"][pool]].with_columns(merit[pool]).to_dicts()
         return _choose([(row["merit"], self._quote(row)) for row in rows], count, self._ignored)
 
     def random(self, count: int, **having: str) -> list[Quote]:
