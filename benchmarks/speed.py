@@ -1,6 +1,7 @@
 """Time and memory of whole commands, beside sentence-transformers merely embedding the same sentences.
 
-Run it on an idle machine, once the models are downloaded. Each command starts with an empty vector cache.
+Run it on an idle machine, once the models are downloaded. Each command starts with an empty vector cache. Python's
+modules are compiled beforehand, as pip does when it installs them.
 """
 
 import argparse
@@ -26,6 +27,7 @@ from aspectra.text.segments import segment_texts
 from labelled import unlabelled
 from scoring import print_row
 
+_YELP = "unlabelled/restaurants.jsonl.gz"
 _PEER_SENTENCES = 3000
 _ENCODER_REVIEWS = 300
 _STAGE_REVIEWS, _PART = 14_000, 1400
@@ -61,9 +63,8 @@ def prepare(data: str, work: str, part: str) -> None:
     else:
         reviews = unlabelled(Path(data), "restaurants")
         inputs = {"whole": reviews, "some": random.Random(0).sample(reviews, _ENCODER_REVIEWS)}
-        inputs["tenth"] = reviews[::10]
         pl.DataFrame({"text": inputs["some"]}).write_ndjson(Path(work) / "some.jsonl")
-        pl.read_ndjson(Path(data) / "unlabelled/restaurants.jsonl.gz")[::10].write_ndjson(Path(work) / "tenth.jsonl")
+        (Path(work) / "tenfold.jsonl.gz").write_bytes((Path(data) / _YELP).read_bytes() * 10)
     sentences = {
         name: [one for at in range(0, len(texts), _PART) for one in sentences_of(texts[at : at + _PART])]
         for name, texts in inputs.items()
@@ -91,6 +92,10 @@ def keyword_search(reviews: str, model: str, to: str) -> None:
 
 
 def commands(data: Path, work: Path, part: str) -> None:
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = str(work.absolute() / "compiled")
+    demo = ("-m", "aspectra", "demo", "-o", work / "demo", "--overwrite")
+    measure(*demo)
     in_child("prepare", str(data), str(work), part)
     facts = json.loads((work / "facts.json").read_text())
 
@@ -107,13 +112,13 @@ def commands(data: Path, work: Path, part: str) -> None:
     if part == "export":
         aspects = ("--aspects", data / "aspects/lounges.yaml")
         aspectra("analyze", facts["whole"], "analyze", data / "exports/skytrax_lounge.csv", *aspects, to="export")
-        print_row("the demo", "", measure("-m", "aspectra", "demo", "-o", work / "demo", "--overwrite")[0])
+        print_row("the demo", "", measure(*demo)[0])
         return
-    reviews, parquet, model = data / "unlabelled/restaurants.jsonl.gz", ("--format", "parquet"), work / "analyze/model"
+    reviews, parquet, model = data / _YELP, ("--format", "parquet"), work / "analyze/model"
     aspects = ("--aspects", data / "domains/dining.yaml")
     aspectra("analyze", facts["whole"], "analyze", reviews, *aspects, *parquet, to="analyze")
     aspectra("apply", facts["whole"], "apply", model, reviews, *parquet, to="apply")
-    aspectra("apply, a tenth of the rows", facts["tenth"], "apply", model, work / "tenth.jsonl", *parquet, to="tenth")
+    aspectra("apply, ten times", 10 * facts["whole"], "apply", model, work / "tenfold.jsonl.gz", *parquet, to="tenfold")
     some, small = work / "some.jsonl", ("--sentiment-model", "none", "-o", work / "small", "--overwrite")
     measure("-m", "aspectra", "fit", some, *aspects, *small)
     for reader, own in (("large", work / "export/model"), ("small", work / "small")):

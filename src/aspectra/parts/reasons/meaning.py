@@ -43,17 +43,13 @@ class Meaning:
 
     def vectors(self, segments: Segments, which: Indices) -> Floats:
         """(which, width), of length one."""
-        rows, weights = self._rows(segments), self.weights(segments)
-        vectors = np.zeros((len(which), self.blind.shape[1]), np.float32)
-        first, last = segments.bounds[which], segments.bounds[which + 1]
-        for own in np.array_split(np.arange(len(which)), (last - first).sum() // _WORDS_PER_CHUNK + 1):
-            places, bounds = spanned(first[own], last[own]), np.append(0, np.cumsum(last[own] - first[own]))
+        if self.table is None:
+            vectors = self._of_all(segments)[which]
+        else:
+            places, bounds = _words_of(segments, which)
             form = segments.words.form[places]
-            if self.table is not None:
-                vectors[own] = csr_array((weights[form], rows[form], bounds), (len(own), len(self.table))) @ self.table
-            elif self.encoder:
-                pooling = csr_array((weights[form], np.arange(len(places)), bounds), (len(own), len(places)))
-                vectors[own] = pooling @ self.encoder.encode(segments).words[places].astype(np.float32)
+            uses = self.weights(segments)[form], self._rows(segments)[form], bounds
+            vectors = csr_array(uses, (len(which), len(self.table))) @ self.table
         if len(self.blind):
             vectors -= vectors @ self.blind.T @ self.blind
         return to_unit(vectors)
@@ -92,6 +88,18 @@ class Meaning:
         return cls(stems=stems, rarity=rarity, vague=vague, blind=blind, encoder=encoder, table=table)
 
     @once_for_each
+    def _of_all(self, segments: Segments) -> Floats:
+        """(segments, width): the weighted sum of the vectors that the encoder gives each one's words."""
+        assert self.encoder
+        words, weights = self.encoder.encode(segments).words, self.weights(segments)[segments.words.form]
+        sums = np.empty((len(segments), self.encoder.width), np.float32)
+        for own in np.array_split(np.arange(len(segments)), len(words) // _WORDS_PER_CHUNK + 1):
+            places, bounds = _words_of(segments, own)
+            pooling = csr_array((weights[places], np.arange(len(places)), bounds), (len(own), len(places)))
+            sums[own] = pooling @ words[places].astype(np.float32)
+        return sums
+
+    @once_for_each
     def _rows(self, segments: Segments) -> Indices:
         """Each form's place among the stems, or among the strangers after them."""
         hashes = segments.words.vocabulary.stem_hashes
@@ -108,6 +116,12 @@ class Meaning:
             if _LEAST_BLINDING <= has.sum() <= len(which) - _LEAST_BLINDING:
                 added.append(vectors[has].mean(axis=0) - vectors[~has].mean(axis=0))
         return replace(self, blind=np.linalg.qr(np.array(added).T)[0].T) if added else self
+
+
+def _words_of(segments: Segments, which: Indices) -> tuple[Indices, Indices]:
+    """Their words end to end, and where each one's start and end among those."""
+    first, last = segments.bounds[which], segments.bounds[which + 1]
+    return spanned(first, last), np.append(0, np.cumsum(last - first))
 
 
 def to_unit(vectors: Floats) -> Floats:
