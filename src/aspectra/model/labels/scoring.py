@@ -146,5 +146,6 @@ def _aspect_mistakes(names: Sequence[str], truth: Mask, found: Mask, texts: list
 
 def _commonest(mistakes: list[tuple[str, str, str]]) -> list[Confusion]:
     counts = Counter((labelled, said) for labelled, said, _ in mistakes)
-    examples = {(labelled, said): text for labelled, said, text in reversed(mistakes)}
+    # The shortest text of each, which is the likeliest to be shown whole.
+    examples = {(labelled, said): text for labelled, said, text in sorted(mistakes, key=lambda one: -len(one[2]))}
     return [Confusion(*pair, counts[pair], examples[pair]) for pair in sorted(counts, key=lambda p: (-counts[p], p))]
