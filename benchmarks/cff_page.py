@@ -9,7 +9,7 @@ from cff_sets import SETS
 
 RUNS = 3
 CURVE = {f"{steps} steps{' and the CNN' * cnn}": (steps, cnn) for steps in (0, 200, 2000) for cnn in (False, True)}
-DEFAULT_ROWS = ("aspectra's default", "aspectra's default, 200 sentences")
+DEFAULT_ROWS = ("aspectra's default", "aspectra's default, 200 sentences", "The default, from the reader")
 
 _PUBLISHED = {  # Wang, Xu, Sun and Tao 2020: laptops, restaurants
     "DE-CNN": (81.59, 74.37),

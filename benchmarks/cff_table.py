@@ -19,7 +19,18 @@ from baselines.joint_cnn import joint_cnn
 from cells import PUBLISHED_HERE, Cells, Figures, add_shared_flags, publish
 from cff_page import CURVE, DEFAULT_ROWS, RUNS, run_name, tables
 from cff_sets import SETS, TermSet, figures
-from cff_taggers import Finder, bert, bert_pt, default, few_sentences, finder, post_trained, small, with_cnn
+from cff_taggers import (
+    Finder,
+    bert,
+    bert_pt,
+    default,
+    few_sentences,
+    finder,
+    from_reader,
+    post_trained,
+    small,
+    with_cnn,
+)
 
 ROWS: dict[str, Callable[[TermSet, int], Finder]] = {
     "DE-CNN": de_cnn,
@@ -30,6 +41,7 @@ ROWS: dict[str, Callable[[TermSet, int], Finder]] = {
     "CFF-CNN": lambda terms, seed: finder(with_cnn(terms, bert_pt(terms, seed), seed)),
     DEFAULT_ROWS[0]: lambda terms, seed: finder(default(terms, seed)),
     DEFAULT_ROWS[1]: lambda terms, seed: finder(few_sentences(terms, seed)),
+    DEFAULT_ROWS[2]: lambda terms, seed: finder(from_reader(terms, seed)),
     **{row: lambda terms, seed, point=point: finder(small(terms, seed, *point)) for row, point in CURVE.items()},
 }
 

@@ -12,7 +12,7 @@ from aspectra.encoders.hub import fetch
 from aspectra.encoders.weights import read_tokenizer
 from aspectra.parts.terms.tagger import SETTINGS
 from aspectra.training.terms.cnn import Cnn
-from aspectra.training.terms.encoder import best_device, embed, layers_of, run_layers, tag_windows
+from aspectra.training.terms.encoder import best_device, read_tokens, tag_windows
 from aspectra.training.terms.finetune import WEIGHT_DECAY
 from aspectra.training.terms.snapshot import Stage
 from aspectra.training.terms.train import load_encoder, write_tagger
@@ -42,7 +42,7 @@ def joint_cnn(terms: TermSet, start: Path, seed: int) -> Path:
         epoch, number = divmod(step, per_epoch)
         order = np.random.default_rng([seed, epoch]).permutation(len(windows))
         batch = [windows[index] for index in np.array_split(order, per_epoch)[number]]
-        tokens = run_layers(layers_of(encoder), embed(encoder, batch))
+        tokens = read_tokens(encoder, batch)
         logits = cnn([window.pooling @ own for window, own in zip(batch, tokens, strict=True)])
         loss = cross_entropy(logits, torch.cat([window.tags for window in batch]))
         stage.descend([loss])

@@ -42,7 +42,7 @@ def train(
         str, _flag("--recipe", "default|paper", "paper is CFF-CNN in full, and wants a GPU.")
     ] = "default",
     encoder: Annotated[
-        str | None, _flag("--encoder", "NAME", "A BERT, DistilBERT, RoBERTa or XLM-R: a hub name or a folder.")
+        str | None, _flag("--encoder", "NAME", "A BERT, DistilBERT, RoBERTa, XLM-R or MPNet: a hub name or a folder.")
     ] = None,
     post_steps: Annotated[
         int | None, _length("--post-steps", "post-training", DEFAULT.post_training.steps, PAPER.post_training.steps)

@@ -83,7 +83,7 @@ def read_weights(checkpoint: Checkpoint) -> dict[str, NDArray[np.float32]]:
         stored = load_file(checkpoint.folder / WEIGHTS)
     except SafetensorError as error:
         raise checkpoint.damaged(WEIGHTS, error) from error
-    weights = {_bert_name(name): tensor.astype(np.float32, copy=False) for name, tensor in stored.items()}
+    weights = {bert_name(name): tensor.astype(np.float32, copy=False) for name, tensor in stored.items()}
     config = checkpoint.settings("config.json")
     first = config.get("pad_token_id", 1) + 1 if config["model_type"] in _ROBERTAS else 0
     positions = weights["embeddings.position_embeddings.weight"][first:]
@@ -129,7 +129,7 @@ def _distance_buckets() -> NDArray[np.intp]:
     return np.asarray(np.where(np.abs(ahead) < 8, np.abs(ahead), np.minimum(far, 15)) + 16 * (ahead > 0))
 
 
-def _bert_name(name: str) -> str:
+def bert_name(name: str) -> str:
     name = re.sub(r"^(bert|distilbert|roberta|mpnet)\.", "", name)
     for theirs, berts in _RENAMED.items():
         name = name.replace(theirs, berts)

@@ -76,7 +76,7 @@ def examples():
 
 @pytest.fixture(scope="session")
 def toy_encoders(tmp_path_factory):
-    families = ["bert", "roberta", "distilbert", "xlm-roberta"]
+    families = ["bert", "roberta", "distilbert", "xlm-roberta", "mpnet"]
     return {family: write_toy_encoder(tmp_path_factory.mktemp(family), family) for family in families}
 
 

@@ -36,7 +36,7 @@ def test_a_row_learns_the_planted_terms(row, terms, monkeypatch):
 
 
 def test_a_point_of_the_curve_is_fine_tuned_from_the_post_trained_weights(terms):
-    tagger = cff_taggers.small(terms, seed=0, steps=2)
+    tagger = cff_taggers.small(terms, seed=0, steps=2, cnn=False)
     original, post_trained = (
         load_encoder(fetch(folder), with_heads=False).embeddings.word_embeddings.weight
         for folder in (terms.small.encoder, terms.path("small-2-post-trained"))

@@ -11,13 +11,13 @@ from aspectra.encoders.weights import read_tokenizer
 from aspectra.parts.terms import bio, heads
 from aspectra.training.terms.cnn import Cnn, train_cnn
 from aspectra.training.terms.encoder import fastest_precision, layers_of, tag_windows
-from aspectra.training.terms.finetune import choose_windows, fine_tune
+from aspectra.training.terms.finetune import choose_windows, fine_tune, plan_steps
 from aspectra.training.terms.posttrain import NOT_ASKED, Sampler, batch_losses, post_train
-from aspectra.training.terms.recipe import PAPER, CnnTraining, FineTuning, PostTraining
+from aspectra.training.terms.recipe import PAPER, CnnTraining, FineTuning, PostTraining, choose_recipe
 from aspectra.training.terms.snapshot import Stage
 from aspectra.training.terms.train import read_words
 
-FAMILIES = ["bert", "roberta", "distilbert", "xlm-roberta"]
+FAMILIES = ["bert", "roberta", "distilbert", "xlm-roberta", "mpnet"]
 CPU = torch.device("cpu")
 
 
@@ -51,6 +51,15 @@ def test_the_default_freezes_the_embeddings_and_the_paper_nothing(
     fine_tune(after, tag_windows(examples[:16], tokenizer, CPU), recipe, tmp_path / "snapshot", seed=0)
     pairs = zip([before.embeddings, *layers_of(before)], [after.embeddings, *layers_of(after)], strict=True)
     assert [not all(map(torch.equal, old.parameters(), new.parameters())) for old, new in pairs] == changed
+
+
+@pytest.mark.parametrize(
+    ("windows", "epochs", "expected"), [(144, None, (40, 204)), (2880, None, (5, 580)), (144, 2, (2, 14))]
+)
+def test_few_texts_get_more_epochs_unless_their_number_is_given(windows, epochs, expected):
+    recipe = choose_recipe("default", encoder=None, post_steps=None, epochs=epochs, cnn_epochs=None)
+    steps = plan_steps(windows, recipe.fine_tuning)
+    assert (steps[-1][0] + 1, len(steps)) == expected
 
 
 def test_a_later_epoch_takes_every_hard_window_and_weighs_all_alike_on_average():

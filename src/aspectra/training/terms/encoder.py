@@ -1,4 +1,4 @@
-"""A transformers encoder run layer by layer, so that no time goes on padding."""
+"""A transformers encoder run on packed rows, so that no time goes on padding."""
 
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -52,7 +52,7 @@ def layers_of(encoder: Any) -> list[nn.Module]:
     return list((encoder.transformer if encoder.config.model_type == "distilbert" else encoder.encoder).layer)
 
 
-def embed(encoder: Any, windows: Sequence[TaggedWindow]) -> list[Tensor]:
+def _embed(encoder: Any, windows: Sequence[TaggedWindow]) -> list[Tensor]:
     """What enters the first layer: (tokens, width) for each window."""
     ids = [window.token_ids for window in windows]
     padded = encoder.embeddings(
@@ -61,8 +61,9 @@ def embed(encoder: Any, windows: Sequence[TaggedWindow]) -> list[Tensor]:
     return [vectors[: len(own)] for vectors, own in zip(padded, ids, strict=True)]
 
 
-def run_layers(layers: Sequence[nn.Module], sequences: Sequence[Tensor]) -> list[Tensor]:
-    """Pass (tokens, width) sequences through the layers, packed into rows in which each attends only to itself."""
+def read_tokens(encoder: Any, windows: Sequence[TaggedWindow]) -> list[Tensor]:
+    """(tokens, width) for each window. They are packed into rows, in which each attends only to itself."""
+    sequences = _embed(encoder, windows)
     lengths = [len(sequence) for sequence in sequences]
     rows = _pack(lengths)
     hidden = pad_sequence([torch.cat([sequences[index] for index in row]) for row in rows], batch_first=True)
@@ -72,11 +73,14 @@ def run_layers(layers: Sequence[nn.Module], sequences: Sequence[Tensor]) -> list
         for index, (start, end) in zip(row, pairwise(np.cumsum([0, *(lengths[i] for i in row)])), strict=True):
             places[index] = (number, slice(start, end))
             owner[places[index]] = index
-    visible = owner[:, None, :, None] == owner[:, None, None, :]
+    mask = torch.where(owner[:, None, :, None] == owner[:, None, None, :], 0, -torch.inf)
     # Only learning is done in bf16. The CNN and the dev score need the vectors that the base install will compute.
     with fastest_precision(hidden.device) if torch.is_grad_enabled() else nullcontext():
-        for layer in layers:
-            hidden = layer(hidden, visible)
+        if encoder.config.model_type == "mpnet":  # its layers share a bias by distance
+            [hidden] = encoder.encoder(hidden, mask)
+        else:
+            for layer in layers_of(encoder):
+                hidden = layer(hidden, mask)
     return [hidden[places[index]].float() for index in range(len(sequences))]
 
 

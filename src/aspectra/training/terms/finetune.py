@@ -12,7 +12,7 @@ from torch import nn
 from torch.nn.functional import cross_entropy, dropout
 
 from aspectra.parts.terms.bio import TAGS
-from aspectra.training.terms.encoder import TaggedWindow, embed, layers_of, run_layers
+from aspectra.training.terms.encoder import TaggedWindow, layers_of, read_tokens
 from aspectra.training.terms.recipe import FineTuning
 from aspectra.training.terms.snapshot import Stage
 
@@ -31,15 +31,10 @@ def fine_tune(
     head = nn.Linear(encoder.config.hidden_size, len(TAGS)).to(encoder.device)
     optimizer = _optimizer([encoder.embeddings, *layers] if settings.tunes_embeddings else layers, head, settings)
 
+    schedule = plan_steps(len(windows), settings)
     # Row e holds each window's latest loss at the end of epoch e.
-    losses = torch.zeros(settings.epochs, len(windows))
+    losses = torch.zeros(schedule[-1][0] + 1, len(windows))
     stage = Stage(snapshot, optimizer, seed, also=[losses])
-    n_later = len(choose_windows(losses[0].numpy(), settings.revisited_share, np.random.default_rng(seed))[0])
-    schedule = [
-        (epoch, start)
-        for epoch in range(settings.epochs)
-        for start in range(0, n_later if epoch else len(windows), settings.batch_size)
-    ]
     words_per_batch = settings.batch_size * np.mean([len(window.tags) for window in windows])
 
     encoder.train()
@@ -57,7 +52,7 @@ def fine_tune(
         loss = torch.stack(
             [
                 cross_entropy(head(dropout(window.pooling @ tokens, HEAD_DROPOUT)), window.tags, reduction="sum")
-                for window, tokens in zip(batch, run_layers(layers, embed(encoder, batch)), strict=True)
+                for window, tokens in zip(batch, read_tokens(encoder, batch), strict=True)
             ]
         )
         losses[epoch:, chosen] = loss.detach().cpu()
@@ -65,6 +60,17 @@ def fine_tune(
         stage.descend([mean_loss])
     encoder.eval()
     return head
+
+
+def plan_steps(windows: int, settings: FineTuning) -> list[tuple[int, int]]:
+    """The epoch of each step, and the place in that epoch's windows at which its batch starts."""
+    later, _ = choose_windows(np.zeros(windows, np.float32), settings.revisited_share, np.random.default_rng(0))
+    steps: list[tuple[int, int]] = []
+    epoch = 0
+    while epoch < settings.epochs or len(steps) < settings.least_steps:
+        steps += [(epoch, start) for start in range(0, len(later) if epoch else windows, settings.batch_size)]
+        epoch += 1
+    return steps
 
 
 def choose_windows(

@@ -20,6 +20,7 @@ class FineTuning:
     """Stage two. The defaults spend under half an hour of two cores on 3,000 sentences."""
 
     epochs: int = 5
+    least_steps: int = 0  # few texts get as many more epochs as this takes
     batch_size: int = 16
     learning_rate: float = 8e-5  # of the top layer
     layer_decay: float = 0.9  # each layer learns at this share of the rate of the one above
@@ -42,7 +43,7 @@ class CnnTraining:
 class Recipe:
     encoder: str = "FacebookAI/roberta-base"
     post_training: PostTraining = PostTraining()
-    fine_tuning: FineTuning = FineTuning()
+    fine_tuning: FineTuning = FineTuning(least_steps=200)
     cnn: CnnTraining = CnnTraining()
 
 
@@ -81,6 +82,6 @@ def choose_recipe(
     return Recipe(
         encoder=encoder or recipe.encoder,
         post_training=replace(recipe.post_training, steps=post_steps or recipe.post_training.steps),
-        fine_tuning=replace(recipe.fine_tuning, epochs=epochs or recipe.fine_tuning.epochs),
+        fine_tuning=replace(recipe.fine_tuning, epochs=epochs, least_steps=0) if epochs else recipe.fine_tuning,
         cnn=recipe.cnn if cnn_epochs is None else replace(recipe.cnn, epochs=cnn_epochs),
     )

@@ -27,7 +27,7 @@ from aspectra.parts.terms.spans import Example, Score, score
 from aspectra.parts.terms.tagger import ENCODER, SETTINGS, write_head
 from aspectra.text.tokens import word_spans
 from aspectra.training.terms.cnn import Labelled, train_cnn
-from aspectra.training.terms.encoder import TaggedWindow, best_device, embed, layers_of, run_layers, tag_windows
+from aspectra.training.terms.encoder import TaggedWindow, best_device, read_tokens, tag_windows
 from aspectra.training.terms.finetune import fine_tune
 from aspectra.training.terms.posttrain import post_train
 from aspectra.training.terms.recipe import DEFAULT, Recipe
@@ -134,9 +134,7 @@ def load_encoder(checkpoint: Checkpoint, with_heads: bool) -> Any:
     log.disable_progress_bar()
     kind: Any = transformers.AutoModelForPreTraining if with_heads else transformers.AutoModel
     try:
-        model, report = kind.from_pretrained(
-            checkpoint.folder, dtype=torch.float32, attn_implementation="sdpa", output_loading_info=True
-        )
+        model, report = kind.from_pretrained(checkpoint.folder, dtype=torch.float32, output_loading_info=True)
     except (OSError, SafetensorError) as error:
         raise checkpoint.damaged(WEIGHTS, error) from error
     finally:
@@ -175,11 +173,12 @@ def _snapshot_paths(
 
 def read_words(encoder: Any, windows: Sequence[TaggedWindow]) -> Labelled:
     """Each window's word vectors, without dropout, and their tags."""
-    layers, words = layers_of(encoder.eval()), []
+    encoder.eval()
+    words = []
     with torch.no_grad(), progress.step("Reading the examples", len(windows)) as advance:
         for start in range(0, len(windows), _READ_BATCH_SIZE):
             batch = windows[start : start + _READ_BATCH_SIZE]
-            outputs = run_layers(layers, embed(encoder, batch))
+            outputs = read_tokens(encoder, batch)
             words += [(window.pooling @ tokens, window.tags) for window, tokens in zip(batch, outputs, strict=True)]
             advance(len(batch))
     return words
