@@ -1,6 +1,5 @@
 """Builds the ONNX graph of a BERT-like encoder from its weights, since few checkpoints are published as ONNX."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from aspectra.encoders.weights import ACTIVATIONS, DISTANCE_BIAS, LAST_LAYER, Architecture
 
-Weights = Mapping[str, NDArray[np.float32]]
+Weights = dict[str, NDArray[np.float32]]
 
 # onnx defaults to versions that ONNX Runtime refuses; 20 is the first opset with Gelu.
 _OPSET, _IR_VERSION = 20, 9
@@ -22,7 +21,8 @@ _GELU_LEAST = -0.17
 def build_graph(shape: Architecture, weights: Weights, *, int8: bool = False) -> bytes:
     """A graph from summed embeddings (texts, tokens, width) to the states after `shape.layers`.
 
-    The weights have BERT's names. There is no attention mask: the texts of a batch must be equally long.
+    The weights have BERT's names, and each matrix is taken out of them once it is copied, to spare memory. There is no
+    attention mask: the texts of a batch must be equally long.
     """
     graph = _Builder(shape, weights, int8)
     states = graph.normalise("embeddings", "embeddings.LayerNorm")
@@ -86,7 +86,7 @@ class _Builder:
 
     def dense(self, states: str, name: str, scale: float = 1.0, least: float | None = None) -> str:
         """`least` is a value below which the states never go, if there is one."""
-        matrix, bias = self.weights[f"{name}.weight"].T * scale, self.weights[f"{name}.bias"] * scale
+        matrix, bias = self.weights.pop(f"{name}.weight").T * scale, self.weights[f"{name}.bias"] * scale
         if not self.int8:
             return self.node("Add", self.node("MatMul", states, self.constant(matrix)), self.constant(bias))
         if states not in self._rounded:

@@ -80,7 +80,7 @@ def read_architecture(checkpoint: Checkpoint) -> Architecture:
 def read_weights(checkpoint: Checkpoint) -> dict[str, NDArray[np.float32]]:
     """All tensors. Row 0 of the position embeddings is that of the first token, with the token type added in."""
     try:
-        stored = load_file(checkpoint.folder / WEIGHTS)
+        stored = load_file(checkpoint.folder / WEIGHTS, backend="pread")  # a mapped file would count as memory too
     except SafetensorError as error:
         raise checkpoint.damaged(WEIGHTS, error) from error
     weights = {bert_name(name): tensor.astype(np.float32, copy=False) for name, tensor in stored.items()}
