@@ -53,7 +53,7 @@ class Bench:
         texts = whole.texts if name == "dining" or part == "dev" else self.scored.texts
         sample, _ = draw_samples(Reviews.open(texts, InputOptions()).survey(sample_rows=SAMPLE_ROWS), options)
         networks, seeds = (
-            open_networks(options, sample.drawn_words),
+            open_networks(options, len(sample.segments.words)),
             seeds_of(read_aspects(whole.aspects), "en"),
         )
         seeded = learn_from_seeds(sample.segments, seeds, networks, options).pipeline

@@ -31,7 +31,7 @@ def survey_of(texts):
 @pytest.fixture(scope="module")
 def discovered(sample):
     networks = open_networks(FitOptions(language="en", sentiment_model="none"), 0)
-    return lambda **options: discover(Sample(None, sample, np.zeros(len(sample), int), 0), networks, **options)
+    return lambda **options: discover(Sample(None, sample, np.zeros(len(sample), int)), networks, **options)
 
 
 @pytest.fixture(scope="module")

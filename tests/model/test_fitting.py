@@ -3,7 +3,6 @@ import pytest
 
 import aspectra
 from aspectra.base.options import FitOptions, InputOptions
-from aspectra.encoders.encoder import MULTILINGUAL
 from aspectra.inputs.reviews import Reviews
 from aspectra.model import fitting, sampling
 
@@ -26,12 +25,11 @@ def samples(rows, **options):
 
 
 @pytest.mark.usefixtures("_small_samples")
-@pytest.mark.parametrize(("options", "size"), [({}, 500), ({"encoder": MULTILINGUAL}, 1000)])
-def test_the_sample_is_bounded_and_comes_from_the_whole_input(options, size):
-    taught, held_out = samples(ROWS, **options)
-    assert (len(taught), len(held_out)) == pytest.approx((size, 100), abs=2)
+def test_the_sample_is_bounded_and_comes_from_the_whole_input():
+    taught, held_out = samples(ROWS)
+    assert (len(taught), len(held_out)) == pytest.approx((1000, 100), abs=2)
     assert not set(taught) & set(held_out)
-    assert (taught * 3 // ROWS).value_counts()["count"].to_list() == pytest.approx([size / 3] * 3, abs=50)
+    assert (taught * 3 // ROWS).value_counts()["count"].to_list() == pytest.approx([333] * 3, abs=50)
 
 
 @pytest.mark.usefixtures("_small_samples")
@@ -57,7 +55,6 @@ def test_a_fast_model_records_its_agreement_with_the_encoder(fast_model):
 
 def test_auto_keeps_the_encoder_where_the_fast_engine_agrees_too_little(monkeypatch, demo_texts, demo_aspects, caplog):
     monkeypatch.setattr(sampling, "SAMPLE_WORDS", 9000)
-    monkeypatch.setattr(sampling, "_ENGLISH_SHARE", 1)
     monkeypatch.setattr(sampling, "_HELD_OUT_WORDS", 1000)
     assert "fast engine" in repr(aspectra.fit(demo_texts, demo_aspects))
     monkeypatch.setitem(fitting._LEAST_AGREEMENT, "sentiment", 0.99)

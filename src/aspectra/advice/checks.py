@@ -75,7 +75,7 @@ def check_aspects(survey: Survey, aspects: Sequence[Aspect], options: FitOptions
     """On the sample that `fit` learns from, so that the qualities are the model's and the text is encoded only once."""
     options = with_language(survey, options)
     sample, options = draw_samples(survey, options)[0], replace(options, student="default")
-    seeds, networks = seeds_of(aspects, options.language), open_networks(options, sample.drawn_words)
+    seeds, networks = seeds_of(aspects, options.language), open_networks(options, len(sample.segments.words))
     return check_seeds(sample, learn_from_seeds(sample.segments, seeds, networks, options))
 
 

@@ -63,7 +63,7 @@ def fit_pipeline(
         seeds = seeds_of(aspects, options.language)
         trained = load_tagger(options.tagger) if options.tagger else None
         sample, held_out = draw_samples(survey, options)
-        segments, networks = sample.segments, open_networks(options, sample.drawn_words)
+        segments, networks = sample.segments, open_networks(options, len(sample.segments.words))
         _warn_of_little_evidence(segments, seeds, is_whole=sample.cells.height == survey.rows)
 
         seeded = learn_from_seeds(segments, seeds, networks, options)

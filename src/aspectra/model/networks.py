@@ -32,7 +32,7 @@ class Networks:
 
 
 def open_networks(options: FitOptions, words: int) -> Networks:
-    """`words` counts all that was drawn. A --sentiment-model, or `none`, takes the place of the large reader."""
+    """`words` is the size of the sample. A --sentiment-model, or `none`, takes the place of the large reader."""
     encoder, named = shared_encoder(options), options.sentiment_model
     teacher: Reader | SentimentTeacher | None = None
     if named and named != "none":

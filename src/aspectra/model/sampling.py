@@ -17,7 +17,6 @@ from aspectra.text.segments import Segments, segment, without_repeats
 
 SAMPLE_ROWS = 60_000
 SAMPLE_WORDS = 500_000  # words and symbols: about 30,000 English sentences
-_ENGLISH_SHARE = 0.5  # of that, for the fast engine, which knows many English words beforehand
 _HELD_OUT_WORDS = 20_000  # on which the fast engine is compared with the encoder
 _CHARACTERS_PER_WORD = 8  # at most, for all but the oddest text
 
@@ -29,7 +28,6 @@ class Sample:
     cells: pl.DataFrame
     segments: Segments
     heading: Indices  # (segments,)
-    drawn_words: int  # of all reviews that were drawn, of which these may be the first. It decides on the reader.
 
     def up_to(self, words: float, after: "Sample | None" = None) -> "Sample":
         """The reviews up to the one that holds this word. Without `after`, segments and words keep their numbers."""
@@ -39,7 +37,7 @@ class Sample:
         if (first, last) == (0, len(segments)):
             return self
         kept = np.repeat([False, True, False], [first, last - first, len(segments) - last])
-        return Sample(self.cells[: int(row) + 1], segments.where(kept), self.heading[kept], self.drawn_words)
+        return Sample(self.cells[: int(row) + 1], segments.where(kept), self.heading[kept])
 
 
 def draw_samples(survey: Survey, options: FitOptions, *, quiet: bool = False) -> tuple[Sample, Sample | None]:
@@ -62,15 +60,13 @@ def draw_samples(survey: Survey, options: FitOptions, *, quiet: bool = False) ->
             raise AspectraError(f"There is nothing to learn from: {description}")
         if not quiet:
             notes.inform(f"Left out of the sample: {description}")
-    words = len(segments.words)
-    drawn = Sample(cells, segments, headings(segments, columns), words)
+    drawn, words = Sample(cells, segments, headings(segments, columns)), len(segments.words)
     is_plenty = words >= most or survey.characters >= most * _CHARACTERS_PER_WORD
     if options.engine == "fast" or (options.engine == "auto" and options.student == "default" and is_plenty):
         if words < SAMPLE_WORDS / 2:
             notes.warn("There is little text to teach the fast engine, so --engine encoder will be more accurate.")
-        share = _ENGLISH_SHARE if is_plenty and read_by_encoder(options) == ("en",) else 1
-        taught = drawn.up_to(min(words, most) * share * SAMPLE_WORDS / most)
-        return taught, drawn.up_to(len(taught.segments.words) + _HELD_OUT_WORDS, after=taught)
+        taught = drawn.up_to(min(words, most) * SAMPLE_WORDS / most)
+        return taught, drawn.up_to(most, after=taught)
     return drawn.up_to(SAMPLE_WORDS), None
 
 

@@ -122,7 +122,7 @@ def draw(work: Work) -> Material:
         options = with_language(survey, options)
         whole, _ = draw_samples(survey, options)
     sample = whole.up_to(whole.segments.bounds[: SAMPLE_SEGMENTS + 1][-1])
-    networks = open_networks(options, whole.drawn_words)
+    networks = open_networks(options, len(whole.segments.words))
     networks.read(sample.segments)
     # With a warm cache the networks are not loaded yet, and the first new seed would wait for that.
     _ = networks.encoder.tokens.transformer, networks.reader.tokens.transformer
