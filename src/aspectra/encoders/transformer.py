@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from aspectra.encoders.weights import LAST_LAYER, adapt, read_architecture, read
 
 _TOKENS_PER_RUN = 512  # enough to fill the matrix kernels, few enough to stay in the processor's cache
 _INTEGER_KERNELS = {"AVX2", "X86_V3", "ASIMDDP"}  # as numpy names the instructions
+_word_tables: WeakValueDictionary[str, NDArray[np.float32]] = WeakValueDictionary()  # a reader shares its encoder's
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class Transformer:
         self.head_weights = {name: w for name, w in weights.items() if "classifier" in name or "pooler" in name}
         self._tokenizer = read_tokenizer(checkpoint)
         # Looked up outside the graph, which would hold further copies of the largest tensor.
-        self._words = weights["embeddings.word_embeddings.weight"]
+        self._words = _word_tables.setdefault(checkpoint.identity, weights.pop("embeddings.word_embeddings.weight"))
         self._positions = weights["embeddings.position_embeddings.weight"]
         options = onnxruntime.SessionOptions()
         # One thread a run, and runs side by side: faster on short texts, and the same sums on any number of cores.

@@ -68,14 +68,16 @@ def fit_pipeline(
 
         seeded = learn_from_seeds(segments, seeds, networks, options)
         pipeline = replace(seeded.pipeline, tagger=trained) if trained else seeded.pipeline
-        pipeline = learn_from_labels(learn_from_teacher(pipeline, sample, networks), segments, labels, answers)
+        pipeline, used = learn_from_teacher(pipeline, sample, networks), networks.record()
+        networks = replace(networks, teacher=None)  # its memory goes to the steps that follow
+        pipeline = learn_from_labels(pipeline, segments, labels, answers)
         prediction = pipeline.predict(segments, sample.heading)
         pipeline = learn_reasons(prediction, options.reason_edits or {}, namer)
         record = {
             "columns": {role: list(getattr(survey.columns, role)) for role in ("text", "pros", "cons")},
             "sample": {"reviews": sample.cells.height, "segments": len(segments), "seed": options.seed},
             "student": options.student,
-            **networks.record(),
+            **used,
             "taught": taught_keys(pipeline, labels),
             "seed_quality": _seed_quality(seeds, seeded.lesson),
             "disagreement": [round(share, 4) for share in seeded.lesson.disagreement],
