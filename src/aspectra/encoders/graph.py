@@ -1,4 +1,7 @@
-"""Builds the ONNX graph of a BERT-like encoder from its weights, since few checkpoints are published as ONNX."""
+"""Builds the ONNX graph of a BERT-like encoder from its weights, since few checkpoints are published as ONNX.
+
+Stored int8 models rest on these very nodes: rounding to bytes magnifies a change in the last digit of a sum.
+"""
 
 from typing import Any
 

@@ -66,12 +66,7 @@ class Transformer:
         options.log_severity_level = 3
         graph = build_graph(replace(shape, layers=shape.layers + 1 + layer), weights, int8=int8)
         del weights
-        self._session = onnxruntime.InferenceSession(
-            graph,
-            options,
-            providers=["CPUExecutionProvider"],
-            disabled_optimizers=["SkipLayerNormFusion"],  # the fused kernel takes four times as long as its parts
-        )
+        self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
     def read(self, texts: Sequence[str]) -> Tokens:
         """Every token of every text. A text longer than the model's window is read in several, never cut off."""
