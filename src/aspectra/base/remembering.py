@@ -1,15 +1,24 @@
 """Keeps what a method has worked out about a batch, for as long as that batch is in use."""
 
 from collections.abc import Callable
-from functools import wraps
-from typing import TypeVar
+from contextlib import nullcontext
+from functools import cached_property, wraps
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 Owner, Key, Value = TypeVar("Owner"), TypeVar("Key"), TypeVar("Value")
 
 
+class once(cached_property[Value]):
+    """A `cached_property` without its lock in Python 3.11, which all instances share: threads would take turns."""
+
+    def __init__(self, method: Callable[[Any], Value]) -> None:
+        super().__init__(method)
+        self.lock = nullcontext()
+
+
 def once_for_each(method: Callable[[Owner, Key], Value]) -> Callable[[Owner, Key], Value]:
-    """As `cached_property`, but for each argument. The result is shared, so no caller may change it."""
+    """As `once`, but for each argument. The result is shared, so no caller may change it."""
     name = f"{method.__name__} of each"
 
     @wraps(method)

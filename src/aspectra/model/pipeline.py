@@ -1,12 +1,12 @@
 """The fitted parts of a model, and the one way from segments to what it says about them."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 from scipy.special import expit
 
 from aspectra.base.arrays import Floats, Indices, Mask, spanned
+from aspectra.base.remembering import once
 from aspectra.base.tables import INTENTS
 from aspectra.encoders.encoder import Encoder
 from aspectra.parts.detection.corrected import Correction, corrected_logits
@@ -55,7 +55,7 @@ class Judged:
     heard: Heard
     score: Floats  # from -1 to 1
 
-    @cached_property
+    @once
     def sign(self) -> Indices:
         return sentiment_signs(self.score)
 
@@ -69,54 +69,54 @@ class Prediction:
     heading: Indices
     unread: dict[int, str] = field(default_factory=dict)  # by row: the language of each review that was left out
 
-    @cached_property
+    @once
     def is_blank(self) -> Mask:
         return says_nothing(self.segments, self.heading)
 
-    @cached_property
+    @once
     def scores(self) -> Floats:
         """(segments, aspects), from 0 to 1; above a half is a mention."""
         scores = expit(self.logits) * (self._decided > 0) if self.pipeline.corrections else self._decided
         return self._recalled.scores(scores) if self._recalled else scores
 
-    @cached_property
+    @once
     def logits(self) -> Floats:
         """(segments, aspects): what a further correction would add to."""
         return corrected_logits(self.segments, self._decided, self.pipeline.decision, self.pipeline.corrections)
 
-    @cached_property
+    @once
     def mentions(self) -> Mentions:
         return mentions_of(self.scores)
 
-    @cached_property
+    @once
     def of_mentions(self) -> Judged:
         return self._judged(*self._mentions_heard)
 
-    @cached_property
+    @once
     def intents(self) -> Indices:
         """(mentions,): an index into the tables' INTENTS, or NO_INTENT."""
         intents = self.pipeline.verdict.intents(self.of_mentions.heard.logits)
         return np.where(self.is_blank[self.mentions.segment], NO_INTENT, intents)
 
-    @cached_property
+    @once
     def told(self) -> Told:
         """Which mentions are requests, complaints and praise."""
         kinds = self.intents == INTENTS.index("request"), self.of_mentions.sign < 0, self.of_mentions.sign > 0
         return Told(self.mentions.segment, self.mentions.aspect, np.column_stack(kinds))
 
-    @cached_property
+    @once
     def reasons(self) -> Indices:
         """(mentions,): an index into the names of the pipeline's reasons, or NONE."""
         stored = self.pipeline.reasons
         return stored.assign(self.segments, self.told) if stored else np.full(len(self.mentions.segment), NONE)
 
-    @cached_property
+    @once
     def terms(self) -> Spans:
         spans = self.pipeline.tagger.tag(self.segments)
         kept = ~self.is_blank[spans.segment]
         return Spans(spans.segment[kept], spans.start[kept], spans.end[kept])
 
-    @cached_property
+    @once
     def of_terms(self) -> Judged:
         segment, words = self.terms.segment, self.segments.words
         first, last = (
@@ -144,36 +144,36 @@ class Prediction:
         segment = judged.questions.segment
         return self.pipeline.verdict.in_context(judged.heard.logits, self._mood[segment], self._heading[segment])
 
-    @cached_property
+    @once
     def _decided(self) -> Floats:
         """The scores by the seeds and the student. They are 0 where an exclusion or an empty answer rules out."""
         return self.pipeline.decision.scores(self.segments, self.pipeline.student.score(self.segments), self.is_blank)
 
-    @cached_property
+    @once
     def _recalled(self) -> Recalled | None:
         return self.pipeline.memory.recall(self.segments, self.heading) if self.pipeline.memory else None
 
-    @cached_property
+    @once
     def _opinions(self) -> Opinions | None:
         marker = self.pipeline.marker
         return Opinions.marked(self.segments, marker.opinion_words(self.segments)) if marker else None
 
-    @cached_property
+    @once
     def _mentions_heard(self) -> tuple[Questions, Heard]:
         questions = self._questions(self.mentions.segment, self.mentions.aspect)
         return questions, self.pipeline.ear.hear(self.segments, questions)
 
-    @cached_property
+    @once
     def _mood(self) -> Floats:
         """(segments,): how the other segments of the cell feel about their main aspects."""
         alone = self.pipeline.verdict.alone(self._mentions_heard[1].logits[self.mentions.main])
         return mean_of_others(alone * ~self.is_blank, self.segments.cell)
 
-    @cached_property
+    @once
     def _heading(self) -> Indices:
         return headings_in_force(self.segments, self.heading, self.is_blank)
 
-    @cached_property
+    @once
     def _stated(self) -> Floats:
         return stated_scores(self.segments.words, self.segments.bounds)
 

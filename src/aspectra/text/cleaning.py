@@ -4,13 +4,13 @@ import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from aspectra.base.arrays import Indices
+from aspectra.base.remembering import once
 from aspectra.text.tokens import further_bytes
 
 CELL_END = "\n"
@@ -62,7 +62,7 @@ class CleanText:
         """Where places of `original` are in `text`."""
         return places - np.searchsorted(self.dropped, places)
 
-    @cached_property
+    @once
     def _encoded(self) -> tuple[pl.Series, Indices]:
         encoded = self.original.encode()
         return pl.Series([encoded]), further_bytes(encoded)

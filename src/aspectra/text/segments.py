@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import permutations
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from aspectra.base.remembering import once
 from aspectra.text import boundaries
 from aspectra.text.boilerplate import own_words
 from aspectra.text.cleaning import CleanText, clean
@@ -38,25 +38,25 @@ class Segments:
     def language(self) -> str:
         return self.words.vocabulary.language
 
-    @cached_property
+    @once
     def cell(self) -> NDArray[np.intp]:
         return self.row * len(self.columns) + self.column
 
-    @cached_property
+    @once
     def of_word(self) -> NDArray[np.intp]:
         """Each word's segment."""
         return np.repeat(np.arange(len(self)), np.diff(self.bounds))
 
-    @cached_property
+    @once
     def clean_start(self) -> NDArray[np.intp]:
         """Where each segment starts in the cleaned text of the batch."""
         return self.words.start[self.bounds[:-1]]
 
-    @cached_property
+    @once
     def clean_end(self) -> NDArray[np.intp]:
         return self.words.end[self.bounds[1:] - 1]
 
-    @cached_property
+    @once
     def texts(self) -> list[str]:
         """Cleaned, for models to read."""
         return slices(self.source.text, self.clean_start, self.clean_end)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from importlib.metadata import version
 from typing import Any
 from zlib import crc32
@@ -14,6 +14,7 @@ import polars as pl
 import Stemmer
 from numpy.typing import NDArray
 
+from aspectra.base.remembering import once
 from aspectra.text.tokens import spellings_of, token_spans
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -32,32 +33,32 @@ class Vocabulary:
     series: pl.Series
     language: str
 
-    @cached_property
+    @once
     def forms(self) -> list[str]:
         return self.series.to_list()
 
-    @cached_property
+    @once
     def stems(self) -> list[str]:
         return stem(self.forms, self.language)
 
-    @cached_property
+    @once
     def is_word(self) -> NDArray[np.bool_]:
         """False for punctuation and emoji."""
         return self.matches(r"^[\p{L}\p{N}]")
 
-    @cached_property
+    @once
     def is_number(self) -> NDArray[np.bool_]:
         return self.matches(r"^\d")
 
-    @cached_property
+    @once
     def index(self) -> dict[str, int]:
         return dict(zip(self.forms, range(len(self.forms)), strict=True))
 
-    @cached_property
+    @once
     def form_hashes(self) -> NDArray[np.uint32]:
         return hashes(self.forms)
 
-    @cached_property
+    @once
     def stem_hashes(self) -> NDArray[np.uint32]:
         return hashes(self.stems)
 
@@ -84,7 +85,7 @@ class Words:
     def __len__(self) -> int:
         return len(self.form)
 
-    @cached_property
+    @once
     def is_word(self) -> NDArray[np.bool_]:
         return self.vocabulary.is_word[self.form]
 
@@ -118,11 +119,11 @@ class Words:
             shifted[(self._line_firsts - step - 1) % max(len(self), 1)] = 0
         return shifted
 
-    @cached_property
+    @once
     def _narrow_form(self) -> NDArray[np.unsignedinteger]:
         return self.form.astype(np.min_scalar_type(len(self.vocabulary.series)))
 
-    @cached_property
+    @once
     def _line_firsts(self) -> NDArray[np.intp]:
         return np.flatnonzero(self.gap == LINE_BREAK)
 

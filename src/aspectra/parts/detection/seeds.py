@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from aspectra.base.arrays import Indices, spanned
 from aspectra.base.aspects import Aspect
-from aspectra.base.remembering import once_for_each
+from aspectra.base.remembering import once, once_for_each
 from aspectra.base.tables import GENERAL
 from aspectra.text.cleaning import clean
 from aspectra.text.segments import Segments
@@ -57,7 +57,7 @@ class Seeds:
     def __len__(self) -> int:
         return len(self.texts)
 
-    @cached_property
+    @once
     def membership(self) -> NDArray[np.float32]:
         """(seeds, aspects), the paper's 1{j in G_k}. "wine" and "wines" match the same words, so each counts half."""
         keys = [(aspect, pattern.keys) for aspect, pattern in zip(self.aspect, self._patterns, strict=True)]
@@ -141,7 +141,7 @@ class _Index:
             True: _Keyed([without_accents(form) for form in joined], pair),
         }
 
-    @cached_property
+    @once
     def _by_letters(self) -> _Keyed:
         return _Keyed([without_accents(form) for form in self._words.vocabulary.forms], self._words.form)
 
