@@ -123,3 +123,19 @@ def test_the_fingerprint_follows_content_and_options_only(tmp_path):
         == open_reviews(["ab"]).fingerprint()
         != open_reviews(["a", "b"]).fingerprint()
     )
+
+
+@pytest.mark.parametrize("room", [0, 100, 10**6])
+def test_every_reading_is_the_same_however_much_of_the_input_fits_in_memory(room, tmp_path, monkeypatch):
+    monkeypatch.setattr("aspectra.inputs.source._KEPT_BYTES", room)
+    monkeypatch.setattr("aspectra.inputs.source._GATHERED", 1)
+    texts = [f"The room {number} was dirty." for number in range(6)]
+    for number, text in enumerate(texts):
+        (tmp_path / f"{number}.txt").write_text(text)
+    source = open_reviews(tmp_path)
+    next(source.batches(1))  # a reading that is given up
+    for rows in (4, 1, 5):
+        assert [text for batch in source.batches(rows) for text in batch.cells["text"]] == texts
+    (tmp_path / "3.txt").write_text("Another review altogether.")
+    with pytest.raises(AspectraError, match=r"3\.txt changed while"):
+        list(source.batches())

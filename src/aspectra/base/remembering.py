@@ -6,7 +6,9 @@ from functools import cached_property, wraps
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
-Owner, Key, Value = TypeVar("Owner"), TypeVar("Key"), TypeVar("Value")
+Owner = TypeVar("Owner")
+Key = TypeVar("Key")
+Value = TypeVar("Value")
 
 
 class once(cached_property[Value]):

@@ -21,7 +21,7 @@ from aspectra.inputs import Survey
 from aspectra.inputs.reviews import Reviews
 from aspectra.jobs.reasons import with_new
 from aspectra.jobs.reporting import Report, checks_in
-from aspectra.jobs.streaming import analyse
+from aspectra.jobs.streaming import analyse, part_rows
 from aspectra.model.fitting import fit_pipeline
 from aspectra.model.labels.asking import ask_teacher, prepare_request
 from aspectra.model.labels.files import read_labels
@@ -181,7 +181,8 @@ def _stream(
     """`is_later` if the model was fitted on other reviews, so that these may tell new reasons."""
     layout = layout_of(fitted.pipeline, found, reviews.source.columns)
     checks = checks_in(options, layout.aspects, fitted.record["taught"])
-    done = run.start(_key(reviews.identity, model_id, found.keys, len(found.repeats)), layout, found.rows)
+    key = _key(reviews.identity, model_id, found.keys, len(found.repeats), part_rows(fitted.pipeline, found))
+    done = run.start(key, layout, found.rows)
     for tables in analyse(fitted.pipeline, reviews.source, found, skip=done):
         run.add(tables)
     report = report_on(reviews, fitted).changed_by(options, checks, run.parts, layout)

@@ -18,19 +18,22 @@ from aspectra.model.results import layout_of, tabulate
 from aspectra.parts.terms.tagger import TrainedTagger
 
 # The text in one part: at most some seconds of work, which is all that a kill can lose.
-_SLOW_PART_CHARACTERS, _FAST_PART_CHARACTERS = 100_000, 1_000_000
+_SLOW_PART_CHARACTERS, _FAST_PART_CHARACTERS = 100_000, 2_000_000
 _MOST_PART_ROWS = 20_000
-_MOST_WORKERS = 16  # each holds a part in memory
+_MOST_WORKERS = 8  # each holds a part in memory, and more would only wait for the interpreter
 _LONG_RUN_SECONDS = 300
+
+
+def part_rows(pipeline: Pipeline, survey: Survey) -> int:
+    characters = _FAST_PART_CHARACTERS if _is_fast(pipeline) else _SLOW_PART_CHARACTERS
+    return max(1, min(_MOST_PART_ROWS, characters * survey.rows // max(survey.characters, 1)))
 
 
 def analyse(pipeline: Pipeline, source: Source, survey: Survey, *, skip: int = 0) -> Iterator[Tables]:
     """The result in parts, in order, without the first `skip`. Their borders depend on the input alone."""
     layout = layout_of(pipeline, survey, source.columns)
-    has_trained_tagger = isinstance(pipeline.tagger, TrainedTagger)  # which runs an encoder of its own
-    is_fast = pipeline.engine == "fast" and not has_trained_tagger
-    characters = _FAST_PART_CHARACTERS if is_fast else _SLOW_PART_CHARACTERS
-    size = max(1, min(_MOST_PART_ROWS, characters * survey.rows // max(survey.characters, 1)))
+    size, is_fast = part_rows(pipeline, survey), _is_fast(pipeline)
+    has_trained_tagger = isinstance(pipeline.tagger, TrainedTagger)
     sizes: deque[int] = deque()  # the input rows of the parts under way
     skipped = 0
 
@@ -69,3 +72,8 @@ def analyse(pipeline: Pipeline, source: Source, survey: Survey, *, skip: int = 0
                 )
     if unread:
         notes.warn(f"Marked as unread, and left out of all figures: {describe_unread(unread, done)}")
+
+
+def _is_fast(pipeline: Pipeline) -> bool:
+    """A trained tagger runs an encoder of its own."""
+    return pipeline.engine == "fast" and not isinstance(pipeline.tagger, TrainedTagger)

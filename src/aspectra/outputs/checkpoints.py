@@ -13,7 +13,7 @@ from aspectra.base.tables import MENTIONS, TERMS, Layout, Tables
 from aspectra.outputs.parquet_files import scan_parquet, write_parquet
 
 TABLES = ("mentions", "terms", "reviews")
-_READ_AHEAD = 8  # parts
+_READ_AHEAD = 3  # parts
 
 
 def table_schemas(layout: Layout) -> dict[str, pl.Schema]:
