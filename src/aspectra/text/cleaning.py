@@ -55,8 +55,9 @@ class CleanText:
     def original_parts(self, starts: Indices, ends: Indices) -> pl.Series:
         """Spans of `original`. They are cut by polars, which leaves the interpreter to other threads."""
         encoded, further = self._encoded
-        first, last = (pl.Series(places + np.searchsorted(further, places, side="right")) for places in (starts, ends))
-        return encoded.new_from_index(0, len(starts)).bin.slice(first, last - first).cast(pl.String)
+        first, last = (places + np.searchsorted(further, places, side="right") for places in (starts, ends))
+        spans = pl.DataFrame({"text": encoded.new_from_index(0, len(first)), "first": first, "length": last - first})
+        return spans.select(pl.col("text").bin.slice(pl.col("first"), pl.col("length")).cast(pl.String)).to_series()
 
     def cleaned_places(self, places: Indices) -> Indices:
         """Where places of `original` are in `text`."""
