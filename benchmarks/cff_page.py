@@ -8,7 +8,13 @@ from cells import Measured, beside, markdown
 from cff_sets import SETS
 
 RUNS = 3
-CURVE = {f"{steps} steps{' and the CNN' * cnn}": (steps, cnn) for steps in (0, 200, 2000) for cnn in (False, True)}
+CURVE = {
+    "0 steps": (0, False),
+    "200 steps": (200, False),
+    "2000 steps": (2000, False),
+    "200 steps and the CNN": (200, True),
+}
+CURVE_SET = "restaurants"  # where BERT lost by its stages
 DEFAULT_ROWS = ("aspectra's default", "aspectra's default, 200 sentences", "The default, from the reader")
 
 _PUBLISHED = {  # Wang, Xu, Sun and Tao 2020: laptops, restaurants
@@ -27,12 +33,13 @@ def run_name(row: str, run: int) -> str:
 
 
 def tables(cells: Measured) -> list[str]:
-    return [_table(cells, "F1", [*_PUBLISHED, *DEFAULT_ROWS]), _table(cells, "post-training of MiniLM", CURVE)]
+    main = _table(cells, "F1", [*_PUBLISHED, *DEFAULT_ROWS], [*SETS])
+    return [main, _table(cells, "post-training of MiniLM", [*CURVE], [CURVE_SET])]
 
 
-def _table(cells: Measured, title: str, rows: Sequence[str]) -> str:
-    lines = [[row, *(part for name in SETS for part in _cell(cells, row, name))] for row in rows]
-    return markdown([title, *(part for name in SETS for part in (name, "dev", "runs"))], lines)
+def _table(cells: Measured, title: str, rows: Sequence[str], sets: Sequence[str]) -> str:
+    lines = [[row, *(part for name in sets for part in _cell(cells, row, name))] for row in rows]
+    return markdown([title, *(part for name in sets for part in (name, "dev", "runs"))], lines)
 
 
 def _cell(cells: Measured, row: str, name: str) -> tuple[str, str, str]:

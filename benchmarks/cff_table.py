@@ -17,7 +17,7 @@ from baselines.ctrl import train_ctrl
 from baselines.de_cnn import de_cnn
 from baselines.joint_cnn import joint_cnn
 from cells import PUBLISHED_HERE, Cells, Figures, add_shared_flags, publish
-from cff_page import CURVE, DEFAULT_ROWS, RUNS, run_name, tables
+from cff_page import CURVE, CURVE_SET, DEFAULT_ROWS, RUNS, run_name, tables
 from cff_sets import SETS, TermSet, figures
 from cff_taggers import (
     Finder,
@@ -68,7 +68,8 @@ def main() -> None:
         cells.forget([run_name(row, run) for row in given.rows for run in range(given.runs)], given.sets)
     sets = [TermSet(given.data, given.work, name) for name in given.sets]
     for run, terms, row in product(range(given.runs), sets, given.rows):  # every cell gets one run before any gets two
-        cells.fill(run_name(row, run), terms.name, partial(measure, row, terms, run))
+        if row not in CURVE or terms.name == CURVE_SET:
+            cells.fill(run_name(row, run), terms.name, partial(measure, row, terms, run))
     publish(tables(cells.read()), given.page)
 
 
