@@ -62,3 +62,6 @@ def workbench(
                 app, ticket = access.with_ticket(app, secret)
                 Thread(target=webbrowser.open, args=[address + ticket], daemon=True).start()
             run(app, listener)
+    # All work is saved, but a thread may still be learning. Python's own ending would cut it off inside a C++ library,
+    # which aborts the process.
+    os._exit(0)
