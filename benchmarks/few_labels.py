@@ -12,12 +12,13 @@ from aspectra.base.aspects import read_aspects
 from aspectra.base.chance import share_interval
 from aspectra.base.options import FitOptions, InputOptions
 from aspectra.inputs.reviews import Reviews
-from aspectra.model.fitting import learn_from_seeds, learn_from_teacher
+from aspectra.model.fitting import learn_from_seeds
 from aspectra.model.labels.label import Label, Labels
 from aspectra.model.labels.learning import learn_from_labels
 from aspectra.model.networks import open_networks
 from aspectra.model.pipeline import Pipeline
 from aspectra.model.sampling import SAMPLE_ROWS, draw_samples
+from aspectra.model.teaching import teaching
 from aspectra.parts.detection.seeds import seeds_of
 from aspectra.report.statistics.correction import Population, corrected_share
 from aspectra.text.segments import segment_texts
@@ -57,7 +58,7 @@ class Bench:
             seeds_of(read_aspects(whole.aspects), "en"),
         )
         seeded = learn_from_seeds(sample.segments, seeds, networks, options).pipeline
-        self.sample, self.pipeline = sample.segments, learn_from_teacher(seeded, sample, networks)
+        self.sample, self.pipeline = sample.segments, teaching(networks, sample, seeded.decision.seeds)(seeded)
         self.segments = segment_texts(self.scored.texts)
         networks.read(self.segments)
 

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from torch.nn import functional as fn
 
 from aspectra.encoders.hub import Checkpoint
-from aspectra.encoders.weights import DISTANCE_BIAS, read_architecture, read_weights
+from aspectra.encoders.weights import DISTANCE_BIAS, Weights, read_architecture
 from aspectra.parts.reader.heads import HEADS, TOPIC_WIDTH
 
 _ADAPTED = (
@@ -22,7 +22,7 @@ class Network(nn.Module):
     def __init__(self, base: Checkpoint, frozen_layers: int, rank: int) -> None:
         super().__init__()
         self.shape = read_architecture(base)
-        self.base = {name: torch.from_numpy(np.array(array)) for name, array in read_weights(base).items()}
+        self.base = {name: torch.from_numpy(np.array(array)) for name, array in Weights(base).items()}
         self.adapted = [
             f"encoder.layer.{layer}.{name}" for layer in range(frozen_layers, self.shape.layers) for name in _ADAPTED
         ]

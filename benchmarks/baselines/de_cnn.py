@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from aspectra.encoders.hub import fetch
-from aspectra.encoders.weights import read_tokenizer, read_weights
+from aspectra.encoders.weights import WORDS, Weights, read_tokenizer
 from aspectra.parts.terms import bio
 from aspectra.parts.terms.spans import Example
 from aspectra.text.tokens import word_spans
@@ -46,7 +46,7 @@ class _DoubleEmbedding:
     def __init__(self, encoder: str, texts: Sequence[str]) -> None:
         checkpoint = fetch(encoder)
         self._tokenizer = read_tokenizer(checkpoint)
-        pieces = torch.tensor(read_weights(checkpoint)["embeddings.word_embeddings.weight"])
+        pieces = torch.tensor(Weights(checkpoint)[WORDS])
         pieces -= pieces.mean(0)
         self._pieces = pieces @ torch.linalg.eigh(pieces.T @ pieces).eigenvectors[:, -_GENERAL_WIDTH:]
 

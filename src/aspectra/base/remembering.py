@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import cached_property, wraps
-from typing import Any, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 from weakref import WeakKeyDictionary
 
 Owner = TypeVar("Owner")
 Key = TypeVar("Key")
 Value = TypeVar("Value")
+How = ParamSpec("How")
 
 
 class once(cached_property[Value]):
@@ -19,15 +20,17 @@ class once(cached_property[Value]):
         self.lock = nullcontext()
 
 
-def once_for_each(method: Callable[[Owner, Key], Value]) -> Callable[[Owner, Key], Value]:
-    """As `once`, but for each argument. The result is shared, so no caller may change it."""
+def once_for_each(
+    method: Callable[Concatenate[Owner, Key, How], Value],
+) -> Callable[Concatenate[Owner, Key, How], Value]:
+    """As `once`, but for each first argument. Further ones must not change the result, which no caller may change."""
     name = f"{method.__name__} of each"
 
     @wraps(method)
-    def remembering(owner: Owner, key: Key) -> Value:
+    def remembering(owner: Owner, key: Key, /, *others: How.args, **named: How.kwargs) -> Value:
         known: WeakKeyDictionary[Key, Value] = vars(owner).setdefault(name, WeakKeyDictionary())
         if key not in known:
-            known[key] = method(owner, key)
+            known[key] = method(owner, key, *others, **named)
         return known[key]
 
     return remembering

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from aspectra.base.remembering import once_for_each
 from aspectra.encoders.hub import Checkpoint, fetch
 from aspectra.encoders.pooling import Pooling, flagged_pooling, read_pooling
 from aspectra.encoders.tokens import TokenSource
@@ -38,20 +38,16 @@ class Encoder:
         self.layer, self.width = layer, read_architecture(checkpoint).width
         load = partial(Transformer, checkpoint, layer, int8=int8)
         self.tokens = TokenSource(f"{checkpoint.identity} {layer} {int8}", self.width, load)
-        self._in_use: WeakKeyDictionary[Segments, Encoded] = WeakKeyDictionary()
 
+    @once_for_each
     def encode(self, segments: Segments, *, keep: bool = False) -> Encoded:
         """`keep` stores the vectors in the disk cache; it is for the bounded samples of `fit`."""
-        if segments not in self._in_use:
-            encoded = Encoded(
-                np.empty((len(segments), self.width), np.float32),
-                np.empty((len(segments.words), self.width), np.float16),
-            )
-            each = np.arange(len(segments))
-            for own, tokens, words, overlap in self.tokens.read_runs(segments, each, "Encoding", keep):
-                encoded.segments[own], encoded.words[words] = unit(self._pool(tokens)), unit(overlap @ tokens.vectors)
-            self._in_use[segments] = encoded
-        return self._in_use[segments]
+        encoded = Encoded(
+            np.empty((len(segments), self.width), np.float32), np.empty((len(segments.words), self.width), np.float16)
+        )
+        for own, tokens, words, overlap in self.tokens.read_runs(segments, np.arange(len(segments)), "Encoding", keep):
+            encoded.segments[own], encoded.words[words] = unit(self._pool(tokens)), unit(overlap @ tokens.vectors)
+        return encoded
 
     def _pool(self, tokens: Tokens) -> NDArray[np.float32]:
         if self.pooling == "mean":

@@ -10,9 +10,7 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-from aspectra.encoders.weights import ACTIVATIONS, DISTANCE_BIAS, LAST_LAYER, Architecture
-
-Weights = dict[str, NDArray[np.float32]]
+from aspectra.encoders.weights import ACTIVATIONS, DISTANCE_BIAS, LAST_LAYER, Architecture, Weights
 
 # onnx defaults to versions that ONNX Runtime refuses; 20 is the first opset with Gelu.
 _OPSET, _IR_VERSION = 20, 9
@@ -24,10 +22,18 @@ _GELU_LEAST = -0.17
 def build_graph(shape: Architecture, weights: Weights, *, int8: bool = False) -> bytes:
     """A graph from summed embeddings (texts, tokens, width) to the states after `shape.layers`.
 
-    The weights have BERT's names, and each matrix is taken out of them once it is copied, to spare memory. There is no
-    attention mask: the texts of a batch must be equally long.
+    There is no attention mask: the texts of a batch must be equally long.
     """
-    graph = _Builder(shape, weights, int8)
+    source, result = (
+        helper.make_tensor_value_info(name, TensorProto.FLOAT, ["texts", "tokens", f"width of {name}"])
+        for name in ("embeddings", "states")
+    )
+    model = helper.make_model(
+        helper.make_graph([], "encoder", [source], [result]),
+        opset_imports=[helper.make_opsetid("", _OPSET), helper.make_opsetid(_CONTRIB, 1)],
+        ir_version=_IR_VERSION,
+    )
+    graph = _Builder(model.graph, shape, weights, int8)  # in place, since the helpers copy all that they are given
     states = graph.normalise("embeddings", "embeddings.LayerNorm")
     for index in range(shape.layers):
         states = graph.layer(states, f"encoder.layer.{index}")
@@ -35,25 +41,15 @@ def build_graph(shape: Architecture, weights: Weights, *, int8: bool = False) ->
         graph.int8 = False
         states = graph.dense(states, LAST_LAYER)
     graph.nodes.append(helper.make_node("Identity", [states], ["states"]))
-    source, result = (
-        helper.make_tensor_value_info(name, TensorProto.FLOAT, ["texts", "tokens", f"width of {name}"])
-        for name in ("embeddings", "states")
-    )
-    model = helper.make_model(
-        helper.make_graph(graph.nodes, "encoder", [source], [result], graph.constants),
-        opset_imports=[helper.make_opsetid("", _OPSET), helper.make_opsetid(_CONTRIB, 1)],
-        ir_version=_IR_VERSION,
-    )
     return bytes(model.SerializeToString())
 
 
 class _Builder:
-    """Collects nodes; each method returns the name of the tensor that it computes."""
+    """Adds nodes to a graph; each method returns the name of the tensor that it computes."""
 
-    def __init__(self, shape: Architecture, weights: Weights, int8: bool) -> None:
+    def __init__(self, graph: onnx.GraphProto, shape: Architecture, weights: Weights, int8: bool) -> None:
         self.shape, self.weights, self.int8 = shape, weights, int8
-        self.nodes: list[onnx.NodeProto] = []
-        self.constants: list[TensorProto] = []
+        self.nodes, self.constants = graph.node, graph.initializer
         self._rounded: dict[str, tuple[str, str, str]] = {}  # query, key and value share their input
         self._distance_bias = self.distance_bias() if DISTANCE_BIAS in weights else None
 
@@ -89,7 +85,7 @@ class _Builder:
 
     def dense(self, states: str, name: str, scale: float = 1.0, least: float | None = None) -> str:
         """`least` is a value below which the states never go, if there is one."""
-        matrix, bias = self.weights.pop(f"{name}.weight").T * scale, self.weights[f"{name}.bias"] * scale
+        matrix, bias = self.weights[f"{name}.weight"].T * scale, self.weights[f"{name}.bias"] * scale
         if not self.int8:
             return self.node("Add", self.node("MatMul", states, self.constant(matrix)), self.constant(bias))
         if states not in self._rounded:

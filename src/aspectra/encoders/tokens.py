@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from aspectra.base import progress
-from aspectra.base.arrays import Indices
+from aspectra.base.arrays import Indices, end_to_end
 from aspectra.base.parallel import cores, in_order
 from aspectra.encoders.cache import VectorCache
 from aspectra.encoders.transformer import Tokens, Transformer
 from aspectra.text.segments import Segments
 from aspectra.text.tokens import slices
 
-_WORDS_PER_CHUNK = 12_000  # bounds the float32 token vectors in memory
+_WORDS_PER_CHUNK = 4_000  # bounds the float32 token vectors in memory
 _loaded: WeakValueDictionary[str, Transformer] = WeakValueDictionary()  # models that rest on the same one share it
 _loading = Lock()
 
@@ -35,6 +35,10 @@ class TokenSource:
     def transformer(self) -> Transformer:
         with _loading:
             return _loaded.get(self._key) or _loaded.setdefault(self._key, self._load())
+
+    def unload(self) -> None:
+        """Free the transformer's memory, until it is needed again."""
+        vars(self).pop("transformer", None)
 
     def read(self, texts: Sequence[str], keep: bool) -> Tokens:
         """The vectors are rounded as the cache stores them, so that having a cache changes no result."""
@@ -72,8 +76,9 @@ class TokenSource:
             overlap = _overlap(tokens, starts[runs], segments.words.start[words], segments.words.end[words])
             return runs, tokens, words, overlap
 
-        # Two at once, so that the network has work while the other is cut into tokens, stored or summed.
-        at_once = min(cores(), 2)
+        # A second gives the network work while the first is cut into tokens, stored or summed. On two cores it would
+        # only cost memory.
+        at_once = 2 if cores() > 2 else 1
         chunks = (partial(chunk, *edge) for edge in pairwise(np.unique([*cuts, len(openings)])))
         with progress.step(step, len(segments.words)) as advance:
             for runs, tokens, words, overlap in in_order(chunks, at_once, at_once):
@@ -87,6 +92,5 @@ def _overlap(tokens: Tokens, text_starts: Indices, word_starts: Indices, word_en
     shift = text_starts[tokens.text[real]]
     lows = np.searchsorted(tokens.end[real] + shift, word_starts, side="right")
     highs = np.maximum(np.searchsorted(tokens.start[real] + shift, word_ends), lows)
-    bounds = np.concatenate([[0], np.cumsum(highs - lows)])
-    members = real[np.arange(bounds[-1]) + np.repeat(lows - bounds[:-1], highs - lows)]
-    return csr_array((np.ones(len(members), np.float32), members, bounds), shape=(len(lows), len(tokens.text)))
+    members, bounds = end_to_end(lows, highs)
+    return csr_array((np.ones(len(members), np.float32), real[members], bounds), shape=(len(lows), len(tokens.text)))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from aspectra.base.parallel import cores
 from aspectra.encoders.hub import Checkpoint
-from aspectra.encoders.weights import LAST_LAYER, adapt, read_architecture, read_tokenizer, read_weights
+from aspectra.encoders.weights import LAST_LAYER, POSITIONS, WORDS, Weights, read_architecture, read_tokenizer
 
 _TOKENS_PER_RUN = 512  # enough to fill the matrix kernels, few enough to stay in the processor's cache
 _INTEGER_KERNELS = {"AVX2", "X86_V3", "ASIMDDP"}  # as numpy names the instructions
@@ -50,23 +50,21 @@ class Transformer:
         from aspectra.encoders.graph import build_graph
 
         onnxruntime.disable_telemetry_events()  # on Windows, the variable in __init__.py does not reach them all
-        shape = read_architecture(checkpoint)
-        weights = read_weights(checkpoint)
-        adapt(weights, adapters or {})
+        shape, weights = read_architecture(checkpoint), Weights(checkpoint, adapters)
         self.checkpoint = checkpoint
         self.width = len(weights[f"{LAST_LAYER}.bias"]) if adapters else shape.width
-        self.head_weights = {name: w for name, w in weights.items() if "classifier" in name or "pooler" in name}
+        self.head_weights = {name: weights[name] for name in weights if "classifier" in name or "pooler" in name}
         self._tokenizer = read_tokenizer(checkpoint)
-        # Looked up outside the graph, which would hold further copies of the largest tensor.
-        self._words = _word_tables.setdefault(checkpoint.identity, weights.pop("embeddings.word_embeddings.weight"))
-        self._positions = weights["embeddings.position_embeddings.weight"]
         options = onnxruntime.SessionOptions()
         # One thread a run, and runs side by side: faster on short texts, and the same sums on any number of cores.
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
         graph = build_graph(replace(shape, layers=shape.layers + 1 + layer), weights, int8=int8)
-        del weights
         self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        # Looked up outside the graph, which would hold further copies of the largest tensor.
+        shared = _word_tables.get(checkpoint.identity)
+        self._words = _word_tables[checkpoint.identity] = weights[WORDS] if shared is None else shared
+        self._positions = weights[POSITIONS]
 
     def read(self, texts: Sequence[str]) -> Tokens:
         """Every token of every text. A text longer than the model's window is read in several, never cut off."""

@@ -1,20 +1,20 @@
 """Reads a BERT, DistilBERT, RoBERTa, XLM-R or MPNet checkpoint as one architecture, under BERT's names."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import SafetensorError
-from safetensors.numpy import load_file
+from safetensors import SafetensorError, safe_open
 from tokenizers import BertWordPieceTokenizer, Tokenizer
 
 from aspectra.encoders.hub import WEIGHTS, Checkpoint
 from aspectra.errors import AspectraError
 
 LONGEST_WINDOW = 256  # tokens: attention is quadratic, and sentence encoders were trained on no more
+WORDS, POSITIONS = "embeddings.word_embeddings.weight", "embeddings.position_embeddings.weight"
 DISTANCE_BIAS = "distance_bias"  # MPNet's (heads, tokens, tokens), added to the attention of every layer
 LAST_LAYER = "last"  # of adapters: a dense layer after all the others
 _ROBERTAS = ("roberta", "xlm-roberta", "camembert", "mpnet")  # whose positions start after the padding's
@@ -77,32 +77,42 @@ def read_architecture(checkpoint: Checkpoint) -> Architecture:
     )
 
 
-def read_weights(checkpoint: Checkpoint) -> dict[str, NDArray[np.float32]]:
-    """All tensors. Row 0 of the position embeddings is that of the first token, with the token type added in."""
-    try:
-        stored = load_file(checkpoint.folder / WEIGHTS, backend="pread")  # a mapped file would count as memory too
-    except SafetensorError as error:
-        raise checkpoint.damaged(WEIGHTS, error) from error
-    weights = {bert_name(name): tensor.astype(np.float32, copy=False) for name, tensor in stored.items()}
-    config = checkpoint.settings("config.json")
-    first = config.get("pad_token_id", 1) + 1 if config["model_type"] in _ROBERTAS else 0
-    positions = weights["embeddings.position_embeddings.weight"][first:]
-    if (types := weights.get("embeddings.token_type_embeddings.weight")) is not None:
-        positions = positions + types[0]
-    if (by_distance := weights.get("encoder.relative_attention_bias.weight")) is not None:
-        weights[DISTANCE_BIAS] = by_distance.T[:, _distance_buckets()]
-    return weights | {"embeddings.position_embeddings.weight": positions[:LONGEST_WINDOW]}
+class Weights(Mapping[str, NDArray[np.float32]]):
+    """A checkpoint's tensors. Each is read when it is asked for, so that they are never all in memory.
 
+    Row 0 of the position embeddings is that of the first token, with the token type added in. `adapters` add to a
+    layer's weights the product of its `up` and `down` (LoRA, Hu et al. 2021), and bring LAST_LAYER.
+    """
 
-def adapt(weights: dict[str, NDArray[np.float32]], adapters: Mapping[str, NDArray[Any]]) -> None:
-    """Add to each layer's weights the product of its `up` and `down` (LoRA, Hu et al. 2021), and append LAST_LAYER."""
-    for name, array in adapters.items():
-        layer, _, part = name.rpartition(".")
-        if layer == LAST_LAYER:
-            weights[name] = array.astype(np.float32)
-        elif part == "up":  # in float64, so that any processor and number of threads round to the same float32
-            change = array.astype(np.float64) @ adapters[f"{layer}.down"].astype(np.float64)
-            weights[f"{layer}.weight"] = weights[f"{layer}.weight"] + change.astype(np.float32)
+    def __init__(self, checkpoint: Checkpoint, adapters: Mapping[str, NDArray[Any]] | None = None) -> None:
+        try:  # not mapped, which would count as memory too
+            self._file = safe_open(checkpoint.folder / WEIGHTS, "numpy", backend="pread")
+        except SafetensorError as error:
+            raise checkpoint.damaged(WEIGHTS, error) from error
+        self._stored, self._adapters = {bert_name(name): name for name in self._file.offset_keys()}, adapters or {}
+        self._made = {name: array for name, array in self._adapters.items() if name.startswith(f"{LAST_LAYER}.")}
+        config = checkpoint.settings("config.json")
+        first = config.get("pad_token_id", 1) + 1 if config["model_type"] in _ROBERTAS else 0
+        positions = self[POSITIONS][first : first + LONGEST_WINDOW]
+        types = self.get("embeddings.token_type_embeddings.weight")
+        self._made[POSITIONS] = positions if types is None else positions + types[0]
+        if (by_distance := self.get("encoder.relative_attention_bias.weight")) is not None:
+            self._made[DISTANCE_BIAS] = by_distance.T[:, _distance_buckets()]
+
+    def __getitem__(self, name: str) -> NDArray[np.float32]:
+        stored = self._made[name] if name in self._made else self._file.get_tensor(self._stored[name])
+        tensor, layer = stored.astype(np.float32, copy=False), name.removesuffix(".weight")
+        if f"{layer}.up" not in self._adapters:
+            return tensor
+        # In float64, so that any processor and number of threads round to the same float32.
+        up, down = (self._adapters[f"{layer}.{part}"].astype(np.float64) for part in ("up", "down"))
+        return tensor + (up @ down).astype(np.float32)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._stored | self._made)
+
+    def __len__(self) -> int:
+        return len(self._stored | self._made)
 
 
 def read_tokenizer(checkpoint: Checkpoint) -> Tokenizer:

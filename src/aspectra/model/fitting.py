@@ -16,9 +16,9 @@ from aspectra.model.languages import read_by_encoder, read_by_fast_engine, with_
 from aspectra.model.networks import Networks, open_networks
 from aspectra.model.pipeline import Pipeline
 from aspectra.model.reasons import Namer, learn_reasons
-from aspectra.model.sampling import Sample, draw_samples
+from aspectra.model.sampling import draw_samples
 from aspectra.model.storage import Fitted
-from aspectra.model.teaching import learn_from_reader, learn_from_sentiment_model
+from aspectra.model.teaching import teaching
 from aspectra.parts.detection.blend import fit_blend
 from aspectra.parts.detection.cotraining import Cotraining, cotrain
 from aspectra.parts.detection.decision import Decision
@@ -66,18 +66,19 @@ def fit_pipeline(
         segments, networks = sample.segments, open_networks(options, len(sample.segments.words))
         _warn_of_little_evidence(segments, seeds, is_whole=sample.cells.height == survey.rows)
 
+        teach = teaching(networks, sample, seeds)
+        if isinstance(networks.teacher, Reader):
+            networks.teacher.tokens.unload()  # before the sample's vectors take their room
         seeded = learn_from_seeds(segments, seeds, networks, options)
         pipeline = replace(seeded.pipeline, tagger=trained) if trained else seeded.pipeline
-        pipeline, used = learn_from_teacher(pipeline, sample, networks), networks.record()
-        networks = replace(networks, teacher=None)  # its memory goes to the steps that follow
-        pipeline = learn_from_labels(pipeline, segments, labels, answers)
+        pipeline = learn_from_labels(teach(pipeline), segments, labels, answers)
         prediction = pipeline.predict(segments, sample.heading)
         pipeline = learn_reasons(prediction, options.reason_edits or {}, namer)
         record = {
             "columns": {role: list(getattr(survey.columns, role)) for role in ("text", "pros", "cons")},
             "sample": {"reviews": sample.cells.height, "segments": len(segments), "seed": options.seed},
             "student": options.student,
-            **used,
+            **networks.record(),
             "taught": taught_keys(pipeline, labels),
             "seed_quality": _seed_quality(seeds, seeded.lesson),
             "disagreement": [round(share, 4) for share in seeded.lesson.disagreement],
@@ -124,13 +125,6 @@ def learn_from_seeds(sample: Segments, seeds: Seeds, networks: Networks, options
         marker=marks,
     )
     return Seeded(pipeline, student, lesson)
-
-
-def learn_from_teacher(pipeline: Pipeline, sample: Sample, networks: Networks) -> Pipeline:
-    teacher, prediction = networks.teacher, pipeline.predict(sample.segments, sample.heading)
-    if isinstance(teacher, Reader):
-        return learn_from_reader(teacher, sample, prediction)
-    return learn_from_sentiment_model(teacher, prediction) if teacher else pipeline
 
 
 def _seed_quality(seeds: Seeds, lesson: Cotraining) -> dict[str, dict[str, float]]:

@@ -1,15 +1,20 @@
 """Larger local models as teachers of sentiment: each gives soft targets and weights for some questions."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.special import expit
 
 from aspectra.model.correcting import Answers, on_feelings
+from aspectra.model.networks import Networks
 from aspectra.model.pipeline import Pipeline, Prediction
 from aspectra.model.sampling import Sample
-from aspectra.parts.reader.briefed import brief
+from aspectra.parts.detection.seeds import Seeds
+from aspectra.parts.reader.briefed import BriefedReader, brief
 from aspectra.parts.reader.reader import Reader
 from aspectra.parts.sentiment.questions import OPINION, POLARITY, Questions
 from aspectra.parts.teachers.sentiment_model import SentimentTeacher
+from aspectra.text.segments import Segments
 
 READER_WORDS = 60_000  # what the large reader reads at most, to teach the small one
 _MODEL_WORDS = 30_000  # what a --sentiment-model reads at most
@@ -17,20 +22,27 @@ _MODEL_LOGIT = 3.0  # how far its answer moves the reader's
 _READER_L2, _MODEL_L2 = 0.5, 1.0
 
 
-def learn_from_reader(reader: Reader, sample: Sample, prediction: Prediction) -> Pipeline:
-    """What a larger reader hears of the mentions and terms in the sample's first reviews."""
-    part, questions = sample.up_to(READER_WORDS).segments, all_questions(prediction)
+def teaching(networks: Networks, sample: Sample, seeds: Seeds) -> Callable[[Pipeline], Pipeline]:
+    """What the networks' teacher makes of a pipeline. A reader reads at once, and needs its network no further."""
+    teacher, segments = networks.teacher, sample.segments
+    if teacher is None:
+        return lambda pipeline: pipeline
+    if isinstance(teacher, Reader):
+        part, briefed = sample.up_to(READER_WORDS).segments, brief(teacher, seeds.aspects[:-1])
+        teacher.read(part, keep=True)
+        return lambda pipeline: _learn_from_reader(briefed, part, pipeline.predict(segments, sample.heading))
+    return lambda pipeline: learn_from_sentiment_model(teacher, pipeline.predict(segments, sample.heading))
+
+
+def _learn_from_reader(reader: BriefedReader, part: Segments, prediction: Prediction) -> Pipeline:
+    """What a larger reader hears of the mentions and terms in a part, which has the sample's first reviews."""
+    questions = all_questions(prediction)
     questions = questions[questions.segment < len(part)]
-    reader.read(part, keep=True)
-    targets = expit(brief(reader, prediction.pipeline.decision.seeds.aspects[:-1]).hear(part, questions).logits)
+    targets = expit(reader.hear(part, questions).logits)
     weights = np.ones_like(targets)
     weights[:, POLARITY] = targets[:, OPINION]
     answers = Answers(targets=targets, weights=weights, l2=_READER_L2)
-    return (
-        on_feelings(prediction.pipeline, sample.segments, questions).learn(answers)
-        if len(questions)
-        else prediction.pipeline
-    )
+    return _corrected(prediction, questions, answers)
 
 
 def learn_from_sentiment_model(teacher: SentimentTeacher, prediction: Prediction) -> Pipeline:
@@ -48,9 +60,12 @@ def learn_from_sentiment_model(teacher: SentimentTeacher, prediction: Prediction
     logits[:, OPINION] += _MODEL_LOGIT * (1 - 2 * neutral)
     questions = Questions.of_segments(distinct[asked], general)
     answers = Answers(targets=expit(logits), weights=weights, l2=_MODEL_L2)
-    return (
-        on_feelings(prediction.pipeline, segments, questions).learn(answers) if len(questions) else prediction.pipeline
-    )
+    return _corrected(prediction, questions, answers)
+
+
+def _corrected(prediction: Prediction, questions: Questions, answers: Answers) -> Pipeline:
+    pipeline = prediction.pipeline
+    return on_feelings(pipeline, prediction.segments, questions).learn(answers) if len(questions) else pipeline
 
 
 def all_questions(prediction: Prediction) -> Questions:

@@ -13,7 +13,7 @@ from aspectra.base.arrays import Mask
 from aspectra.base.aspects import Aspect
 from aspectra.base.options import FitOptions
 from aspectra.base.tables import MENTIONS, Columns, in_columns
-from aspectra.model.fitting import learn_from_seeds, learn_from_teacher
+from aspectra.model.fitting import learn_from_seeds
 from aspectra.model.labels.label import Label, Labels, key_of
 from aspectra.model.labels.learning import learn_from_labels
 from aspectra.model.languages import with_language
@@ -22,6 +22,7 @@ from aspectra.model.pipeline import Pipeline, Prediction
 from aspectra.model.reasons import learn_reasons
 from aspectra.model.sampling import SAMPLE_ROWS, Sample, draw_samples
 from aspectra.model.tables import mention_table
+from aspectra.model.teaching import teaching
 from aspectra.parts.detection.seeds import seeds_of
 from aspectra.workbench.checking import draw_checks
 from aspectra.workbench.filters import facts_of
@@ -154,7 +155,7 @@ def taught(preview: Preview, labels: Labels) -> Preview:
     if preview.seeded.is_taught or preview.edits_in_run is not None:
         return preview
     material = preview.material
-    pipeline = learn_from_teacher(preview.seeded.pipeline, material.sample, material.networks)
+    pipeline = teaching(material.networks, material.sample, preview.pipeline.decision.seeds)(preview.seeded.pipeline)
     seeded = replace(preview.seeded, pipeline=pipeline, is_taught=True)
     return replace(learn_labels(material, seeded, labels, None), before=preview.before)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from aspectra.base.arrays import Floats, Indices, spanned
+from aspectra.base.arrays import Floats, Indices, end_to_end
 from aspectra.base.aspects import Aspect
 from aspectra.base.remembering import once_for_each
 from aspectra.encoders.encoder import unit
@@ -41,7 +41,7 @@ class BriefedReader:
         logits = self.reader.read(segments).logits
         first = np.where(questions.is_term, questions.first, segments.bounds[questions.segment])
         last = np.where(questions.is_term, questions.last, segments.bounds[questions.segment + 1])
-        words, bounds = spanned(first, last), np.concatenate([[0], np.cumsum(last - first)])
+        words, bounds = end_to_end(first, last)
         owner = np.repeat(np.arange(len(questions)), last - first)
         attention = self._pull(segments)[questions.aspect[owner], words] + logits[words, heads.FOCUS]
         shares = _softmax(attention * ~questions.is_term[owner], bounds)

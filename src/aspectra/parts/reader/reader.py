@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +12,7 @@ from safetensors import safe_open
 from safetensors.numpy import load
 
 from aspectra.base.arrays import Floats
+from aspectra.base.remembering import once_for_each
 from aspectra.encoders.encoder import run_sums, unit
 from aspectra.encoders.hub import Checkpoint, fetch
 from aspectra.encoders.tokens import TokenSource
@@ -42,20 +42,15 @@ class Reader:
         self.of_word, self.of_segment, self.bias = map(float, adapters.pop("scales"))  # of an aspect's logit
         key = f"{base.identity} {hashlib.sha256(stored).hexdigest()} {int8}"
         self.tokens = TokenSource(key, HEADS + TOPIC_WIDTH, partial(Transformer, base, adapters=adapters, int8=int8))
-        self._in_use: WeakKeyDictionary[Segments, Reading] = WeakKeyDictionary()
-
-    def read(self, segments: Segments, *, keep: bool = False) -> Reading:
-        """`keep` stores the reading in the disk cache; it is for the bounded samples of `fit`."""
-        if segments not in self._in_use:
-            self._in_use[segments] = self._read(segments, keep)
-        return self._in_use[segments]
 
     def meanings(self, texts: Sequence[str]) -> Floats:
         """(texts, TOPIC_WIDTH): unit vectors, to compare with those of words."""
         tokens = self.tokens.read(texts, keep=True)
         return unit(run_sums(tokens.vectors[:, HEADS:], tokens.bounds))
 
-    def _read(self, segments: Segments, keep: bool) -> Reading:
+    @once_for_each
+    def read(self, segments: Segments, *, keep: bool = False) -> Reading:
+        """`keep` stores the reading in the disk cache; it is for the bounded samples of `fit`."""
         count, firsts = len(segments.words), segments.bounds[:-1]
         reading = Reading(
             np.empty((count, HEADS), np.float32),

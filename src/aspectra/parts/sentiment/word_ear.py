@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from aspectra.base.arrays import Floats, spanned
+from aspectra.base.arrays import Floats, end_to_end
 from aspectra.base.remembering import once_for_each
 from aspectra.parts.linear import Features, Linear
 from aspectra.parts.protocols import read_part, write_part
@@ -99,7 +99,7 @@ def _near(ngrams: Ngrams, segments: Segments, questions: Questions) -> csr_array
     first = np.maximum(questions.first - _REACH, segments.bounds[questions.segment])
     last = np.minimum(questions.last + _REACH, segments.bounds[questions.segment + 1])
     last = np.where(questions.first == NOWHERE, first, last)
-    bounds = np.concatenate([[0], np.cumsum(last - first)])
-    counts = ngrams.counts(word_buckets(segments)[spanned(first, last)], bounds)
+    words, bounds = end_to_end(first, last)
+    counts = ngrams.counts(word_buckets(segments)[words], bounds)
     counts.data *= np.float32(_NEAR_SCALE)
     return counts
