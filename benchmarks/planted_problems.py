@@ -34,12 +34,11 @@ def with_planted(path: Path, rows: int | None) -> pl.DataFrame:
     return pl.concat([real, planted.with_columns(date=real["date"].sample(len(planted), seed=0))], how="diagonal")
 
 
-def analysed(reviews: pl.DataFrame, sentiment_model: str | None) -> aspectra.Result:
+def fitted(reviews: pl.DataFrame, sentiment_model: str | None) -> aspectra.Model:
     """As `analyze` does without an aspects file."""
     survey = Reviews.open(reviews, InputOptions(text="text")).survey(sample_rows=SAMPLE_ROWS)
     aspects = {one.name: one.entry for one in propose(survey, FitOptions())}
-    model = aspectra.fit(reviews, aspects, text="text", sentiment_model=sentiment_model)
-    return model.analyze(reviews, text="text", date="date")
+    return aspectra.fit(reviews, aspects, text="text", sentiment_model=sentiment_model)
 
 
 def flagged(result: aspectra.Result, dates: pl.Expr) -> dict[str | None, bool]:
@@ -50,10 +49,8 @@ def flagged(result: aspectra.Result, dates: pl.Expr) -> dict[str | None, bool]:
 
 
 def main(data: Path, export: str, rows: int | None, small: bool, shuffles: int, keep: Path | None) -> None:
-    result, day = (
-        analysed(with_planted(data / "exports" / export, rows), "none" if small else None),
-        pl.col("parsed_date"),
-    )
+    reviews, day = with_planted(data / "exports" / export, rows), pl.col("parsed_date")
+    result = fitted(reviews, "none" if small else None).analyze(reviews, text="text", date="date")
     if keep:
         result.save(keep, overwrite=True)
     told = result.mentions.drop_nulls("reason").unique(["row", "reason"]).join(result.reviews, on="row")

@@ -76,9 +76,8 @@ class TokenSource:
             overlap = _overlap(tokens, starts[runs], segments.words.start[words], segments.words.end[words])
             return runs, tokens, words, overlap
 
-        # A second gives the network work while the first is cut into tokens, stored or summed. On two cores it would
-        # only cost memory.
-        at_once = 2 if cores() > 2 else 1
+        # Two at once, so that the network has work while the other is cut into tokens, stored or summed.
+        at_once = min(cores(), 2)
         chunks = (partial(chunk, *edge) for edge in pairwise(np.unique([*cuts, len(openings)])))
         with progress.step(step, len(segments.words)) as advance:
             for runs, tokens, words, overlap in in_order(chunks, at_once, at_once):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import chain
+from threading import Semaphore
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -17,6 +18,7 @@ from aspectra.encoders.weights import LAST_LAYER, POSITIONS, WORDS, Weights, rea
 _TOKENS_PER_RUN = 512  # enough to fill the matrix kernels, few enough to stay in the processor's cache
 _INTEGER_KERNELS = {"AVX2", "X86_V3", "ASIMDDP"}  # as numpy names the instructions
 _word_tables: WeakValueDictionary[str, NDArray[np.float32]] = WeakValueDictionary()  # a reader shares its encoder's
+_runs = Semaphore(cores())  # each has buffers of its own, which the runtime never gives back
 
 
 @dataclass(frozen=True)
@@ -76,8 +78,9 @@ class Transformer:
         vectors = np.empty((len(ids), self.width), np.float32)
 
         def run(places: NDArray[np.intp]) -> None:
-            embeddings = self._words[ids[places]] + self._positions[: places.shape[1]]
-            vectors[places] = self._session.run(None, {"embeddings": embeddings})[0]
+            with _runs:
+                embeddings = self._words[ids[places]] + self._positions[: places.shape[1]]
+                vectors[places] = self._session.run(None, {"embeddings": embeddings})[0]
 
         long = counts > len(self._positions)
         with ThreadPoolExecutor(cores()) as pool:

@@ -1,6 +1,7 @@
 """Works on the reasons of a finished result: finds new ones, edits them, and makes an aspect of one."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -35,8 +36,17 @@ def with_new(report: Report, pipeline: Pipeline, parts: Parts) -> Report:
     if pipeline.reasons is None:
         return report
     is_unexplained = (pl.col("sentiment") == "negative") & pl.col("reason").is_null().all().over(_PLACE)
-    clauses = _sample((part.mentions.filter(is_unexplained) for part in parts()), 2 * MOST_VECTORS)
-    found = new_reasons(pipeline, clauses["text"].to_list(), clauses["row"].to_numpy())
+    counts: Counter[str] = Counter()
+
+    def unexplained() -> Iterator[pl.DataFrame]:
+        for part in parts():
+            own = part.mentions.filter(is_unexplained)
+            counts.update(all=part.mentions.n_unique(_PLACE), unexplained=own.n_unique(_PLACE))
+            yield own
+
+    clauses = _sample(unexplained(), 2 * MOST_VECTORS)
+    among = counts["all"] * clauses.height / max(counts["unexplained"], 1)
+    found = new_reasons(pipeline, clauses["text"].to_list(), clauses["row"].to_numpy(), among)
     places = clauses.select(_PLACE)
     new = [{"name": name, "mentions": list(map(list, places[own].sort(_PLACE).rows()))} for name, own in found.items()]
     return replace(report, new_reasons=new)

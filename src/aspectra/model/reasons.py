@@ -13,6 +13,7 @@ from aspectra.parts.reasons.editing import Edits, carried_over
 from aspectra.parts.reasons.finding import at_home, find_groups, recurring
 from aspectra.parts.reasons.meaning import Meaning
 from aspectra.parts.reasons.naming import Judge, name_groups, typical_members
+from aspectra.parts.reasons.novelty import has_risen, with_loose_counts
 from aspectra.parts.reasons.stored import COMPLAINT, KINDS, NONE, PRAISE, Reasons, Told
 from aspectra.parts.reasons.vague import VagueWords
 from aspectra.text.masking import mask
@@ -39,7 +40,7 @@ def learn_reasons(prediction: Prediction, edits: Edits, namer: Namer | None = No
         is_leaving = prediction.intents == INTENTS.index("leaving")
         reasons = recurring(name_groups(found, sample, plain, _judge(pipeline), is_leaving), sample, plain)
         advance(1)
-    reasons = at_home(reasons, sample, told, len(seeds.names))
+    reasons = with_loose_counts(at_home(reasons, sample, told, len(seeds.names)), sample, told)
     reasons = _named_by(namer, reasons, sample, told) if namer else reasons
     return replace(pipeline, reasons=carried_over(reasons, edits, pipeline.language))
 
@@ -55,8 +56,11 @@ def stored_reasons(pipeline: Pipeline) -> list[tuple[str, str, str | None, int]]
     return sorted(rows, key=lambda row: (row[1], -row[3]))
 
 
-def new_reasons(pipeline: Pipeline, complaints: list[str], rows: Indices) -> dict[str, Indices]:
-    """The groups among clauses that fit no stored one, with their places in `complaints`. `rows` are the reviews."""
+def new_reasons(pipeline: Pipeline, complaints: list[str], rows: Indices, among: float) -> dict[str, Indices]:
+    """The groups that have arisen among clauses that fit no stored one, with their places in `complaints`.
+
+    `rows` are their reviews, and `among` is the number of all clauses that they were picked from.
+    """
     stored, segments = pipeline.reasons, segment_texts(complaints, pipeline.language, "line")
     if stored is None or not len(segments):
         return {}
@@ -68,9 +72,12 @@ def new_reasons(pipeline: Pipeline, complaints: list[str], rows: Indices) -> dic
     found = name_groups(found, segments, told, _judge(pipeline))
     found = replace(found, floors=np.maximum(found.floors, stored.floors[stored.kind == COMPLAINT].max(initial=0)))
     taken = {name.casefold() for name in stored.names}
-    places = {name: np.sort(segments.row[own]) for name, own in typical_members(found, segments, told).items()}
     return {
-        name: own for name, own in places.items() if name.casefold() not in taken and len(set(rows[own])) >= _LEAST_NEW
+        name: np.sort(segments.row[own])
+        for name, own in typical_members(found, segments, told).items()
+        if name.casefold() not in taken
+        and len(set(rows[segments.row[own]])) >= _LEAST_NEW
+        and has_risen(stored, segments, own, among)
     }
 
 

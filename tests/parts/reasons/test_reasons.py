@@ -15,7 +15,9 @@ from aspectra.parts.reasons.finding import find_groups, recurring, without_encod
 from aspectra.parts.reasons.grouping import group
 from aspectra.parts.reasons.meaning import Meaning
 from aspectra.parts.reasons.naming import name_groups
+from aspectra.parts.reasons.novelty import has_risen, with_loose_counts
 from aspectra.parts.reasons.opposites import directions
+from aspectra.parts.reasons.phrases import Phrases
 from aspectra.parts.reasons.stored import KINDS, Reasons, Told
 from aspectra.parts.reasons.vague import VagueWords
 from aspectra.text.segments import segment_texts
@@ -89,6 +91,34 @@ def test_a_name_is_a_few_of_the_writers_words_with_their_negation(name):
         assert any(name[key].lower() in text.lower() for text in texts)
         assert len(name[key].split()) <= 5
     assert "no parking" in name["parking"].lower()
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase", "is_offered"),
+    [
+        ("we could not park", "Not park", False),
+        ("we could not park", "We could not park", True),
+        ("pay is not fair", "Not fair", True),
+    ],
+)
+def test_a_negation_opens_a_name_only_if_it_can_stand_without_its_verb(learned, text, phrase, is_offered):
+    segments = lines([text] * 3)[0]
+    phrases = Phrases(segments, learned.meaning)
+    spans = phrases._spans(*segments.bounds[:2])
+    assert (phrase in [phrases._spelt(*span) for span in spans]) == is_offered
+
+
+@pytest.mark.parametrize(
+    ("soups_before", "later_size", "is_new"),
+    [(0, 1, True), (3, 1, False), (3, 0.1, True), (0, 20, False)],
+    ids=["never told", "told thinly", "told thinly in ten times the text", "too rare for the sample to show"],
+)
+def test_a_group_is_new_only_if_it_has_risen_beyond_chance(encoder, learned, soups_before, later_size, is_new):
+    soups = [f"the {which} soup is salty" for which in ("canteen", "tomato", "onion", "pea", "fish", "bean")]
+    sample, told = lines(TEXTS + soups[:soups_before])
+    meaning = Meaning.of(sample, encoder, learned.meaning.vague)
+    reasons = with_loose_counts(replace(learned, meaning=meaning, loose=meaning.counts()), sample, told)
+    assert has_risen(reasons, lines(soups)[0], np.arange(len(soups)), later_size * len(sample)) == is_new
 
 
 def test_a_mood_the_firm_or_the_aspect_again_is_no_reason(learned):

@@ -122,4 +122,5 @@ def _reasons(meaning: Meaning, means: Floats, centres: Floats, leanings: Floats,
         floors=np.full(len(kind), FLOOR, np.float32),
         directions=leanings,
         homes=np.zeros((len(kind), 1), np.float32),
+        loose=meaning.counts(),
     )

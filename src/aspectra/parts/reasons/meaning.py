@@ -41,6 +41,15 @@ class Meaning:
         rarity = np.log((len(sample) + 2) / (np.append(counts[is_kept], 1) + 1), dtype=np.float32)
         return cls(stems=stems[is_kept], rarity=rarity, vague=vague, blind=blind, encoder=encoder)._blinded(sample)
 
+    @property
+    def sample_size(self) -> float:
+        """The number of segments that `rarity` was counted in."""
+        return float(2 * np.exp(self.rarity[-1]) - 2)
+
+    def counts(self) -> Floats:
+        """(stems,): in how many of those each stands."""
+        return np.asarray((self.sample_size + 2) * np.exp(-self.rarity[:-1]) - 1, np.float32)
+
     def vectors(self, segments: Segments, which: Indices) -> Floats:
         """(which, width), of length one."""
         if self.table is None:

@@ -61,6 +61,7 @@ class Phrases:
         is_content, is_turn = self._kind != EMPTY, self._is_negation | self._is_subject
         could_open = words.before(~is_content) & (is_content | is_turn | words.among(classes.degrees))
         self._may_open = (opens | could_open | is_turn) & ~is_filler & ~is_joined & ~words.among(classes.prepositions)
+        self._may_open &= ~(self._is_negation & self._is_inner & words.before(words.among(classes.modals)))
         could_close = is_content & words.after(~is_content & ~words.among(classes.auxiliaries | classes.determiners))
         self._may_close = (self._closes | could_close) & ~is_filler & ~words.after(is_joined)
 

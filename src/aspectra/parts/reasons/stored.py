@@ -49,6 +49,7 @@ class Reasons:
     floors: Floats  # (groups,): the least cosine of a member with its centre
     directions: Floats  # (groups, scales), from -1 to 1: the mean of its segments' `directions`, where that is clear
     homes: Floats  # (groups, aspects): how many of its segments in the sample had each aspect
+    loose: Floats  # (stems,): how many of the sample's complaints held each stem and had no group, or a bound on that
 
     def assign(self, segments: Segments, told: Told) -> Indices:
         """Each mention's group, or NONE. Of a segment's mentions, the one whose aspect is most at home there has it."""
@@ -87,11 +88,13 @@ class Reasons:
         return replace(self, names=tuple(names))
 
     def save(self, folder: Path) -> None:
-        arrays = {name: getattr(self, name) for name in ("means", *_OF_GROUPS)}
+        arrays = {name: getattr(self, name) for name in ("means", "loose", *_OF_GROUPS)}
         write_part(folder, "reasons", {"names": self.names}, arrays | self.meaning.arrays())
 
     @classmethod
     def load(cls, folder: Path, encoder: Encoder | None) -> "Reasons":
         settings, arrays = read_part(folder)
         own = {name: arrays[name] for name in ("means", *_OF_GROUPS)}
-        return cls(meaning=Meaning.from_arrays(arrays, encoder), names=tuple(settings["names"]), **own)
+        meaning = Meaning.from_arrays(arrays, encoder)
+        loose = arrays.get("loose", meaning.counts())  # the first models of format 2 lack it
+        return cls(meaning=meaning, names=tuple(settings["names"]), loose=loose, **own)
