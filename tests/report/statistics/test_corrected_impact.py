@@ -69,6 +69,17 @@ def test_checks_put_the_truly_costliest_aspect_first(result, corrected):
         assert impact.beyond_chance == (impact.aspect != "music")
 
 
+def test_where_the_stars_stay_as_read_the_range_of_the_cost_still_holds_the_truth(generate):
+    holds = []
+    for seed in range(12):
+        tables, layout = generate(1000, seed, aspects=ASPECTS)
+        truth, impacts = truth_of(tables.reviews), summary_of(tables, layout, 100).impacts
+        as_read = [impact for impact in impacts if not impact.are_stars_corrected]
+        holds += [one.stars_lost.low < truth[one.aspect][1] < one.stars_lost.high for one in as_read]
+    assert len(holds) > 20
+    assert np.mean(holds) > 0.85
+
+
 def test_with_every_review_checked_the_costs_are_those_of_the_labels(result):
     reviews = result[0].reviews
     for impact in summary_of(*result, 3000).impacts:

@@ -4,6 +4,7 @@ Misreading blurs those stars too, since it mixes reviews that complain with revi
 fitted on the checked reviews twice, as labelled and as read, and the difference is added to the estimate from all
 reviews (prediction-powered inference). Its error comes from a jackknife over groups of checks. An aspect with few
 checked complaints keeps its stars as read, because that difference would add more chance error than it removes bias.
+But the range of its cost is stretched to take in the cost that the checks suggest.
 """
 
 from collections.abc import Sequence
@@ -22,6 +23,9 @@ from aspectra.report.statistics.weighting import Scale
 # Chosen on generated reviews with 50 to 400 checks: with 10, the costs were further off than with the stars as read.
 FEWEST_CHECKED_COMPLAINTS = 20
 _GROUPS = 20
+# Of the checks' margin, in a stretched range. On generated reviews with 40 to 200 checks and four kinds of misreading,
+# the range then held the true cost in over 90% of cases. With the whole margin it held 99%, and was twice as wide.
+_SHARE_OF_MARGIN = 0.5
 
 
 def corrected_impacts(finder: ImpactFinder, correction: Correction, checks: CheckedReviews) -> list[Impact]:
@@ -48,19 +52,20 @@ def corrected_impacts(finder: ImpactFinder, correction: Correction, checks: Chec
             own = replace(
                 own, rating=rating, stars_per_complaint=stars, beyond_chance=is_clear, are_stars_corrected=True
             )
-        found.append(replace(own, stars_lost=_loss(float(losses[place]), own)))
+        loss = _loss(float(losses[place]), own)
+        if share and not is_shifted[place]:
+            allowed = _shifted(impact.stars_lost, shifts[2, place], _SHARE_OF_MARGIN * margins[2, place])
+            loss = replace(loss, low=min(loss.low, allowed.low), high=max(loss.high, allowed.high))
+        found.append(replace(own, stars_lost=loss))
     return ranked(found)
 
 
 def _misreading(checks: CheckedReviews, subjects: Sequence[Subject], scale: Scale) -> tuple[Floats, Floats]:
-    """Labelled less read, and its margin: (2, subjects), for the complainers' rating and for the stars of a complaint.
-
-    The margin is NaN where the checks cannot tell.
+    """Labelled less read, and its margin: (3, subjects), for the complainers' rating, the stars of a complaint, and all
+    the stars lost. The margins of the first two are NaN where the checks cannot tell.
     """
     blamed = np.array([(combined(one, subjects) & COMPLAINT > 0).sum(axis=0) for one in (checks.labelled, checks.read)])
     is_enough = np.minimum(blamed, len(checks.ratings) - blamed).min(axis=0) >= FEWEST_CHECKED_COMPLAINTS
-    if not is_enough.any():
-        return np.zeros((2, len(subjects))), np.full((2, len(subjects)), np.nan)
     group = np.arange(len(checks.ratings)) % _GROUPS
 
     def measured(verdicts: Verdicts, left_out: int) -> Floats:
@@ -68,7 +73,8 @@ def _misreading(checks: CheckedReviews, subjects: Sequence[Subject], scale: Scal
         finder.add(verdicts[kept], checks.ratings[kept], checks.weights[kept])
         finder.add_errors(verdicts[kept], checks.ratings[kept], checks.weights[kept])
         means = finder.means()
-        return np.array([means.rating, np.where(finder.is_determined & is_enough, means.stars, np.nan)])
+        stars = np.where(finder.is_determined & is_enough, means.stars, np.nan)
+        return np.array([means.rating, stars, np.nan_to_num(means.lost)])
 
     whole, *others = (measured(checks.labelled, out) - measured(checks.read, out) for out in range(-1, _GROUPS))
     return whole, stdtrit(_GROUPS - 1, 0.975) * np.sqrt((_GROUPS - 1) * np.var(others, axis=0))
