@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import shutil
 from pathlib import Path
 
 import polars as pl
@@ -33,6 +34,16 @@ def reviews(generate, tmp_path, monkeypatch):
         run.add(tables)
         run.finish(summary=pl.DataFrame({"kind": [""]}), report="", record={"title": "Reviews", "warnings": []})
     return tables.reviews
+
+
+def test_a_whole_run_of_format_version_1_gets_a_new_report_with_the_same_counts(tmp_path, monkeypatch):
+    stored = Path(__file__).parents[1] / "fixtures/output-v1/applied"
+    monkeypatch.chdir(shutil.copytree(stored, tmp_path / "out"))
+    command("report .")
+    for aspect in ("breakfast", "room", "staff"):
+        then, now = (overall(folder / "summary.csv", kind="aspect", aspect=aspect) for folder in (stored, Path()))
+        assert {name: now[name] for name in then} == then
+    assert Path("report.html").read_bytes() != (stored / "report.html").read_bytes()
 
 
 def test_slides_are_written_alone_and_never_over_a_file(reviews):

@@ -71,14 +71,16 @@ def fit_pipeline(
             networks.teacher.tokens.unload()  # before the sample's vectors take their room
         seeded = learn_from_seeds(segments, seeds, networks, options)
         pipeline = replace(seeded.pipeline, tagger=trained) if trained else seeded.pipeline
-        pipeline = learn_from_labels(teach(pipeline), segments, labels, answers)
+        pipeline, used, networks = teach(pipeline), networks.record(), replace(networks, teacher=None)
+        del teach  # its memory goes to the steps that follow
+        pipeline = learn_from_labels(pipeline, segments, labels, answers)
         prediction = pipeline.predict(segments, sample.heading)
         pipeline = learn_reasons(prediction, options.reason_edits or {}, namer)
         record = {
             "columns": {role: list(getattr(survey.columns, role)) for role in ("text", "pros", "cons")},
             "sample": {"reviews": sample.cells.height, "segments": len(segments), "seed": options.seed},
             "student": options.student,
-            **networks.record(),
+            **used,
             "taught": taught_keys(pipeline, labels),
             "seed_quality": _seed_quality(seeds, seeded.lesson),
             "disagreement": [round(share, 4) for share in seeded.lesson.disagreement],
