@@ -19,14 +19,18 @@ def main(data: Path, export: str, small: bool) -> None:
     reviews = with_planted(data / "exports" / export, None)
     planted, real = reviews.drop_nulls("problem"), reviews.filter(pl.col("problem").is_null())
     real, half = real.sample(fraction=1, shuffle=True, seed=0), real.height // 2
-    model = fitted(real[:half], "none" if small else None)
-    print_row("fitted on", "applied to", "planted problems called new", "false alarms")
-    for share in _LATER_SHARES:
-        later = pl.concat([real[half:][: int(share * half)], planted])
-        new = model.analyze(later, text="text")._report.new_reasons
+    older = real[:half].with_columns(date=pl.lit("2025-01-15"))
+    model = fitted(older, "none" if small else None)
+
+    def counted(later: pl.DataFrame) -> tuple[str, int]:
+        new = model.analyze(later, text="text", date="date")._report.new_reasons
         mostly = [Counter(later["problem"][row] for row, *_ in one["mentions"]).most_common(1)[0][0] for one in new]
-        found = f"{len(set(mostly) - {None})} of {len(PROBLEMS[export])}"
-        print_row(half, later.height - planted.height, found, mostly.count(None))
+        return f"{len(set(mostly) - {None})} of {len(PROBLEMS[export])}", mostly.count(None)
+
+    print_row("fitted on", "applied to", "called new", "false alarms", "with the older reviews too", "false alarms")
+    for size in (int(share * half) for share in _LATER_SHARES):
+        later = pl.concat([real[half:][:size], planted]).with_columns(date=pl.lit("2025-02-15"))
+        print_row(half, size, *counted(later), *counted(pl.concat([older, later])))
 
 
 if __name__ == "__main__":

@@ -134,6 +134,18 @@ def test_apply_shows_a_problem_that_the_model_lacks_as_new(folder, request, demo
     assert [(one.name, "sauna" in [seed.text for seed in one.seeds]) for one in added] == [("Sauna", True)]
 
 
+def test_a_new_problem_is_not_drowned_by_the_older_reviews_that_come_with_it(fast_model, demo_file):
+    older = pl.read_csv(demo_file).select("date", "review")
+    later = pl.DataFrame({"date": "2026-01-20", "review": SAUNA})
+
+    def new_in(*parts):
+        summary = fast_model.analyze(pl.concat(parts), text="review", date="date").summary
+        return summary.filter(is_new=True)["reason"].unique().to_list()
+
+    assert new_in(older) == new_in(*[older] * 4, later.with_columns(date=pl.lit("2025-03-01"))) == []
+    assert ["sauna" in name.lower() for name in new_in(*[older] * 4, later)] == [True]
+
+
 def test_a_namer_names_reasons_and_joins_those_that_it_calls_the_same(demo_model, demo_texts, result):
     pipeline = demo_model._fitted.pipeline
     sample = split_reviews(pl.DataFrame({"review": demo_texts}), result._layout.columns, "en", "clause")

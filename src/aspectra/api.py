@@ -146,7 +146,7 @@ class Model:
         labelled = checks_in(options, layout.aspects, self._fitted.record["taught"])
         parts = list(analyse(pipeline, opened.source, survey))
         report = analysis.report_on(opened, self._fitted).changed_by(options, labelled, lambda: parts, layout)
-        finished = partial(with_new, report, pipeline, lambda: parts)
+        finished = partial(with_new, report, self._fitted, lambda: parts)
         return Result(self._fitted, opened, layout, parts, finished, len(survey.repeats))
 
     def save(self, folder: Folder, *, overwrite: bool = False) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -86,7 +86,7 @@ class Weights(Mapping[str, NDArray[np.float32]]):
 
     def __init__(self, checkpoint: Checkpoint, adapters: Mapping[str, NDArray[Any]] | None = None) -> None:
         try:  # not mapped, which would count as memory too
-            self._file: Any = safe_open(checkpoint.folder / WEIGHTS, "numpy", backend="pread")
+            self._file = cast(Any, safe_open(checkpoint.folder / WEIGHTS, "numpy", backend="pread"))
         except SafetensorError as error:
             raise checkpoint.damaged(WEIGHTS, error) from error
         self._stored, self._adapters = {bert_name(name): name for name in self._file.offset_keys()}, adapters or {}

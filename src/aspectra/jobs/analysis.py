@@ -186,7 +186,7 @@ def _stream(
     for tables in analyse(fitted.pipeline, reviews.source, found, skip=done):
         run.add(tables)
     report = report_on(reviews, fitted).changed_by(options, checks, run.parts, layout)
-    report = with_new(report, fitted.pipeline, run.parts) if is_later else report
+    report = with_new(report, fitted, run.parts) if is_later else report
     return finish(run, layout, reviews, fitted, model_id, report, found.keys, duplicates_left_out=len(found.repeats))
 
 

@@ -16,7 +16,6 @@ from aspectra.base.aspects_writer import revised
 from aspectra.base.tables import MENTIONS, Layout, Tables
 from aspectra.errors import AspectraError
 from aspectra.jobs.reporting import Parts, Report
-from aspectra.model.pipeline import Pipeline
 from aspectra.model.reasons import new_reasons
 from aspectra.model.storage import MANIFEST, Fitted, fingerprint, load_model, save_model
 from aspectra.outputs import open_run, read_output
@@ -31,22 +30,29 @@ _PLACE = ("row", "column", "start")
 _SEEDING_CLAUSES = 20_000
 
 
-def with_new(report: Report, pipeline: Pipeline, parts: Parts) -> Report:
-    """The report, with the groups of complaints that fit no reason of the model. Past a limit it reads a sample."""
-    if pipeline.reasons is None:
+def with_new(report: Report, fitted: Fitted, parts: Parts) -> Report:
+    """The report, with the problems that have arisen since the fit. Past a limit it reads a sample.
+
+    The reviews of the fit may be among these, and would drown a rise. So those dated later are also judged alone.
+    """
+    if fitted.pipeline.reasons is None:
         return report
     is_unexplained = (pl.col("sentiment") == "negative") & pl.col("reason").is_null().all().over(_PLACE)
+    last_date = pl.lit(fitted.record["sample"].get("last_date"), pl.String).str.to_date()
     counts: Counter[str] = Counter()
 
     def unexplained() -> Iterator[pl.DataFrame]:
         for part in parts():
-            own = part.mentions.filter(is_unexplained)
-            counts.update(all=part.mentions.n_unique(_PLACE), unexplained=own.n_unique(_PLACE))
+            later = part.reviews.filter(pl.col("parsed_date") > last_date)["row"].implode()
+            mentions = part.mentions.with_columns(is_marked=pl.col("row").is_in(later))
+            own, every = mentions.filter(is_unexplained), mentions.select(*_PLACE, "is_marked").unique()
+            counts.update(all=every.height, later=int(every["is_marked"].sum()), unexplained=own.n_unique(_PLACE))
             yield own
 
     clauses = _sample(unexplained(), 2 * MOST_VECTORS)
-    among = counts["all"] * clauses.height / max(counts["unexplained"], 1)
-    found = new_reasons(pipeline, clauses["text"].to_list(), clauses["row"].to_numpy(), among)
+    share, is_later = clauses.height / max(counts["unexplained"], 1), clauses["is_marked"].to_numpy()
+    scopes = [(np.ones_like(is_later), share * counts["all"]), (is_later, share * counts["later"])]
+    found = new_reasons(fitted.pipeline, clauses["text"].to_list(), clauses["row"].to_numpy(), scopes)
     places = clauses.select(_PLACE)
     new = [{"name": name, "mentions": list(map(list, places[own].sort(_PLACE).rows()))} for name, own in found.items()]
     return replace(report, new_reasons=new)
@@ -120,10 +126,8 @@ def as_aspect(reason: str, report: Report, parts: Parts, language: str) -> Aspec
     names = {name for frame in mentions() for name in frame["reason"].drop_nulls().unique()}
     (name,) = resolved({reason: None}, sorted(names))
     is_told = (pl.col("reason") == name).any().over(_PLACE)
-    clauses = _sample(
-        (frame.with_columns(reason=pl.when(is_told).then(pl.lit(name))) for frame in mentions()), _SEEDING_CLAUSES
-    )
-    told, others = clauses.filter(pl.col("reason").is_not_null()), clauses.filter(pl.col("reason").is_null())
+    clauses = _sample((frame.with_columns(is_marked=is_told) for frame in mentions()), _SEEDING_CLAUSES)
+    told, others = clauses.filter(is_marked=True), clauses.filter(is_marked=False)
     return aspect_of(name, told["text"].to_list(), others["text"].to_list(), language)
 
 
@@ -140,10 +144,13 @@ def _tones(summary: Summary) -> Mapping[str, str]:
 
 
 def _sample(mentions: Iterable[pl.DataFrame], count: int) -> pl.DataFrame:
-    """At most so many distinct clauses, in an order that is as good as random and depends on their places alone."""
-    kept = MENTIONS.to_frame().select(*_PLACE, "text", "reason", lot=pl.lit(0, pl.UInt64)).clear()
+    """At most so many distinct clauses, in an order that is as good as random and depends on their places alone.
+
+    Each keeps its `text`, and the caller's column `is_marked`.
+    """
+    kept = MENTIONS.to_frame().select(*_PLACE, "text", is_marked=False, lot=pl.lit(0, pl.UInt64)).clear()
     for frame in mentions:
-        clauses = frame.select(*_PLACE, "text", "reason").unique(_PLACE, keep="first", maintain_order=True)
+        clauses = frame.select(*_PLACE, "text", "is_marked").unique(_PLACE, keep="first", maintain_order=True)
         places = (clauses["row"].to_numpy() * 100_003 + clauses["start"].to_numpy()).astype(np.uint64)
         clauses = clauses.with_columns(lot=places * np.uint64(0x9E3779B97F4A7C15))  # Fibonacci hashing
         kept = pl.concat([kept, clauses]).sort("lot", maintain_order=True).head(count)

@@ -76,9 +76,11 @@ def fit_pipeline(
         pipeline = learn_from_labels(pipeline, segments, labels, answers)
         prediction = pipeline.predict(segments, sample.heading)
         pipeline = learn_reasons(prediction, options.reason_edits or {}, namer)
+        dates = survey.dates(sample.cells, survey.sample_places["source"][: sample.cells.height])
+        drawn = {"reviews": sample.cells.height, "segments": len(segments), "seed": options.seed}
         record = {
             "columns": {role: list(getattr(survey.columns, role)) for role in ("text", "pros", "cons")},
-            "sample": {"reviews": sample.cells.height, "segments": len(segments), "seed": options.seed},
+            "sample": drawn | {"last_date": dates.cast(str).max()},
             "student": options.student,
             **used,
             "taught": taught_keys(pipeline, labels),

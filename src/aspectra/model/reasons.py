@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from aspectra.base import progress
-from aspectra.base.arrays import Floats, Indices
+from aspectra.base.arrays import Floats, Indices, Mask
 from aspectra.base.tables import INTENTS
 from aspectra.model.pipeline import Pipeline, Prediction
 from aspectra.parts.reasons.editing import Edits, carried_over
@@ -56,10 +56,13 @@ def stored_reasons(pipeline: Pipeline) -> list[tuple[str, str, str | None, int]]
     return sorted(rows, key=lambda row: (row[1], -row[3]))
 
 
-def new_reasons(pipeline: Pipeline, complaints: list[str], rows: Indices, among: float) -> dict[str, Indices]:
+def new_reasons(
+    pipeline: Pipeline, complaints: list[str], rows: Indices, scopes: list[tuple[Mask, float]]
+) -> dict[str, Indices]:
     """The groups that have arisen among clauses that fit no stored one, with their places in `complaints`.
 
-    `rows` are their reviews, and `among` is the number of all clauses that they were picked from.
+    `rows` are their reviews. A group must have risen in one of the `scopes`. Each marks some of the complaints, and has
+    the number of all clauses that those were picked from.
     """
     stored, segments = pipeline.reasons, segment_texts(complaints, pipeline.language, "line")
     if stored is None or not len(segments):
@@ -72,12 +75,15 @@ def new_reasons(pipeline: Pipeline, complaints: list[str], rows: Indices, among:
     found = name_groups(found, segments, told, _judge(pipeline))
     found = replace(found, floors=np.maximum(found.floors, stored.floors[stored.kind == COMPLAINT].max(initial=0)))
     taken = {name.casefold() for name in stored.names}
+
+    def is_new(members: Indices, scope: Mask, among: float) -> bool:
+        own = members[scope[segments.row[members]]]
+        return len(set(rows[segments.row[own]])) >= _LEAST_NEW and has_risen(stored, segments, own, among)
+
     return {
-        name: np.sort(segments.row[own])
-        for name, own in typical_members(found, segments, told).items()
-        if name.casefold() not in taken
-        and len(set(rows[segments.row[own]])) >= _LEAST_NEW
-        and has_risen(stored, segments, own, among)
+        name: np.sort(segments.row[members])
+        for name, members in typical_members(found, segments, told).items()
+        if name.casefold() not in taken and any(is_new(members, *scope) for scope in scopes)
     }
 
 

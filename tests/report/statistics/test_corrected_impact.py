@@ -75,6 +75,7 @@ def test_where_the_stars_stay_as_read_the_range_of_the_cost_still_holds_the_trut
         tables, layout = generate(1000, seed, aspects=ASPECTS)
         truth, impacts = truth_of(tables.reviews), summary_of(tables, layout, 100).impacts
         as_read = [impact for impact in impacts if not impact.are_stars_corrected]
+        assert not [one for one in as_read if one.beyond_chance and one.stars_lost.low < 0 < one.stars_lost.high]
         holds += [one.stars_lost.low < truth[one.aspect][1] < one.stars_lost.high for one in as_read]
     assert len(holds) > 20
     assert np.mean(holds) > 0.85

@@ -56,6 +56,7 @@ def corrected_impacts(finder: ImpactFinder, correction: Correction, checks: Chec
         if share and not is_shifted[place]:
             allowed = _shifted(impact.stars_lost, shifts[2, place], _SHARE_OF_MARGIN * margins[2, place])
             loss = replace(loss, low=min(loss.low, allowed.low), high=max(loss.high, allowed.high))
+            own = replace(own, beyond_chance=own.beyond_chance and not loss.low < 0 < loss.high)
         found.append(replace(own, stars_lost=loss))
     return ranked(found)
 
