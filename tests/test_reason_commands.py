@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -144,6 +145,12 @@ def test_a_new_problem_is_not_drowned_by_the_older_reviews_that_come_with_it(fas
 
     assert new_in(older) == new_in(*[older] * 4, later.with_columns(date=pl.lit("2025-03-01"))) == []
     assert ["sauna" in name.lower() for name in new_in(*[older] * 4, later)] == [True]
+
+
+def test_a_stored_model_that_has_no_loose_counts_and_no_last_date_still_finds_a_new_problem():
+    model = aspectra.load(Path(__file__).parent / "fixtures/model-v2/encoder")
+    summary = model.analyze(pl.DataFrame({"faults": SAUNA}), cons="faults").summary
+    assert ["sauna" in name.lower() for name in summary.filter(is_new=True)["reason"]] == [True]
 
 
 def test_a_namer_names_reasons_and_joins_those_that_it_calls_the_same(demo_model, demo_texts, result):
