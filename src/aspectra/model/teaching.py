@@ -31,7 +31,7 @@ def teaching(networks: Networks, sample: Sample, seeds: Seeds) -> Callable[[Pipe
         part, briefed = sample.up_to(READER_WORDS).segments, brief(teacher, seeds.aspects[:-1])
         teacher.read(part, keep=True)
         return lambda pipeline: _learn_from_reader(briefed, part, pipeline.predict(segments, sample.heading))
-    return lambda pipeline: learn_from_sentiment_model(teacher, pipeline.predict(segments, sample.heading))
+    return lambda pipeline: _learn_from_sentiment_model(teacher, pipeline.predict(segments, sample.heading))
 
 
 def _learn_from_reader(reader: BriefedReader, part: Segments, prediction: Prediction) -> Pipeline:
@@ -45,7 +45,7 @@ def _learn_from_reader(reader: BriefedReader, part: Segments, prediction: Predic
     return _corrected(prediction, questions, answers)
 
 
-def learn_from_sentiment_model(teacher: SentimentTeacher, prediction: Prediction) -> Pipeline:
+def _learn_from_sentiment_model(teacher: SentimentTeacher, prediction: Prediction) -> Pipeline:
     """It judges whole segments: the distinct ones with an opinion of the most doubtful polarity."""
     segments, general = prediction.segments, len(prediction.pipeline.decision.seeds.aspects) - 1
     distinct = np.array(list({text: index for index, text in enumerate(segments.texts)}.values()), np.intp)

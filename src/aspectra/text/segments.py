@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from aspectra.base.arrays import Indices, end_to_end
 from aspectra.base.remembering import once
 from aspectra.text import boundaries
 from aspectra.text.boilerplate import own_words
@@ -60,6 +61,10 @@ class Segments:
     def texts(self) -> list[str]:
         """Cleaned, for models to read."""
         return slices(self.source.text, self.clean_start, self.clean_end)
+
+    def words_of(self, which: Indices) -> tuple[Indices, Indices]:
+        """The words of some segments end to end, and where each one's start and end among those."""
+        return end_to_end(self.bounds[which], self.bounds[which + 1])
 
     def locate(self, segment: NDArray[np.intp], start: NDArray[np.intp], end: NDArray[np.intp]) -> pl.DataFrame:
         """Spans of the cleaned text, each within a segment, as `row`, `column`, `start`, `end`, `text` of the cell."""

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from aspectra.base.arrays import Floats, Indices, end_to_end, looked_up
+from aspectra.base.arrays import Floats, Indices, looked_up
 from aspectra.base.remembering import once_for_each
 from aspectra.encoders.encoder import Encoder, unit
 from aspectra.parts.reasons.vague import FIRM, MOOD, REVIEWED, VagueWords
@@ -55,7 +55,7 @@ class Meaning:
         if self.table is None:
             vectors = self._of_all(segments)[which]
         else:
-            places, bounds = end_to_end(segments.bounds[which], segments.bounds[which + 1])
+            places, bounds = segments.words_of(which)
             form = segments.words.form[places]
             uses = self.weights(segments)[form], self._rows(segments)[form], bounds
             vectors = csr_array(uses, (len(which), len(self.table))) @ self.table
@@ -103,7 +103,7 @@ class Meaning:
         words, weights = self.encoder.encode(segments).words, self.weights(segments)[segments.words.form]
         sums = np.empty((len(segments), self.encoder.width), np.float32)
         for own in np.array_split(np.arange(len(segments)), len(words) // _WORDS_PER_CHUNK + 1):
-            places, bounds = end_to_end(segments.bounds[own], segments.bounds[own + 1])
+            places, bounds = segments.words_of(own)
             pooling = csr_array((weights[places], np.arange(len(places)), bounds), (len(own), len(places)))
             sums[own] = pooling @ words[places].astype(np.float32)
         return sums

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import betainc
 
-from aspectra.base.arrays import Indices, Mask, end_to_end, looked_up
+from aspectra.base.arrays import Indices, Mask, looked_up
 from aspectra.parts.reasons.meaning import Meaning
 from aspectra.parts.reasons.stored import COMPLAINT, NONE, Reasons, Told
 from aspectra.parts.reasons.vague import TELLING, TOPIC
@@ -20,7 +21,7 @@ def with_loose_counts(reasons: Reasons, sample: Segments, told: Told) -> Reasons
     """With how often each stem stands in the sample's complaints that are in no group."""
     grouped = told.segment[reasons.assign(sample, told) != NONE]
     stems, _ = _telling_stems(reasons.meaning, sample, np.setdiff1d(told.segment[told.kinds[:, COMPLAINT]], grouped))
-    places, is_listed = looked_up(reasons.meaning.stems, stems.astype(np.uint32))
+    places, is_listed = looked_up(reasons.meaning.stems, stems)
     return replace(reasons, loose=np.bincount(places[is_listed], minlength=len(reasons.loose)).astype(np.float32))
 
 
@@ -34,7 +35,7 @@ def has_risen(reasons: Reasons, segments: Segments, members: Indices, among: flo
     stems, stem = np.unique(stems, return_inverse=True)
     holds: Mask = np.zeros((len(stems), len(members)), np.bool_)
     holds[stem, owners] = True
-    places, is_listed = looked_up(reasons.meaning.stems, stems.astype(np.uint32))
+    places, is_listed = looked_up(reasons.meaning.stems, stems)
     earlier = np.where(is_listed, np.append(reasons.loose, 0)[places], _UNLISTED)
     is_shared = holds.sum(axis=1) >= _LEAST_HOLDERS
     holds, earlier, least = holds[is_shared], earlier[is_shared], 1.0
@@ -47,10 +48,10 @@ def has_risen(reasons: Reasons, segments: Segments, members: Indices, among: flo
     return bool(least < _CHANCE)
 
 
-def _telling_stems(meaning: Meaning, segments: Segments, which: Indices) -> tuple[Indices, Indices]:
+def _telling_stems(meaning: Meaning, segments: Segments, which: Indices) -> tuple[NDArray[np.uint32], Indices]:
     """The hash of each, once for each segment that holds it, and that segment's place in `which`."""
-    words, bounds = end_to_end(segments.bounds[which], segments.bounds[which + 1])
+    words, bounds = segments.words_of(which)
     vocabulary, form = segments.words.vocabulary, segments.words.form[words]
     pairs = np.stack([vocabulary.stem_hashes[form], np.repeat(np.arange(len(which)), np.diff(bounds))])
     stems, owners = np.unique(pairs[:, np.isin(meaning.vague.kinds_in(vocabulary)[form], (TELLING, TOPIC))], axis=1)
-    return stems, owners
+    return stems.astype(np.uint32), owners
