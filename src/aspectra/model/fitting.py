@@ -107,7 +107,7 @@ def learn_from_seeds(sample: Segments, seeds: Seeds, networks: Networks, options
     briefed, marks, student = brief(networks.reader, seeds.aspects[:-1]), ReaderMarks(networks.reader), None
     if options.student == "default":
         student, lesson = fit_student(sample, seeds, networks.encoder)
-        scorer: Scorer = fit_blend(student, networks.reader, seeds, sample)
+        scorer: Scorer = fit_blend(student, networks.reader, seeds, sample.language)
         decision = fit_decision(sample, seeds, scorer)
     else:
         name = None if options.encoder is None else str(options.encoder)

@@ -1,7 +1,7 @@
 """The reader's opinion of each aspect beside the student's. Their errors differ, so the sum beats either."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -21,10 +21,6 @@ KIND = "blend"
 # The rows of `Blend.weights`. They were fitted on the dev splits of the six open domains and on `dining`.
 _WITH_SEEDS = (0.7, 0.6, -0.6, -1.0, 0.45, -0.7)
 _WITHOUT_SEEDS = (0.0, 1.1, -0.7, -1.0, 0.6, -0.8)
-# A rare aspect needs more evidence than a common one. Its share of the sample is that of its sure segments.
-_PRIOR_WEIGHT = 1.6
-_USUAL_SHARE, _SHARES, _ASSUMED_SEGMENTS = 0.05, (0.01, 0.15), 100
-_SURE_STUDENT, _SURE_READER = 1.0, 3.0
 
 
 @dataclass(frozen=True)
@@ -53,19 +49,12 @@ class Blend:
         self.reader.save(folder / "reader")
 
 
-def fit_blend(student: Scorer, reader: Reader, seeds: Seeds, sample: Segments) -> Blend:
+def fit_blend(student: Scorer, reader: Reader, seeds: Seeds, language: str) -> Blend:
     aspects = seeds.aspects[:-1]
-    broader = [(index, word) for index, one in enumerate(aspects) for word in broader_topics(one, sample.language)]
+    broader = [(index, word) for index, one in enumerate(aspects) for word in broader_topics(one, language)]
     topics = brief(reader, [*aspects, *(Aspect(word, (Seed(word),)) for _, word in broader)])
     weights = np.array([_WITH_SEEDS if aspect.seeds else _WITHOUT_SEEDS for aspect in aspects], np.float32).T
-    blend = Blend(student, topics, np.array([index for index, _ in broader], np.intp), weights)
-
-    of_student, of_reader, _, behind, *_ = blend.evidence(sample)
-    is_sure = (of_student > _SURE_STUDENT) & (of_reader - behind > _SURE_READER)
-    count = (is_sure | seeds.find(sample).matched[:, :-1]).sum(axis=0)
-    share = (count + _USUAL_SHARE * _ASSUMED_SEGMENTS) / (len(sample) + _ASSUMED_SEGMENTS)
-    prior = _PRIOR_WEIGHT * np.log(share.clip(*_SHARES) / _USUAL_SHARE) * [bool(aspect.seeds) for aspect in aspects]
-    return replace(blend, weights=np.vstack([weights[:-1], weights[-1] + prior], dtype=np.float32))
+    return Blend(student, topics, np.array([index for index, _ in broader], np.intp), weights)
 
 
 def broader_topics(aspect: Aspect, language: str) -> list[str]:
