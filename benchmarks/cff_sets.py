@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from aspectra.components.terms.spans import Example, Score, read_examples, score
 from aspectra.encoders.encoder import ENGLISH
-from aspectra.parts.terms.spans import Example, Score, read_examples, score
 from aspectra.training.terms.recipe import DEFAULT, PAPER, PostTraining, Recipe
 from labelled import unlabelled
 

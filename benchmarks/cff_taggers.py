@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from aspectra.base.folders import staged_folder
+from aspectra.components.terms.spans import Example
+from aspectra.components.terms.tagger import ENCODER, SETTINGS, load_tagger
 from aspectra.encoders.hub import fetch
 from aspectra.encoders.weights import read_tokenizer
-from aspectra.parts.terms.spans import Example
-from aspectra.parts.terms.tagger import ENCODER, SETTINGS, load_tagger
 from aspectra.training.terms.cnn import train_cnn
 from aspectra.training.terms.encoder import best_device, tag_windows
 from aspectra.training.terms.posttrain import post_train

@@ -70,7 +70,7 @@ def seed_counts(data: Path, split: str) -> None:
 def review_counts(data: Path, split: str) -> None:
     """The model is fitted on other text than it is scored on. Of the whole file, `fit` reads only its sample."""
     task, path = semeval_2014(data), data / "unlabelled/restaurants.jsonl.gz"
-    shuffled = Reviews.open(path, InputOptions()).survey(sample_rows=SAMPLE_ROWS).sample["text"].to_list()
+    shuffled = Reviews.open(path, InputOptions()).profile(sample_rows=SAMPLE_ROWS).sample["text"].to_list()
     print_row("unlabelled reviews", "micro-F1")
     for label, reviews in (("100", shuffled[:100]), ("1,000", shuffled[:1000]), ("all 53,546", path)):
         model = fit(task, reviews, sentiment_model="none", engine="encoder")

@@ -25,8 +25,8 @@ _LEAST_UNITS = 3  # a proposal with fewer labelled units finds nothing
 
 def by_discover(task: Task, reviews: Sequence[str], scored: list[Review], seed: int) -> list[list[str]]:
     """For each labelled unit, the proposals one of whose seeds it holds."""
-    survey = Reviews.open(reviews, InputOptions()).survey(sample_rows=SAMPLE_ROWS, seed=seed)
-    proposals = propose(survey, FitOptions(seed=seed), _PROPOSALS)
+    profile = Reviews.open(reviews, InputOptions()).profile(sample_rows=SAMPLE_ROWS, seed=seed)
+    proposals = propose(profile, FitOptions(seed=seed), _PROPOSALS)
     return keyword_search(replace(task, aspects=as_aspects(proposals)), scored)
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from aspectra.base.aspects import read_aspects
 from aspectra.base.chance import share_interval
 from aspectra.base.options import FitOptions, InputOptions
+from aspectra.components.detection.seeds import seeds_of
 from aspectra.inputs.reviews import Reviews
 from aspectra.model.fitting import learn_from_seeds
 from aspectra.model.labels.label import Label, Labels
@@ -19,7 +20,6 @@ from aspectra.model.networks import open_networks
 from aspectra.model.pipeline import Pipeline
 from aspectra.model.sampling import SAMPLE_ROWS, draw_samples
 from aspectra.model.teaching import teaching
-from aspectra.parts.detection.seeds import seeds_of
 from aspectra.report.statistics.correction import Population, corrected_share
 from aspectra.text.segments import segment_texts
 from domains import OPEN, Split, f1, load
@@ -52,7 +52,7 @@ class Bench:
             self.scored = Split(whole.texts[: self.rows.start], whole.opinions[: self.rows.start], whole.aspects)
         options = FitOptions(reader=reader, language="en", sentiment_model="none" if reader == "small" else None)
         texts = whole.texts if name == "dining" or part == "dev" else self.scored.texts
-        sample, _ = draw_samples(Reviews.open(texts, InputOptions()).survey(sample_rows=SAMPLE_ROWS), options)
+        sample, _ = draw_samples(Reviews.open(texts, InputOptions()).profile(sample_rows=SAMPLE_ROWS), options)
         networks, seeds = (
             open_networks(options, len(sample.segments.words)),
             seeds_of(read_aspects(whole.aspects), "en"),

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from aspectra.parts.detection.cotraining import MAX_ROUNDS
+from aspectra.components.detection.cotraining import MAX_ROUNDS
 from cells import PUBLISHED_HERE, Cells, Measured
 from iswd_page import DOMAINS, LANGUAGES
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from aspectra.base.arrays import Floats
 from aspectra.base.tables import GENERAL
+from aspectra.components.detection.seeds import Seeds, seeds_of
 from aspectra.encoders.encoder import Encoder
 from aspectra.encoders.hub import fetch
-from aspectra.parts.detection.seeds import Seeds, seeds_of
 from aspectra.text.segments import Segments, segment_texts
 from aspectra.training.students.inputs import ENGLISH_BERT, MULTILINGUAL_BERT
 from aspectra.training.students.softmax import bert_encoder

@@ -9,8 +9,8 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from aspectra.base.arrays import Floats, Mask, spanned
-from aspectra.parts.detection.cotraining import MAX_ROUNDS, cotrain
-from aspectra.parts.detection.teacher import seed_quality, teach
+from aspectra.components.detection.cotraining import MAX_ROUNDS, cotrain
+from aspectra.components.detection.teacher import seed_quality, teach
 from aspectra.text.segments import Segments
 from aspectra.training.students import Student
 from aspectra.training.students.inputs import common_stems

@@ -36,8 +36,8 @@ def with_planted(path: Path, rows: int | None) -> pl.DataFrame:
 
 def fitted(reviews: pl.DataFrame, sentiment_model: str | None) -> aspectra.Model:
     """As `analyze` does without an aspects file."""
-    survey = Reviews.open(reviews, InputOptions(text="text")).survey(sample_rows=SAMPLE_ROWS)
-    aspects = {one.name: one.entry for one in propose(survey, FitOptions())}
+    profile = Reviews.open(reviews, InputOptions(text="text")).profile(sample_rows=SAMPLE_ROWS)
+    aspects = {one.name: one.entry for one in propose(profile, FitOptions())}
     return aspectra.fit(reviews, aspects, text="text", sentiment_model=sentiment_model)
 
 

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import coo_array
 
+from aspectra.components.reasons.finding import find_groups, recurring
+from aspectra.components.reasons.meaning import Meaning
+from aspectra.components.reasons.naming import name_groups
+from aspectra.components.reasons.stored import KINDS, NONE, Told
+from aspectra.components.reasons.vague import VagueWords
 from aspectra.encoders.encoder import ENGLISH, open_encoder
-from aspectra.parts.reasons.finding import find_groups, recurring
-from aspectra.parts.reasons.meaning import Meaning
-from aspectra.parts.reasons.naming import name_groups
-from aspectra.parts.reasons.stored import KINDS, NONE, Told
-from aspectra.parts.reasons.vague import VagueWords
 from aspectra.text.segments import segment_texts
 from scoring import print_row
 

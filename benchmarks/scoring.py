@@ -11,7 +11,7 @@ import polars as pl
 import aspectra
 from aspectra.base.aspects import aspects_to_mapping
 from aspectra.base.tables import GENERAL
-from aspectra.parts.detection.seeds import seeds_of
+from aspectra.components.detection.seeds import seeds_of
 from aspectra.text.segments import segment_texts
 from labelled import Review, Task, texts, units
 

@@ -9,7 +9,7 @@ import polars as pl
 import aspectra
 from aspectra.base.aspects import aspects_to_mapping
 from aspectra.base.tables import SENTIMENTS
-from aspectra.parts.sentiment.verdict import sentiment_signs
+from aspectra.components.sentiment.calibration import sentiment_signs
 from labelled import SEMEVAL_LANGUAGES, Review, jasen, mams, semeval_2014, semeval_2016, units
 from scoring import arguments, binary_accuracy, fit, mentions_by_unit, print_row
 

@@ -12,8 +12,8 @@ import polars as pl
 
 import aspectra
 from aspectra.base.aspects import read_aspects
-from aspectra.parts.detection.seeds import Seeds
-from aspectra.parts.terms.spans import read_examples, score
+from aspectra.components.detection.seeds import Seeds
+from aspectra.components.terms.spans import read_examples, score
 from aspectra.text.segments import segment_texts
 from labelled import jasen
 

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as fn
 
-from aspectra.parts.reader import heads
+from aspectra.components.reader import heads
 from exercises import GENERAL, Exercise
 from network import Network
 

@@ -1,13 +1,13 @@
-"""A reader in torch: a frozen base with low-rank adapters, and the heads. `aspectra.parts.reader` runs the result."""
+"""A reader in torch: a frozen base with low-rank adapters, and the heads. The package runs the result."""
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as fn
 
+from aspectra.components.reader.heads import HEADS, TOPIC_WIDTH
 from aspectra.encoders.hub import Checkpoint
 from aspectra.encoders.weights import DISTANCE_BIAS, Weights, read_architecture
-from aspectra.parts.reader.heads import HEADS, TOPIC_WIDTH
 
 _ADAPTED = (
     *(f"attention.self.{part}" for part in ("query", "key", "value")),

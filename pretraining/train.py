@@ -15,10 +15,10 @@ from tokenizers import Tokenizer
 
 import sources
 import wording
+from aspectra.components.reader.heads import prompt
+from aspectra.components.reader.reader import WEIGHTS
 from aspectra.encoders.hub import fetch
 from aspectra.encoders.weights import read_tokenizer
-from aspectra.parts.reader.heads import prompt
-from aspectra.parts.reader.reader import WEIGHTS
 from exercises import Exercise, exercises
 from loss import losses
 from network import Network

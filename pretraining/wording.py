@@ -8,11 +8,11 @@ import yaml
 
 import sources
 from aspectra.base.tables import INTENTS
-from aspectra.parts.linear import fit_logistic
-from aspectra.parts.protocols import write_part
-from aspectra.parts.reader.reader import WEIGHTS
-from aspectra.parts.sentiment.questions import FEELINGS, Questions
-from aspectra.parts.sentiment.word_ear import KIND, Wording
+from aspectra.components.linear import fit_logistic
+from aspectra.components.protocols import write_part
+from aspectra.components.reader.reader import WEIGHTS
+from aspectra.components.sentiment.ngram_scorer import KIND, NgramFeatures
+from aspectra.components.sentiment.scorer import FEELINGS, SentimentTargets
 from aspectra.text.segments import Segments, segment_texts
 from sources import Opinion, Source
 
@@ -27,7 +27,7 @@ def train(data: Path) -> None:
     for language in sorted(path.name for path in sources.LESSONS.glob("??")):
         found += [*sources.lessons(language), sources.examples(language), *_word_lists(language)]
     parts = [_answers(source) for source in found if source.texts]
-    wording = Wording([(part, Questions.of_segments(np.arange(len(part)), 0)) for part, _, _ in parts], 1)
+    wording = NgramFeatures([(part, SentimentTargets.of_segments(np.arange(len(part)), 0)) for part, _, _ in parts], 1)
     targets, weights = (np.vstack([part[column] for part in parts]) for column in (1, 2))
     ear = wording.ear(fit_logistic(wording.features(), targets, l2=_L2, weights=weights, steps=_STEPS))
     kept = np.abs(ear.whole).max(axis=1) >= _LEAST_WEIGHT

@@ -15,7 +15,7 @@ from aspectra.cli import main
 
 from .whole import files
 
-TAGGERS = Path(__file__).parent / "parts/terms/taggers"
+TAGGERS = Path(__file__).parent / "components/terms/taggers"
 QUICK = "--aspects aspects.yaml --sentiment-model none"
 
 

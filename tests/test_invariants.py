@@ -19,9 +19,9 @@ from polars.testing import assert_frame_equal
 from safetensors.numpy import load_file
 
 import aspectra
+from aspectra.components.sentiment.calibration import NEUTRAL_BELOW
 from aspectra.jobs import streaming
 from aspectra.model import storage
-from aspectra.parts.sentiment.verdict import NEUTRAL_BELOW
 
 from .whole import command, files
 

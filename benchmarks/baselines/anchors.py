@@ -5,8 +5,8 @@ from scipy.optimize import nnls
 from scipy.sparse import csr_array, diags_array
 
 from aspectra.base.arrays import Floats
-from aspectra.parts.detection.paper_students import UNKNOWN, sum_by_segment
-from aspectra.parts.detection.seeds import Seeds
+from aspectra.components.detection.paper_students import UNKNOWN, sum_by_segment
+from aspectra.components.detection.seeds import Seeds
 from aspectra.text.segments import Segments
 from baselines.content import content_ids, seed_shares
 

@@ -11,8 +11,8 @@ from torch.nn.functional import cross_entropy, normalize
 from torch.nn.utils.rnn import pad_sequence
 
 from aspectra.base.arrays import Floats
-from aspectra.parts.detection.paper_students import UNKNOWN
-from aspectra.parts.detection.seeds import Seeds
+from aspectra.components.detection.paper_students import UNKNOWN
+from aspectra.components.detection.seeds import Seeds
 from aspectra.text.segments import Segments
 from aspectra.training.students.word_vectors import Table
 from baselines.content import content_ids, seed_shares

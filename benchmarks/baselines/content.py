@@ -3,8 +3,8 @@
 import numpy as np
 
 from aspectra.base.arrays import Floats, Indices
-from aspectra.parts.detection.paper_students import UNKNOWN, word_ids
-from aspectra.parts.detection.seeds import Seeds
+from aspectra.components.detection.paper_students import UNKNOWN, word_ids
+from aspectra.components.detection.seeds import Seeds
 from aspectra.text.lexicon import function_words
 from aspectra.text.segments import Segments, segment_texts
 

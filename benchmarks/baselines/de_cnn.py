@@ -7,10 +7,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
+from aspectra.components.terms import bio
+from aspectra.components.terms.spans import Example
 from aspectra.encoders.hub import fetch
 from aspectra.encoders.weights import WORDS, Weights, read_tokenizer
-from aspectra.parts.terms import bio
-from aspectra.parts.terms.spans import Example
 from aspectra.text.tokens import word_spans
 from aspectra.training.students.word2vec import word2vec
 from aspectra.training.terms.cnn import Cnn, train_cnn

@@ -6,8 +6,8 @@ import torch
 from safetensors.torch import load
 
 from aspectra.base.folders import staged_folder
+from aspectra.components.reader.reader import open_reader
 from aspectra.encoders.weights import bert_name, read_tokenizer
-from aspectra.parts.reader.reader import open_reader
 from aspectra.training.terms.encoder import layers_of
 from aspectra.training.terms.train import load_encoder
 

@@ -8,9 +8,9 @@ import torch
 from torch.nn.functional import cross_entropy
 
 from aspectra.base.folders import staged_folder
+from aspectra.components.terms.tagger import SETTINGS
 from aspectra.encoders.hub import fetch
 from aspectra.encoders.weights import read_tokenizer
-from aspectra.parts.terms.tagger import SETTINGS
 from aspectra.training.terms.cnn import Cnn
 from aspectra.training.terms.encoder import best_device, read_tokens, tag_windows
 from aspectra.training.terms.finetune import WEIGHT_DECAY

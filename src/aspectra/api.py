@@ -139,15 +139,15 @@ class Model:
         checks: str | Path | None = None,
     ) -> Result:
         """`reviews` is a path, a list of texts, or a pandas, polars or Arrow table. The result is held in memory."""
-        opened, survey = analysis.survey_for(self._fitted, Reviews.open(reviews, InputOptions.among(locals())))
+        opened, profile = analysis.profile_for(self._fitted, Reviews.open(reviews, InputOptions.among(locals())))
         pipeline = self._fitted.pipeline
-        layout = layout_of(pipeline, survey, opened.source.columns)
+        layout = layout_of(pipeline, profile, opened.source.columns)
         options = ReportOptions.among(locals())
         labelled = checks_in(options, layout.aspects, self._fitted.record["taught"])
-        parts = list(analyse(pipeline, opened.source, survey))
+        parts = list(analyse(pipeline, opened.source, profile))
         report = analysis.report_on(opened, self._fitted).changed_by(options, labelled, lambda: parts, layout)
         finished = partial(with_new, report, self._fitted, lambda: parts)
-        return Result(self._fitted, opened, layout, parts, finished, len(survey.repeats))
+        return Result(self._fitted, opened, layout, parts, finished, len(profile.repeats))
 
     def save(self, folder: Folder, *, overwrite: bool = False) -> None:
         """Write a folder that `load` and `aspectra apply` read."""

@@ -19,8 +19,8 @@ PLANTED = {
 
 
 def checked(texts, aspects):
-    survey = Reviews.open(texts, InputOptions()).survey(sample_rows=len(texts))
-    return check_aspects(survey, read_aspects(aspects), FitOptions(reader="small"))
+    profile = Reviews.open(texts, InputOptions()).profile(sample_rows=len(texts))
+    return check_aspects(profile, read_aspects(aspects), FitOptions(reader="small"))
 
 
 @pytest.fixture(scope="module")

@@ -4,11 +4,11 @@ import pytest
 from aspectra.advice.discovery import Proposal, as_aspects, as_yaml, discover, propose
 from aspectra.base.aspects import read_aspects
 from aspectra.base.options import FitOptions, InputOptions
+from aspectra.components.detection.seeds import seeds_of
 from aspectra.errors import AspectraError
 from aspectra.inputs.reviews import Reviews
 from aspectra.model.networks import open_networks
 from aspectra.model.sampling import Sample
-from aspectra.parts.detection.seeds import seeds_of
 from aspectra.text.segments import segment_texts
 
 MOODS = ["lovely", "awful", "disappointing", "pleasant", "nice"]
@@ -25,7 +25,7 @@ CANCELLED = [
 
 
 def survey_of(texts):
-    return Reviews.open(texts, InputOptions()).survey(sample_rows=100)
+    return Reviews.open(texts, InputOptions()).profile(sample_rows=100)
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,8 @@ from threading import Barrier, Event
 import pytest
 
 from aspectra.base import notes
+from aspectra.base.memoize import memoize, once
 from aspectra.base.parallel import in_order
-from aspectra.base.remembering import once, once_for_each
 
 
 def test_results_come_in_order_though_a_later_task_ends_first():
@@ -45,7 +45,7 @@ def test_two_batches_work_out_the_same_step_at_the_same_time():
 
 def test_what_is_remembered_of_a_batch_goes_with_it():
     class Thing:
-        @once_for_each
+        @memoize
         def about(self, batch):
             return Thing()
 

@@ -25,7 +25,7 @@ def counted(tmp_path):
                 (folder / name).write_bytes(content.encode())
             given = folder
         reviews = Reviews.open(given, InputOptions(**options))
-        found = reviews.survey(counting=True, dedupe_on=dedupe_on)
+        found = reviews.profile(counting=True, dedupe_on=dedupe_on)
         batches = list(reviews.source.batches())
         cells, files = pl.concat(batch.cells for batch in batches), pl.concat(batch.source for batch in batches)
         rows = pl.int_range(cells.height, eager=True)

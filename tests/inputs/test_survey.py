@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from aspectra.base.notes import collect_warnings
 from aspectra.base.tables import Columns
 from aspectra.errors import AspectraError
-from aspectra.inputs import open_reviews, reservoir, survey
+from aspectra.inputs import open_reviews, profile_input, reservoir
 
 TEXTS = [f"The room number {n} was clean" for n in range(30)]
 
@@ -19,7 +19,7 @@ def look(table, **flags):
     rows = len(next(iter(table.values())))
     source = open_reviews(table if "text" in table else table | {"text": ["Good food"] * rows})
     with collect_warnings() as warnings:
-        found = survey(source, **flags)
+        found = profile_input(source, **flags)
     ratings = [value for batch in source.batches() for value in found.ratings(batch.cells, batch.source)]
     dates = [value for batch in source.batches() for value in found.dates(batch.cells, batch.source)]
     return found, warnings, ratings, dates
@@ -31,7 +31,7 @@ def draw(values, count):
 
 def test_named_columns_match_whatever_their_case():
     table = {"ID": ["1"], "Good": ["pay"], "Bad": ["hours"], "Shop": ["x"], "shop": ["y"]}
-    found = survey(open_reviews(table), pros=["good "], cons="BAD", id="id", by=["shop"])
+    found = profile_input(open_reviews(table), pros=["good "], cons="BAD", id="id", by=["shop"])
     assert found.columns == Columns(pros=("Good",), cons=("Bad",), id="ID", by=("shop",))
     assert (found.rows, found.characters) == (1, 8)
 
@@ -49,7 +49,7 @@ def test_named_columns_match_whatever_their_case():
 )
 def test_a_wrong_flag_is_named(flags, message):
     with pytest.raises(AspectraError, match=message):
-        survey(open_reviews(dict.fromkeys(["review", "A", "a", "Ab", "aB"], ("Good food",))), **flags)
+        profile_input(open_reviews(dict.fromkeys(["review", "A", "a", "Ab", "aB"], ("Good food",))), **flags)
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,7 @@ def test_a_wrong_flag_is_named(flags, message):
 )
 def test_the_text_is_guessed_and_named(table, text, caplog):
     with caplog.at_level(logging.INFO, "aspectra"):
-        columns = survey(open_reviews(table)).columns
+        columns = profile_input(open_reviews(table)).columns
     assert (columns.text, columns.guessed) == (text, ("text",))
     assert all(repr(name) in caplog.text for name in text)
 
@@ -82,31 +82,31 @@ def test_the_text_is_guessed_and_named(table, text, caplog):
 )
 def test_no_other_column_stands_in_for_an_empty_text_column(name, other, cells):
     with pytest.raises(AspectraError, match=f"no text in '{name[:9]}"):
-        survey(open_reviews({other: cells, name: [None, " ", "N/A"] * 10}))
+        profile_input(open_reviews({other: cells, name: [None, " ", "N/A"] * 10}))
 
 
 @pytest.mark.parametrize("table", [{"Q7": TEXTS}, {"Feedback": ["Slow", "Pricey"] * 15}])
 def test_an_empty_column_of_comments_beside_the_text_does_no_harm(table):
-    assert survey(open_reviews(table | {"Comments": [None] * 30})).columns.text == tuple(table)
+    assert profile_input(open_reviews(table | {"Comments": [None] * 30})).columns.text == tuple(table)
 
 
 def test_a_table_of_numbers_has_no_text_to_guess():
     with pytest.raises(AspectraError, match="--text"):
-        survey(open_reviews({"a": [1], "b": [2]}))
+        profile_input(open_reviews({"a": [1], "b": [2]}))
 
 
 def test_a_file_without_rows_is_refused_but_an_empty_list_is_not(tmp_path):
     (tmp_path / "a.csv").write_text("id,text\n")
     with pytest.raises(AspectraError, match="no rows"):
-        survey(open_reviews(tmp_path / "a.csv"))
-    assert survey(open_reviews([]), sample_rows=5).sample.shape == (0, 1)
+        profile_input(open_reviews(tmp_path / "a.csv"))
+    assert profile_input(open_reviews([]), sample_rows=5).sample.shape == (0, 1)
 
 
 def test_a_file_that_lacks_the_text_column_is_named(tmp_path):
     (tmp_path / "a.csv").write_text("text\nGood food")
     (tmp_path / "b.csv").write_text("comment\nBad food")
     with collect_warnings() as warnings:
-        survey(open_reviews(tmp_path), text=["text"])
+        profile_input(open_reviews(tmp_path), text=["text"])
     assert [warning.split(":")[0] for warning in warnings] == ["'b.csv'"]
 
 
@@ -121,7 +121,7 @@ def test_rating_and_date_are_guessed_only_where_clear():
 def test_the_sample_is_uniform_shuffled_and_repeatable():
     source = open_reviews([str(n) for n in range(40_000)])
     first, again, other = (
-        list(map(int, survey(source, sample_rows=2000, seed=seed).sample["text"])) for seed in (1, 1, 2)
+        list(map(int, profile_input(source, sample_rows=2000, seed=seed).sample["text"])) for seed in (1, 1, 2)
     )
     assert first == again != other
     assert len(set(first)) == 2000
@@ -132,7 +132,7 @@ def test_the_sample_is_uniform_shuffled_and_repeatable():
 
 def test_the_sample_is_bounded_in_characters(monkeypatch):
     monkeypatch.setattr(reservoir, "MAX_CHARACTERS", 1000)
-    sample = survey(open_reviews([f"{n:05}" for n in range(20_000)]), sample_rows=5000).sample["text"]
+    sample = profile_input(open_reviews([f"{n:05}" for n in range(20_000)]), sample_rows=5000).sample["text"]
     assert len(sample) == 200
     assert 70 < (sample >= "10000").sum() < 130
 

@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 from aspectra.errors import AspectraError
-from aspectra.inputs import open_reviews, survey
+from aspectra.inputs import open_reviews, profile_input
 from aspectra.inputs.weights import parse_weights
 
 
@@ -12,10 +12,10 @@ def test_weights_are_read_as_statistics_programs_write_them():
 
 
 def test_the_weight_column_is_found_whatever_its_case():
-    assert survey(open_reviews({"text": ["Good food"], "Wt": [2]}), weight="wt").columns.weight == "Wt"
+    assert profile_input(open_reviews({"text": ["Good food"], "Wt": [2]}), weight="wt").columns.weight == "Wt"
 
 
 @pytest.mark.parametrize(("cell", "message"), [("-1", "holds '-1'"), ("1,234.5", "holds"), (None, "empty cell")])
 def test_a_row_without_a_weight_stops_the_run_before_any_work(cell, message):
     with pytest.raises(AspectraError, match=f"'w' .*{message}"):
-        survey(open_reviews({"text": ["Good food", "Slow"], "w": ["1", cell]}), weight="w")
+        profile_input(open_reviews({"text": ["Good food", "Slow"], "w": ["1", cell]}), weight="w")

@@ -18,7 +18,7 @@ def _small_samples(monkeypatch):
 def samples(rows, **options):
     """Of reviews of four words, the last being the row."""
     reviews = Reviews.open([f"This is review {row}" for row in range(rows)], InputOptions())
-    drawn = sampling.draw_samples(reviews.survey(sample_rows=2000), FitOptions(**options))
+    drawn = sampling.draw_samples(reviews.profile(sample_rows=2000), FitOptions(**options))
     return [
         part and part.cells["text"].gather(part.segments.row).str.extract(r"(\d+)").cast(pl.Int64) for part in drawn
     ]

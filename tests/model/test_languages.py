@@ -20,7 +20,7 @@ SPANISH = "La habitación estaba sucia y el personal fue muy grosero."
 
 
 def survey_of(texts):
-    return Reviews.open(texts, InputOptions()).survey(sample_rows=1000)
+    return Reviews.open(texts, InputOptions()).profile(sample_rows=1000)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from aspectra.base.options import FitOptions
 from aspectra.encoders.encoder import ENGLISH
 from aspectra.encoders.hub import fetch
 from aspectra.model.networks import LARGE_READER_WORDS, open_networks
-from aspectra.parts.teachers.sentiment_model import SentimentTeacher
+from aspectra.teachers.sentiment_model import SentimentTeacher
 
 SST = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 LARGE = "sentence-transformers/all-mpnet-base-v2"

@@ -41,7 +41,7 @@ def test_pros_and_cons_in_excel_s_unicode_text_are_offered_as_such(tmp_path):
 
 
 def test_a_rating_and_a_date_that_are_not_used_are_not_guessed(demo_file):
-    columns = Settings(text=("review",), rating_scale="1-5").open([demo_file]).survey().columns
+    columns = Settings(text=("review",), rating_scale="1-5").open([demo_file]).profile().columns
     assert (columns.rating, columns.date) == (None, None)
 
 

@@ -12,13 +12,13 @@ from aspectra.advice.things import mean_vectors
 from aspectra.base.arrays import Floats, Indices, Mask
 from aspectra.base.aspects import Aspect
 from aspectra.base.options import FitOptions
+from aspectra.components.detection.seeds import Hits, Seeds, seeds_of
 from aspectra.encoders.encoder import unit
-from aspectra.inputs import Survey
+from aspectra.inputs import InputProfile
 from aspectra.model.fitting import Seeded, learn_from_seeds
 from aspectra.model.languages import with_language
 from aspectra.model.networks import open_networks
 from aspectra.model.sampling import Sample, draw_samples
-from aspectra.parts.detection.seeds import Hits, Seeds, seeds_of
 
 # Chosen on seeds planted in the wrong aspect, in reviews of lounges and hotels.
 _LEAST_SEGMENTS = 4
@@ -71,10 +71,10 @@ class SeedCheck:
     aspects: tuple[CheckedAspect, ...]  # without `general`
 
 
-def check_aspects(survey: Survey, aspects: Sequence[Aspect], options: FitOptions) -> SeedCheck:
+def check_aspects(profile: InputProfile, aspects: Sequence[Aspect], options: FitOptions) -> SeedCheck:
     """On the sample that `fit` learns from, so that the qualities are the model's and the text is encoded only once."""
-    options = with_language(survey, options)
-    sample, options = draw_samples(survey, options)[0], replace(options, student="default")
+    options = with_language(profile, options)
+    sample, options = draw_samples(profile, options)[0], replace(options, student="default")
     seeds, networks = seeds_of(aspects, options.language), open_networks(options, len(sample.segments.words))
     return check_seeds(sample, learn_from_seeds(sample.segments, seeds, networks, options))
 

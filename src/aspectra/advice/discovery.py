@@ -11,15 +11,15 @@ from aspectra.base.arrays import Floats, Indices
 from aspectra.base.aspects import Aspect, read_aspects
 from aspectra.base.aspects_writer import commented_yaml
 from aspectra.base.options import FitOptions
+from aspectra.components.detection.seeds import seeds_of
 from aspectra.encoders.encoder import Encoder, unit
 from aspectra.errors import AspectraError
-from aspectra.inputs import Survey
+from aspectra.inputs import InputProfile
 from aspectra.model.languages import with_language
 from aspectra.model.networks import Networks, open_networks
 from aspectra.model.sampling import Sample, draw_samples
-from aspectra.parts.detection.seeds import seeds_of
-from aspectra.parts.teachers.naming import propose_aspects
-from aspectra.parts.teachers.questions import LanguageModel
+from aspectra.teachers.naming import propose_aspects
+from aspectra.teachers.questions import LanguageModel
 from aspectra.text.masking import mask
 from aspectra.text.segments import Segments
 
@@ -58,13 +58,13 @@ class Proposal:
 
 
 def propose(
-    survey: Survey, options: FitOptions, count: int = 15, besides: Sequence[Aspect] = (), *, quiet: bool = False
+    profile: InputProfile, options: FitOptions, count: int = 15, besides: Sequence[Aspect] = (), *, quiet: bool = False
 ) -> list[Proposal]:
     """`discover` on the first reviews of the sample that `fit` learns from, so that they are encoded only once."""
     if not 1 <= count <= MOST_PROPOSALS:
         raise AspectraError(f"--count cannot be {count}. Give a number from 1 to {MOST_PROPOSALS}.")
-    options = with_language(survey, options)
-    sample = draw_samples(survey, replace(options, engine="encoder"), quiet=quiet)[0].up_to(SAMPLE_WORDS)
+    options = with_language(profile, options)
+    sample = draw_samples(profile, replace(options, engine="encoder"), quiet=quiet)[0].up_to(SAMPLE_WORDS)
     networks = open_networks(replace(options, reader="small", sentiment_model="none"), SAMPLE_WORDS)
     proposals = discover(sample, networks, count=count, besides=besides)
     if (teacher := LanguageModel.of(options)) and not besides:

@@ -6,9 +6,9 @@ from aspectra.base.aspects import read_aspects
 from aspectra.base.aspects_writer import commented_yaml
 from aspectra.base.options import AUTO
 from aspectra.base.tables import GENERAL
+from aspectra.components.detection.clarity import seeds_by_clarity
 from aspectra.errors import AspectraError
 from aspectra.model.labels.label import Label, Labels
-from aspectra.parts.detection.clarity import seeds_by_clarity
 from aspectra.text.language import main_language
 from aspectra.text.segments import segment_texts
 

@@ -7,9 +7,9 @@ from scipy.sparse import csr_array
 
 from aspectra.advice.quoting import LONGEST_PHRASE, example, usual_spelling
 from aspectra.base.arrays import Floats, Indices, Mask, spanned
+from aspectra.components.detection.seeds import Hits
+from aspectra.components.detection.student import Student, content_words
 from aspectra.encoders.encoder import unit
-from aspectra.parts.detection.seeds import Hits
-from aspectra.parts.detection.student import Student, content_words
 from aspectra.text.segments import Segments
 from aspectra.text.words import SPACE
 

@@ -11,19 +11,19 @@ from aspectra.advice.quoting import LONGEST_PHRASE, usual_spelling
 from aspectra.base.arrays import Floats, Indices, Mask, spanned
 from aspectra.base.aspects import Aspect, Seed
 from aspectra.base.tables import GENERAL
+from aspectra.components.detection.seeds import Hits, Seeds, seeds_of
+from aspectra.components.reader.aspect_conditioned import AspectConditionedReader
+from aspectra.components.reader.heads import TERM, TOPIC_WIDTH
+from aspectra.components.reader.marks import ReaderMarks
+from aspectra.components.reader.reader import Reader
+from aspectra.components.reasons.finding import find_groups
+from aspectra.components.reasons.meaning import Meaning
+from aspectra.components.reasons.stored import NONE, Told
+from aspectra.components.reasons.vague import FIRM, TELLING, VagueWords
+from aspectra.components.sentiment.calibration import SentimentCalibration, sentiment_signs
+from aspectra.components.sentiment.scorer import SentimentTargets
 from aspectra.encoders.encoder import Encoder, unit
 from aspectra.model.sampling import Sample
-from aspectra.parts.detection.seeds import Hits, Seeds, seeds_of
-from aspectra.parts.reader.briefed import BriefedReader
-from aspectra.parts.reader.heads import TERM, TOPIC_WIDTH
-from aspectra.parts.reader.marks import ReaderMarks
-from aspectra.parts.reader.reader import Reader
-from aspectra.parts.reasons.finding import find_groups
-from aspectra.parts.reasons.meaning import Meaning
-from aspectra.parts.reasons.stored import NONE, Told
-from aspectra.parts.reasons.vague import FIRM, TELLING, VagueWords
-from aspectra.parts.sentiment.questions import Questions
-from aspectra.parts.sentiment.verdict import Verdict, sentiment_signs
 from aspectra.text.context import mean_of_others
 from aspectra.text.segments import Segments, segment_texts
 from aspectra.text.words import stem_phrases
@@ -99,10 +99,10 @@ def mean_vectors(words: NDArray[np.float16], hits: Hits, centre: Floats | float 
 
 def _complaints(drawn: Sample, reader: Reader) -> Mask:
     """(segments,): as a whole, since there are no aspects yet."""
-    ear = BriefedReader(reader, np.zeros((0, TOPIC_WIDTH), np.float32))
-    logits = ear.hear(drawn.segments, Questions.of_segments(np.arange(len(drawn.segments)), 0)).logits
-    mood = mean_of_others(Verdict().alone(logits), drawn.segments.cell)
-    return sentiment_signs(Verdict().scores(logits, mood, drawn.heading)) < 0
+    ear = AspectConditionedReader(reader, np.zeros((0, TOPIC_WIDTH), np.float32))
+    logits = ear.hear(drawn.segments, SentimentTargets.of_segments(np.arange(len(drawn.segments)), 0)).logits
+    mood = mean_of_others(SentimentCalibration().alone(logits), drawn.segments.cell)
+    return sentiment_signs(SentimentCalibration().scores(logits, mood, drawn.heading)) < 0
 
 
 def _commonest(sample: Segments, first: Indices, last: Indices, most: int) -> list[str]:

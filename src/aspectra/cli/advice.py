@@ -42,7 +42,7 @@ def discover(
     from aspectra.model.sampling import SAMPLE_ROWS
 
     check_file_target(output, ".yaml", ".yml", overwrite=overwrite)
-    proposals = propose(Reviews.open(reviews, reading).survey(sample_rows=SAMPLE_ROWS, seed=seed), fitting, count)
+    proposals = propose(Reviews.open(reviews, reading).profile(sample_rows=SAMPLE_ROWS, seed=seed), fitting, count)
     write_atomically(output, as_yaml(proposals).encode())
     rows = [(one.name, percent(one.share), ", ".join(one.seeds)) for one in proposals]
     show("Proposed aspects")
@@ -72,8 +72,8 @@ def check(
     from aspectra.model.sampling import SAMPLE_ROWS
 
     wanted = read_aspects(aspects)
-    survey = Reviews.open(reviews, reading).survey(sample_rows=SAMPLE_ROWS, seed=seed)
-    _show_check(check_aspects(survey, wanted, fitting))
+    profile = Reviews.open(reviews, reading).profile(sample_rows=SAMPLE_ROWS, seed=seed)
+    _show_check(check_aspects(profile, wanted, fitting))
 
 
 def percent(share: float) -> str:

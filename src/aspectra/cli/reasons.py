@@ -55,7 +55,7 @@ def reasons(
 
 def _edits(renames: list[str], joins: list[str], hidden: list[str]) -> dict[str, str | None]:
     """The first of a join may be renamed or hidden in the same command, and then the others follow it."""
-    from aspectra.parts.reasons.editing import name_key
+    from aspectra.components.reasons.editing import name_key
 
     edits: dict[str, str | None] = dict.fromkeys(hidden)
     for given in renames:

@@ -68,15 +68,15 @@ def train(
         raise AspectraError(
             "Training a tagger needs torch and transformers. In aspectra's folder, run: pip install '.[train]'"
         )
-    from aspectra.inputs import open_reviews, survey
-    from aspectra.parts.terms.spans import read_examples
+    from aspectra.components.terms.spans import read_examples
+    from aspectra.inputs import open_reviews, profile_input
 
     examples = read_examples(spans, encoding)
     dev_examples = read_examples(dev, encoding) if dev else None
     reviews: list[str] = []
     if corpus:
         source = open_reviews(corpus, encoding=encoding, sheet=sheet, replace_bad_bytes=replace_bad_bytes)
-        found = survey(source, text=text or (), sample_rows=CORPUS_SAMPLE, seed=seed)
+        found = profile_input(source, text=text or (), sample_rows=CORPUS_SAMPLE, seed=seed)
         rows = found.sample[list(found.columns.all_text)].iter_rows()
         reviews = [review for cells in rows if (review := " ".join(filter(None, cells)).strip())]
         if not reviews:
@@ -107,15 +107,15 @@ def extract(
     overwrite: o.Overwrite = False,
 ) -> None:
     """Write the terms that a tagger finds: one line each, with row, column, start, end and term."""
-    from aspectra.inputs import open_reviews, survey
+    from aspectra.components.terms.tagger import load_tagger
+    from aspectra.inputs import open_reviews, profile_input
     from aspectra.jobs.extraction import write_terms
-    from aspectra.parts.terms.tagger import load_tagger
     from aspectra.text.language import ROWS, main_language
 
     source = open_reviews(reviews, encoding=encoding, sheet=sheet, replace_bad_bytes=replace_bad_bytes)
     check_file_target(output, ".jsonl", ".ndjson", inputs=source.paths, overwrite=overwrite)
     trained = load_tagger(tagger)
-    found = survey(source, text=text or (), pros=pros or (), cons=cons or (), sample_rows=ROWS)
+    found = profile_input(source, text=text or (), pros=pros or (), cons=cons or (), sample_rows=ROWS)
     if language == AUTO:
         language = main_language(found.sample[list(found.columns.all_text)])
     count = write_terms(trained, source, output, columns=found.columns, rows=found.rows, language=language.lower())

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from aspectra.base.remembering import once_for_each
+from aspectra.base.memoize import memoize
 from aspectra.encoders.hub import Checkpoint, fetch
 from aspectra.encoders.pooling import Pooling, flagged_pooling, read_pooling
 from aspectra.encoders.tokens import TokenSource
@@ -39,7 +39,7 @@ class Encoder:
         load = partial(Transformer, checkpoint, layer, int8=int8)
         self.tokens = TokenSource(f"{checkpoint.identity} {layer} {int8}", self.width, load)
 
-    @once_for_each
+    @memoize
     def encode(self, segments: Segments, *, keep: bool = False) -> Encoded:
         """`keep` stores the vectors in the disk cache; it is for the bounded samples of `fit`."""
         encoded = Encoded(

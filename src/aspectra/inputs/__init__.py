@@ -1,6 +1,6 @@
-"""Exports become batches of strings; a survey then says what the columns are for."""
+"""Exports become batches of strings; their profile then says what the columns are for."""
 
+from aspectra.inputs.profile import InputProfile, profile_input
 from aspectra.inputs.source import Batch, Source, open_reviews
-from aspectra.inputs.surveying import Survey, survey
 
-__all__ = ["Batch", "Source", "Survey", "open_reviews", "survey"]
+__all__ = ["Batch", "InputProfile", "Source", "open_reviews", "profile_input"]

@@ -7,7 +7,7 @@ from typing import Any
 
 from aspectra.base import notes
 from aspectra.base.options import InputOptions
-from aspectra.inputs import Source, Survey, open_reviews, survey
+from aspectra.inputs import InputProfile, Source, open_reviews, profile_input
 from aspectra.inputs.names import spelling_aside
 
 _OPENING = ("encoding", "sheet", "replace_bad_bytes")  # the other options are the survey's
@@ -40,11 +40,11 @@ class Reviews:
         """Changes with the content and with the options."""
         return self.source.fingerprint(), asdict(self.options)
 
-    def survey(self, **how: Any) -> Survey:
+    def profile(self, **how: Any) -> InputProfile:
         """Read through, to find faults and settle the columns. `how` is what `surveying.survey` takes besides flags."""
         roles = {name: value for name, value in asdict(self.options).items() if name not in _OPENING}
         with notes.collect_warnings() as warnings:
-            found = survey(self.source, **roles, **how)
+            found = profile_input(self.source, **roles, **how)
         self.warnings.extend(warnings)
         return found
 

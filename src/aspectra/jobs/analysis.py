@@ -17,7 +17,7 @@ from aspectra.base.folders import check_file_target, write_atomically
 from aspectra.base.options import AUTO, FitOptions, ReportOptions
 from aspectra.base.tables import Layout
 from aspectra.errors import AspectraError, UndecodableError
-from aspectra.inputs import Survey
+from aspectra.inputs import InputProfile
 from aspectra.inputs.reviews import Reviews
 from aspectra.jobs.reasons import with_new
 from aspectra.jobs.reporting import Report, checks_in
@@ -32,9 +32,9 @@ from aspectra.model.results import layout_of
 from aspectra.model.sampling import SAMPLE_ROWS
 from aspectra.model.storage import Fitted, fingerprint, load_model, save_model
 from aspectra.outputs import Run, check_fits, open_run
-from aspectra.parts.teachers.naming import name_reasons
-from aspectra.parts.teachers.questions import LanguageModel
 from aspectra.report.statistics.summary import Summary
+from aspectra.teachers.naming import name_reasons
+from aspectra.teachers.questions import LanguageModel
 from aspectra.text.lexicon import lexicon
 from aspectra.training.students import check_kind
 from aspectra.version import __version__
@@ -55,7 +55,7 @@ class Destination:
 def fit(reviews: Reviews, aspects: tuple[Aspect, ...], options: FitOptions, answers: Path | None = None) -> Fitted:
     """`answers` is where a teacher's labels go, unless the options name a place."""
     labels = _prepare(aspects, options)
-    return _fit(reviews.survey(sample_rows=SAMPLE_ROWS, seed=options.seed), aspects, options, labels, answers)
+    return _fit(reviews.profile(sample_rows=SAMPLE_ROWS, seed=options.seed), aspects, options, labels, answers)
 
 
 def analyze(reviews: Reviews, aspects: tuple[Aspect, ...] | None, options: FitOptions, to: Destination) -> Summary:
@@ -70,7 +70,7 @@ def analyze(reviews: Reviews, aspects: tuple[Aspect, ...] | None, options: FitOp
     with open_run(to.folder, format=to.format, overwrite=to.overwrite, inputs=reviews.source.paths) as run:
         given = aspects_to_mapping(aspects or ()), asdict(options), [*labels], _stamps(options)
         model = run.model_folder(_key(reviews.identity, *given))
-        found = reviews.survey(sample_rows=SAMPLE_ROWS, seed=options.seed, counting=True, dedupe_on=to.dedupe_on)
+        found = reviews.profile(sample_rows=SAMPLE_ROWS, seed=options.seed, counting=True, dedupe_on=to.dedupe_on)
         check_fits(to.format, max(found.rows, found.characters // _CHARACTERS_PER_MENTION))
         if not model.exists():
             options = with_language(found, options)
@@ -83,13 +83,13 @@ def analyze(reviews: Reviews, aspects: tuple[Aspect, ...] | None, options: FitOp
 def apply(model: Path, reviews: Reviews, to: Destination) -> Summary:
     with open_run(to.folder, format=to.format, overwrite=to.overwrite, inputs=reviews.source.paths) as run:
         fitted, model_id = load_model(model), fingerprint(model)
-        return _stream(run, fitted, model_id, *survey_for(fitted, reviews, to.dedupe_on), to.report, is_later=True)
+        return _stream(run, fitted, model_id, *profile_for(fitted, reviews, to.dedupe_on), to.report, is_later=True)
 
 
-def survey_for(fitted: Fitted, reviews: Reviews, dedupe_on: Sequence[str] = ()) -> tuple[Reviews, Survey]:
+def profile_for(fitted: Fitted, reviews: Reviews, dedupe_on: Sequence[str] = ()) -> tuple[Reviews, InputProfile]:
     """Read through new reviews as the model expects them, in its columns."""
     reviews = reviews.defaulting_to(fitted.record["columns"])
-    return reviews, reviews.survey(counting=True, dedupe_on=dedupe_on)
+    return reviews, reviews.profile(counting=True, dedupe_on=dedupe_on)
 
 
 def finish(
@@ -139,7 +139,9 @@ def _prepare(aspects: tuple[Aspect, ...] | None, options: FitOptions) -> Labels:
         raise AspectraError(f"{options.labels} is not UTF-8. Save it as CSV UTF-8, or as .xlsx.") from error
 
 
-def _fit(found: Survey, aspects: tuple[Aspect, ...], options: FitOptions, labels: Labels, to: Path | None) -> Fitted:
+def _fit(
+    found: InputProfile, aspects: tuple[Aspect, ...], options: FitOptions, labels: Labels, to: Path | None
+) -> Fitted:
     """A teacher is asked first, so that a wrong key or URL shows before any long work."""
     answers, options = Labels(), with_language(found, options)
     with notes.collect_warnings() as warnings:
@@ -154,7 +156,7 @@ def _fit(found: Survey, aspects: tuple[Aspect, ...], options: FitOptions, labels
     )
 
 
-def _discover(found: Survey, options: FitOptions, folder: Path) -> tuple[Aspect, ...]:
+def _discover(found: InputProfile, options: FitOptions, folder: Path) -> tuple[Aspect, ...]:
     """The file is the user's from then on: no later run replaces it."""
     proposals = propose(found, options, quiet=True)  # the fit says what its sample leaves out
     aspects, text = as_aspects(proposals), as_yaml(proposals).encode()
@@ -173,7 +175,7 @@ def _stream(
     fitted: Fitted,
     model_id: str,
     reviews: Reviews,
-    found: Survey,
+    found: InputProfile,
     options: ReportOptions,
     *,
     is_later: bool = False,

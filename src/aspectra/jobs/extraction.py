@@ -7,8 +7,8 @@ import polars as pl
 from aspectra.base import progress
 from aspectra.base.folders import staged_file
 from aspectra.base.tables import Columns
+from aspectra.components.terms.tagger import TrainedTagger
 from aspectra.inputs import Source
-from aspectra.parts.terms.tagger import TrainedTagger
 from aspectra.text.segments import segment, without_repeats
 
 _BATCH_ROWS = 200  # an encoder is slow, and the progress bar moves once a batch

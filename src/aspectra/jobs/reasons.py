@@ -14,6 +14,8 @@ from aspectra.base import folders, notes
 from aspectra.base.aspects import Aspect, read_aspects
 from aspectra.base.aspects_writer import revised
 from aspectra.base.tables import MENTIONS, Layout, Tables
+from aspectra.components.reasons.editing import Edits, edited, resolved
+from aspectra.components.reasons.grouping import MOST_VECTORS
 from aspectra.errors import AspectraError
 from aspectra.jobs.reporting import Parts, Report
 from aspectra.model.reasons import new_reasons
@@ -21,8 +23,6 @@ from aspectra.model.storage import MANIFEST, Fitted, fingerprint, load_model, sa
 from aspectra.outputs import open_run, read_output
 from aspectra.outputs.checkpoints import TABLES
 from aspectra.outputs.formats import file_name
-from aspectra.parts.reasons.editing import Edits, edited, resolved
-from aspectra.parts.reasons.grouping import MOST_VECTORS
 from aspectra.report.statistics.summary import Summary
 from aspectra.report.statistics.topics import with_new_reasons
 

@@ -11,11 +11,11 @@ from threadpoolctl import threadpool_limits
 from aspectra.base import notes, progress
 from aspectra.base.parallel import cores, in_order
 from aspectra.base.tables import Tables
-from aspectra.inputs import Source, Survey
+from aspectra.components.terms.tagger import TrainedTagger
+from aspectra.inputs import InputProfile, Source
 from aspectra.model.languages import describe_unread
 from aspectra.model.pipeline import Pipeline
 from aspectra.model.results import layout_of, tabulate
-from aspectra.parts.terms.tagger import TrainedTagger
 
 # The text in one part: at most some seconds of work, which is all that a kill can lose.
 _SLOW_PART_CHARACTERS, _FAST_PART_CHARACTERS = 100_000, 2_000_000
@@ -24,15 +24,15 @@ _MOST_WORKERS = 8  # each holds a part in memory, and more would only wait for t
 _LONG_RUN_SECONDS = 300
 
 
-def part_rows(pipeline: Pipeline, survey: Survey) -> int:
+def part_rows(pipeline: Pipeline, profile: InputProfile) -> int:
     characters = _FAST_PART_CHARACTERS if _is_fast(pipeline) else _SLOW_PART_CHARACTERS
-    return max(1, min(_MOST_PART_ROWS, characters * survey.rows // max(survey.characters, 1)))
+    return max(1, min(_MOST_PART_ROWS, characters * profile.rows // max(profile.characters, 1)))
 
 
-def analyse(pipeline: Pipeline, source: Source, survey: Survey, *, skip: int = 0) -> Iterator[Tables]:
+def analyse(pipeline: Pipeline, source: Source, profile: InputProfile, *, skip: int = 0) -> Iterator[Tables]:
     """The result in parts, in order, without the first `skip`. Their borders depend on the input alone."""
-    layout = layout_of(pipeline, survey, source.columns)
-    size, is_fast = part_rows(pipeline, survey), _is_fast(pipeline)
+    layout = layout_of(pipeline, profile, source.columns)
+    size, is_fast = part_rows(pipeline, profile), _is_fast(pipeline)
     has_trained_tagger = isinstance(pipeline.tagger, TrainedTagger)
     sizes: deque[int] = deque()  # the input rows of the parts under way
     skipped = 0
@@ -42,27 +42,27 @@ def analyse(pipeline: Pipeline, source: Source, survey: Survey, *, skip: int = 0
         for number, batch in enumerate(source.batches(size)):
             cells, names = batch.cells, batch.source
             rows = pl.int_range(batch.first_row, batch.first_row + cells.height, eager=True)
-            if len(survey.repeats):
-                keep = survey.counted(rows)
+            if len(profile.repeats):
+                keep = profile.counted(rows)
                 cells, rows, names = cells.filter(keep), rows.filter(keep), names.filter(keep)
             if number < skip:
                 skipped += batch.cells.height
             else:
                 sizes.append(batch.cells.height)
-                yield partial(tabulate, pipeline, survey, layout, cells, rows, names)
+                yield partial(tabulate, pipeline, profile, layout, cells, rows, names)
 
     # Threads overlap where numpy and polars release the interpreter. Each has a second task waiting, so none idles
     # while a slow part holds up the line. A network has threads of its own, which two parts keep fed.
     workers = min(cores(), _MOST_WORKERS if is_fast else 2)
     began, done, is_announced = time.monotonic(), 0, is_fast
     unread: Counter[str] = Counter()
-    with progress.step("Analysing", max(survey.rows - skip * size, 1)) as advance, threadpool_limits(1, "blas"):
+    with progress.step("Analysing", max(profile.rows - skip * size, 1)) as advance, threadpool_limits(1, "blas"):
         for tables in in_order(tasks(), workers, 2 * workers if is_fast else workers):
             yield tables
             unread.update(tables.reviews["unread"].drop_nulls().to_list())
             advance(sizes[0])
             done += sizes.popleft()
-            seconds_left = (time.monotonic() - began) / done * (survey.rows - skipped - done)
+            seconds_left = (time.monotonic() - began) / done * (profile.rows - skipped - done)
             if seconds_left > _LONG_RUN_SECONDS and not is_announced:
                 is_announced = True
                 notes.inform(

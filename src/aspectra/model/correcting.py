@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from aspectra.base.arrays import Floats, Indices
+from aspectra.components.detection.corrected import Clues, Correction
+from aspectra.components.linear import Features, Linear, fit_logistic
+from aspectra.components.sentiment.ngram_scorer import CorrectedSentiment, NgramFeatures
+from aspectra.components.sentiment.scorer import SentimentTargets
 from aspectra.model.pipeline import Pipeline, Prediction
-from aspectra.parts.detection.corrected import Clues, Correction
-from aspectra.parts.linear import Features, Linear, fit_logistic
-from aspectra.parts.sentiment.questions import Questions
-from aspectra.parts.sentiment.word_ear import CorrectedEar, Wording
 from aspectra.text.ngrams import Ngrams, word_buckets
 from aspectra.text.segments import Segments
 
@@ -87,11 +87,13 @@ def on_aspects(prediction: Prediction, rows: Indices, sample: Segments) -> Exerc
     return Exercise(logits[rows], blocks, taught)
 
 
-def on_feelings(pipeline: Pipeline, segments: Segments, questions: Questions, logits: Floats | None = None) -> Exercise:
+def on_feelings(
+    pipeline: Pipeline, segments: Segments, questions: SentimentTargets, logits: Floats | None = None
+) -> Exercise:
     """How does the writer feel about each? `logits` are the ear's, unless the teacher has judged in a wider context."""
-    wording = Wording([(segments, questions)], len(pipeline.decision.seeds.aspects), at_least=1)
+    wording = NgramFeatures([(segments, questions)], len(pipeline.decision.seeds.aspects), at_least=1)
     return Exercise(
         pipeline.ear.hear(segments, questions).logits if logits is None else logits,
         wording.features(),
-        lambda solution: replace(pipeline, ear=CorrectedEar(pipeline.ear, wording.ear(solution))),
+        lambda solution: replace(pipeline, ear=CorrectedSentiment(pipeline.ear, wording.ear(solution))),
     )

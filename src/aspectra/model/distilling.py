@@ -9,17 +9,17 @@ from scipy.special import expit
 
 from aspectra.base import notes, progress
 from aspectra.base.tables import GENERAL
+from aspectra.components.fast import distil
+from aspectra.components.reasons.finding import without_encoder
+from aspectra.components.reasons.stored import Told
+from aspectra.components.sentiment.distilled import distil_ear, distil_marker
+from aspectra.components.terms.distilled import distil_tagger
+from aspectra.components.terms.tagger import TrainedTagger
 from aspectra.model.correcting import Answers, on_aspects
 from aspectra.model.pipeline import Pipeline
 from aspectra.model.sampling import Sample
 from aspectra.model.tables import mention_table, term_table
 from aspectra.model.teaching import all_questions
-from aspectra.parts.fast import distil
-from aspectra.parts.reasons.finding import without_encoder
-from aspectra.parts.reasons.stored import Told
-from aspectra.parts.sentiment.distilled import distil_ear, distil_marker
-from aspectra.parts.terms.distilled import distil_tagger
-from aspectra.parts.terms.tagger import TrainedTagger
 from aspectra.text.segments import Segments
 
 _CORRECTION_L2 = 0.02

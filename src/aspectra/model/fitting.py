@@ -7,7 +7,20 @@ import numpy as np
 from aspectra.base import notes
 from aspectra.base.aspects import Aspect
 from aspectra.base.options import FitOptions
-from aspectra.inputs import Survey
+from aspectra.components.detection.blend import fit_blend
+from aspectra.components.detection.cotraining import Cotraining, cotrain
+from aspectra.components.detection.decision import Decision
+from aspectra.components.detection.margins import Margins
+from aspectra.components.detection.seed_training import fit_decision, fit_student
+from aspectra.components.detection.seeds import Seeds, seeds_of
+from aspectra.components.detection.student import Student
+from aspectra.components.protocols import Scorer
+from aspectra.components.reader.aspect_conditioned import encode_entries
+from aspectra.components.reader.marks import ReaderMarks
+from aspectra.components.reader.reader import Reader
+from aspectra.components.sentiment.calibration import SentimentCalibration
+from aspectra.components.terms.tagger import load_tagger
+from aspectra.inputs import InputProfile
 from aspectra.model.distilling import agreement, distil_pipeline
 from aspectra.model.labels.label import Labels
 from aspectra.model.labels.learning import learn_from_labels
@@ -19,19 +32,6 @@ from aspectra.model.reasons import Namer, learn_reasons
 from aspectra.model.sampling import draw_samples
 from aspectra.model.storage import Fitted
 from aspectra.model.teaching import teaching
-from aspectra.parts.detection.blend import fit_blend
-from aspectra.parts.detection.cotraining import Cotraining, cotrain
-from aspectra.parts.detection.decision import Decision
-from aspectra.parts.detection.margins import Margins
-from aspectra.parts.detection.seed_training import fit_decision, fit_student
-from aspectra.parts.detection.seeds import Seeds, seeds_of
-from aspectra.parts.detection.student import Student
-from aspectra.parts.protocols import Scorer
-from aspectra.parts.reader.briefed import brief
-from aspectra.parts.reader.marks import ReaderMarks
-from aspectra.parts.reader.reader import Reader
-from aspectra.parts.sentiment.verdict import Verdict
-from aspectra.parts.terms.tagger import load_tagger
 from aspectra.text.segments import Segments
 from aspectra.training.students import new_student
 
@@ -50,7 +50,7 @@ class Seeded:
 
 
 def fit_pipeline(
-    survey: Survey,
+    profile: InputProfile,
     aspects: tuple[Aspect, ...],
     options: FitOptions,
     labels: Labels,
@@ -59,12 +59,12 @@ def fit_pipeline(
 ) -> Fitted:
     """`answers` are the labels that a language model has given."""
     with notes.collect_warnings() as warnings:
-        options = with_language(survey, options)
+        options = with_language(profile, options)
         seeds = seeds_of(aspects, options.language)
         trained = load_tagger(options.tagger) if options.tagger else None
-        sample, held_out = draw_samples(survey, options)
+        sample, held_out = draw_samples(profile, options)
         segments, networks = sample.segments, open_networks(options, len(sample.segments.words))
-        _warn_of_little_evidence(segments, seeds, is_whole=sample.cells.height == survey.rows)
+        _warn_of_little_evidence(segments, seeds, is_whole=sample.cells.height == profile.rows)
 
         teach = teaching(networks, sample, seeds)
         if isinstance(networks.teacher, Reader):
@@ -76,10 +76,10 @@ def fit_pipeline(
         pipeline = learn_from_labels(pipeline, segments, labels, answers)
         prediction = pipeline.predict(segments, sample.heading)
         pipeline = learn_reasons(prediction, options.reason_edits or {}, namer)
-        dates = survey.dates(sample.cells, survey.sample_places["source"][: sample.cells.height])
+        dates = profile.dates(sample.cells, profile.sample_places["source"][: sample.cells.height])
         drawn = {"reviews": sample.cells.height, "segments": len(segments), "seed": options.seed}
         record = {
-            "columns": {role: list(getattr(survey.columns, role)) for role in ("text", "pros", "cons")},
+            "columns": {role: list(getattr(profile.columns, role)) for role in ("text", "pros", "cons")},
             "sample": drawn | {"last_date": dates.cast(str).max()},
             "student": options.student,
             **used,
@@ -91,7 +91,7 @@ def fit_pipeline(
             networks.read(held_out.segments)
             labelled = [passages_of(pipeline, given).segments] if (given := [*(answers or ()), *labels]) else []
             fast = distil_pipeline(pipeline, [segments, *labelled], prediction.told, options.seed)
-            fast = replace(fast, reads=read_by_fast_engine(options, sample.cells, survey.columns.all_text))
+            fast = replace(fast, reads=read_by_fast_engine(options, sample.cells, profile.columns.all_text))
             record["agreement"] = agreed = agreement(pipeline, fast, held_out)
             is_poor = agreed and any(agreed[part] < least for part, least in _LEAST_AGREEMENT.items())
             if options.engine == "auto" and is_poor:
@@ -104,7 +104,11 @@ def fit_pipeline(
 def learn_from_seeds(sample: Segments, seeds: Seeds, networks: Networks, options: FitOptions) -> Seeded:
     """The networks read a sample once, so a second call with other seeds is quick."""
     networks.read(sample)
-    briefed, marks, student = brief(networks.reader, seeds.aspects[:-1]), ReaderMarks(networks.reader), None
+    aspect_conditioned, marks, student = (
+        encode_entries(networks.reader, seeds.aspects[:-1]),
+        ReaderMarks(networks.reader),
+        None,
+    )
     if options.student == "default":
         student, lesson = fit_student(sample, seeds, networks.encoder)
         scorer: Scorer = fit_blend(student, networks.reader, seeds, sample.language)
@@ -123,8 +127,8 @@ def learn_from_seeds(sample: Segments, seeds: Seeds, networks: Networks, options
         reader=networks.reader,
         student=scorer,
         decision=decision,
-        ear=briefed,
-        verdict=Verdict(),
+        ear=aspect_conditioned,
+        verdict=SentimentCalibration(),
         tagger=marks,
         marker=marks,
     )

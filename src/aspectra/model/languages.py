@@ -10,7 +10,7 @@ import polars as pl
 from aspectra.base import notes
 from aspectra.base.options import AUTO, FitOptions
 from aspectra.encoders.encoder import MULTILINGUAL
-from aspectra.inputs import Survey
+from aspectra.inputs import InputProfile
 from aspectra.text.language import find_languages, other_languages
 from aspectra.text.segments import Segments
 
@@ -25,11 +25,11 @@ _TAUGHT_SHARE = 0.03  # the fast engine knows only words that it has seen, so it
 _NAMED = 3
 
 
-def with_language(survey: Survey, options: FitOptions) -> FitOptions:
+def with_language(profile: InputProfile, options: FitOptions) -> FitOptions:
     """The options with the language of the text in place of `auto`, and the multilingual encoder for a mixed file."""
     if options.language != AUTO:
         return options
-    (main, _), *others = _shares(survey.sample, survey.columns.all_text).items()
+    (main, _), *others = _shares(profile.sample, profile.columns.all_text).items()
     is_mixed = sum(share for code, share in others if code in MULTILINGUAL_READS) >= _MIXED_SHARE
     if is_mixed or main != "en":
         also = f", with some in {', '.join(repr(code) for code, _ in others[:_NAMED])}" if is_mixed else ""

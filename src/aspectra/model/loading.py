@@ -4,22 +4,22 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from aspectra.compat import sentiment as old_sentiment
+from aspectra.compat import terms as old_terms
+from aspectra.components import fast
+from aspectra.components.detection import blend, student
+from aspectra.components.detection.margins import Margins
+from aspectra.components.detection.paper_students import load_paper_student
+from aspectra.components.protocols import Scorer, Tagger, part_kind, read_part
+from aspectra.components.reader import aspect_conditioned, marks
+from aspectra.components.reader.reader import Reader
+from aspectra.components.sentiment import ngram_scorer
+from aspectra.components.sentiment.distilled import WordingMarker
+from aspectra.components.sentiment.opinions import OpinionMarker
+from aspectra.components.sentiment.scorer import SentimentScorer
+from aspectra.components.terms import tagger
+from aspectra.components.terms.distilled import WindowTagger
 from aspectra.encoders.encoder import Encoder
-from aspectra.parts import fast
-from aspectra.parts.detection import blend, student
-from aspectra.parts.detection.margins import Margins
-from aspectra.parts.detection.paper_students import load_paper_student
-from aspectra.parts.format1 import sentiment as old_sentiment
-from aspectra.parts.format1 import terms as old_terms
-from aspectra.parts.protocols import Scorer, Tagger, part_kind, read_part
-from aspectra.parts.reader import briefed, marks
-from aspectra.parts.reader.reader import Reader
-from aspectra.parts.sentiment import word_ear
-from aspectra.parts.sentiment.distilled import WordingMarker
-from aspectra.parts.sentiment.opinions import OpinionMarker
-from aspectra.parts.sentiment.questions import Ear
-from aspectra.parts.terms import tagger
-from aspectra.parts.terms.distilled import WindowTagger
 
 
 @dataclass(frozen=True)
@@ -34,22 +34,24 @@ class Loader:
                 return fast.NgramScorer.load(folder)
             case student.KIND, Encoder() as encoder, _:
                 return student.Student.load(folder, encoder, self.implied.get(student.KIND, {}))
-            case briefed.KIND, _, Reader() as reader:
-                return briefed.BriefedReader.load(folder, reader)
+            case aspect_conditioned.KIND, _, Reader() as reader:
+                return aspect_conditioned.AspectConditionedReader.load(folder, reader)
             case blend.KIND, _, _:
                 arrays = read_part(folder)[1]
                 return blend.Blend(self.scorer(folder / "student"), self.scorer(folder / "reader"), **arrays)
         return Margins(load_paper_student(folder))
 
-    def ear(self, folder: Path) -> Ear:
+    def ear(self, folder: Path) -> SentimentScorer:
         match part_kind(folder), self.reader:
-            case briefed.KIND, Reader() as reader:
-                return briefed.BriefedReader.load(folder, reader)
-            case word_ear.CORRECTED, _:
-                return word_ear.CorrectedEar(self.ear(folder / "ear"), word_ear.WordingEar.load(folder / "correction"))
+            case aspect_conditioned.KIND, Reader() as reader:
+                return aspect_conditioned.AspectConditionedReader.load(folder, reader)
+            case ngram_scorer.CORRECTED, _:
+                return ngram_scorer.CorrectedSentiment(
+                    self.ear(folder / "ear"), ngram_scorer.NgramSentiment.load(folder / "correction")
+                )
             case old_sentiment.KIND, _:
                 return old_sentiment.SegmentEar(folder, self.encoder)
-        return word_ear.WordingEar.load(folder)
+        return ngram_scorer.NgramSentiment.load(folder)
 
     def tagger(self, folder: Path) -> Tagger:
         if (folder / tagger.SETTINGS).exists():

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from aspectra.base.options import FitOptions
+from aspectra.components.reader.reader import Reader, open_reader
 from aspectra.encoders.classifier import label_signs
 from aspectra.encoders.encoder import MULTILINGUAL, Encoder, default_encoder, open_encoder
 from aspectra.encoders.hub import Checkpoint, fetch
-from aspectra.parts.reader.reader import Reader, open_reader
-from aspectra.parts.teachers.sentiment_model import SentimentTeacher
+from aspectra.teachers.sentiment_model import SentimentTeacher
 from aspectra.text.segments import Segments
 
 LARGE_READER_WORDS = 350_000  # up to so many words and symbols, the large reader reads them all

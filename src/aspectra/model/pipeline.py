@@ -6,18 +6,18 @@ import numpy as np
 from scipy.special import expit
 
 from aspectra.base.arrays import Floats, Indices, Mask, spanned
-from aspectra.base.remembering import once
+from aspectra.base.memoize import once
 from aspectra.base.tables import INTENTS
+from aspectra.components.detection.corrected import Correction, corrected_logits
+from aspectra.components.detection.decision import Decision, Mentions, mentions_of
+from aspectra.components.memory import Memory, Recalled
+from aspectra.components.protocols import Scorer, Spans, Tagger
+from aspectra.components.reader.reader import Reader
+from aspectra.components.reasons.stored import NONE, Reasons, Told
+from aspectra.components.sentiment.calibration import NO_INTENT, SentimentCalibration, sentiment_signs
+from aspectra.components.sentiment.opinions import OpinionMarker, Opinions
+from aspectra.components.sentiment.scorer import NOWHERE, SentimentScorer, SentimentScores, SentimentTargets
 from aspectra.encoders.encoder import Encoder
-from aspectra.parts.detection.corrected import Correction, corrected_logits
-from aspectra.parts.detection.decision import Decision, Mentions, mentions_of
-from aspectra.parts.memory import Memory, Recalled
-from aspectra.parts.protocols import Scorer, Spans, Tagger
-from aspectra.parts.reader.reader import Reader
-from aspectra.parts.reasons.stored import NONE, Reasons, Told
-from aspectra.parts.sentiment.opinions import OpinionMarker, Opinions
-from aspectra.parts.sentiment.questions import NOWHERE, Ear, Heard, Questions
-from aspectra.parts.sentiment.verdict import NO_INTENT, Verdict, sentiment_signs
 from aspectra.text.answers import headings_in_force, says_nothing
 from aspectra.text.context import mean_of_others
 from aspectra.text.scores import stated_scores
@@ -34,8 +34,8 @@ class Pipeline:
     reader: Reader | None
     student: Scorer  # (segments, aspects): logits, from meaning alone
     decision: Decision
-    ear: Ear
-    verdict: Verdict
+    ear: SentimentScorer
+    verdict: SentimentCalibration
     tagger: Tagger
     marker: OpinionMarker | None  # models of format 1 have none
     reasons: Reasons | None = None  # nor these
@@ -51,8 +51,8 @@ class Pipeline:
 class Judged:
     """How the writer feels about each of some mentions or terms."""
 
-    questions: Questions
-    heard: Heard
+    questions: SentimentTargets
+    heard: SentimentScores
     score: Floats  # from -1 to 1
 
     @once
@@ -125,7 +125,7 @@ class Prediction:
         )
         aspect = self._term_aspects(first, last)
         last = last.clip(first + 1, self.segments.bounds[segment + 1])  # a trained tagger's term may overrun its clause
-        questions = Questions(segment, aspect, first, last, np.ones(len(segment), np.bool_))
+        questions = SentimentTargets(segment, aspect, first, last, np.ones(len(segment), np.bool_))
         return self._judged(questions, self.pipeline.ear.hear(self.segments, questions))
 
     def ask(self, segment: Indices, aspect: Indices) -> Judged:
@@ -159,7 +159,7 @@ class Prediction:
         return Opinions.marked(self.segments, marker.opinion_words(self.segments)) if marker else None
 
     @once
-    def _mentions_heard(self) -> tuple[Questions, Heard]:
+    def _mentions_heard(self) -> tuple[SentimentTargets, SentimentScores]:
         questions = self._questions(self.mentions.segment, self.mentions.aspect)
         return questions, self.pipeline.ear.hear(self.segments, questions)
 
@@ -177,14 +177,14 @@ class Prediction:
     def _stated(self) -> Floats:
         return stated_scores(self.segments.words, self.segments.bounds)
 
-    def _judged(self, questions: Questions, heard: Heard) -> Judged:
+    def _judged(self, questions: SentimentTargets, heard: SentimentScores) -> Judged:
         segment = questions.segment
         scores = self.pipeline.verdict.scores(heard.logits, self._mood[segment], self._heading[segment])
         scores = np.where(np.isnan(self._stated[segment]), scores, self._stated[segment])
         scores = scores * ~self.is_blank[segment]
         return Judged(questions, heard, self._recalled.felt(questions, scores) if self._recalled else scores)
 
-    def _questions(self, segment: Indices, aspect: Indices) -> Questions:
+    def _questions(self, segment: Indices, aspect: Indices) -> SentimentTargets:
         """Each stands at the last seed of its aspect in its segment, if there is one."""
         seeds = self.pipeline.decision.seeds
         hits, classes = seeds.find(self.segments), len(seeds.aspects)
@@ -193,7 +193,7 @@ class Prediction:
         hit = order[np.searchsorted(keys[order[:-1]], wanted, "right") - 1]
         hit = np.where(np.append(keys, -1)[hit] == wanted, hit, -1)
         first, last = (np.append(places, NOWHERE)[hit] for places in (hits.first, hits.last))
-        return Questions(segment, aspect, first, last, np.zeros(len(segment), np.bool_))
+        return SentimentTargets(segment, aspect, first, last, np.zeros(len(segment), np.bool_))
 
     def _term_aspects(self, first: Indices, last: Indices) -> Indices:
         """The strongest of its segment's aspects that has a seed in the term; else the segment's main aspect."""

@@ -8,14 +8,14 @@ import numpy as np
 from aspectra.base import progress
 from aspectra.base.arrays import Floats, Indices, Mask
 from aspectra.base.tables import INTENTS
+from aspectra.components.reasons.editing import Edits, carried_over
+from aspectra.components.reasons.finding import at_home, find_groups, recurring
+from aspectra.components.reasons.meaning import Meaning
+from aspectra.components.reasons.naming import Judge, name_groups, typical_members
+from aspectra.components.reasons.novelty import has_risen, with_loose_counts
+from aspectra.components.reasons.stored import COMPLAINT, KINDS, NONE, PRAISE, Reasons, Told
+from aspectra.components.reasons.vague import VagueWords
 from aspectra.model.pipeline import Pipeline, Prediction
-from aspectra.parts.reasons.editing import Edits, carried_over
-from aspectra.parts.reasons.finding import at_home, find_groups, recurring
-from aspectra.parts.reasons.meaning import Meaning
-from aspectra.parts.reasons.naming import Judge, name_groups, typical_members
-from aspectra.parts.reasons.novelty import has_risen, with_loose_counts
-from aspectra.parts.reasons.stored import COMPLAINT, KINDS, NONE, PRAISE, Reasons, Told
-from aspectra.parts.reasons.vague import VagueWords
 from aspectra.text.masking import mask
 from aspectra.text.segments import Segments, segment_texts
 

@@ -4,24 +4,24 @@ import numpy as np
 import polars as pl
 
 from aspectra.base.tables import INTENTS, MENTIONS, MIXED, SENTIMENTS, TERMS, Layout, Tables, in_columns
-from aspectra.inputs import Survey
+from aspectra.inputs import InputProfile
 from aspectra.model.pipeline import Pipeline
 from aspectra.model.tables import DECIMALS, mention_table, predict_reviews, term_table
 
 
-def layout_of(pipeline: Pipeline, survey: Survey, input_columns: tuple[str, ...]) -> Layout:
+def layout_of(pipeline: Pipeline, profile: InputProfile, input_columns: tuple[str, ...]) -> Layout:
     aspects = pipeline.decision.seeds.aspects[:-1]
     return Layout(
         aspects=tuple(aspect.name for aspect in aspects),
         parents={aspect.name: aspect.parent for aspect in aspects if aspect.parent},
         language=pipeline.language,
-        columns=survey.columns,
+        columns=profile.columns,
         input_columns=input_columns,
     )
 
 
 def tabulate(
-    pipeline: Pipeline, survey: Survey, layout: Layout, cells: pl.DataFrame, rows: pl.Series, source: pl.Series
+    pipeline: Pipeline, profile: InputProfile, layout: Layout, cells: pl.DataFrame, rows: pl.Series, source: pl.Series
 ) -> Tables:
     """`rows` and `source` give the number and the file of each row of `cells`."""
     prediction = predict_reviews(pipeline, cells, layout.columns)
@@ -32,7 +32,7 @@ def tabulate(
     def placed(table: pl.DataFrame) -> pl.DataFrame:
         return table.with_columns(row=rows.gather(table["row"]), id=ids.gather(table["row"]))
 
-    own = [rows, source, *cells.get_columns(), survey.ratings(cells, source), survey.dates(cells, source)]
+    own = [rows, source, *cells.get_columns(), profile.ratings(cells, source), profile.dates(cells, source)]
     columns = [*own, *_verdicts(mentions, layout.aspects, len(rows)), _intents(mentions, len(rows)), unread]
     reviews = pl.DataFrame(dict(zip(layout.reviews_schema, columns, strict=True)))
     return Tables(placed(mentions), placed(terms), reviews)

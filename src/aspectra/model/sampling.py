@@ -11,7 +11,7 @@ from aspectra.base.arrays import Indices
 from aspectra.base.options import FitOptions
 from aspectra.base.tables import Columns
 from aspectra.errors import AspectraError
-from aspectra.inputs import Survey
+from aspectra.inputs import InputProfile
 from aspectra.model.languages import describe_unread, read_by_encoder, with_language, without_unread
 from aspectra.text.segments import Segments, segment, without_repeats
 
@@ -40,12 +40,12 @@ class Sample:
         return Sample(self.cells[: int(row) + 1], segments.where(kept), self.heading[kept])
 
 
-def draw_samples(survey: Survey, options: FitOptions, *, quiet: bool = False) -> tuple[Sample, Sample | None]:
+def draw_samples(profile: InputProfile, options: FitOptions, *, quiet: bool = False) -> tuple[Sample, Sample | None]:
     """The reviews to learn from and, if the engine is to be the fast one, others to check it on."""
-    options = with_language(survey, options)
-    columns, most = survey.columns, SAMPLE_WORDS + _HELD_OUT_WORDS
+    options = with_language(profile, options)
+    columns, most = profile.columns, SAMPLE_WORDS + _HELD_OUT_WORDS
     # A few huge cells must not crowd out the rest, nor make `fit` unbounded.
-    cells = survey.sample.with_columns(survey.sample[name].str.head(_HELD_OUT_WORDS) for name in columns.all_text)
+    cells = profile.sample.with_columns(profile.sample[name].str.head(_HELD_OUT_WORDS) for name in columns.all_text)
     characters = sum(cells[name].str.len_chars().fill_null(0).to_numpy().astype(np.intp) for name in columns.all_text)
     cells = cells[: int(np.searchsorted(np.cumsum(characters), most * _CHARACTERS_PER_WORD)) + 1]
     segments = split_reviews(cells, columns, options.language, options.split)
@@ -61,7 +61,7 @@ def draw_samples(survey: Survey, options: FitOptions, *, quiet: bool = False) ->
         if not quiet:
             notes.inform(f"Left out of the sample: {description}")
     drawn, words = Sample(cells, segments, headings(segments, columns)), len(segments.words)
-    is_plenty = words >= most or survey.characters >= most * _CHARACTERS_PER_WORD
+    is_plenty = words >= most or profile.characters >= most * _CHARACTERS_PER_WORD
     if options.engine == "fast" or (options.engine == "auto" and options.student == "default" and is_plenty):
         if words < SAMPLE_WORDS / 2:
             notes.warn("There is little text to teach the fast engine, so --engine encoder will be more accurate.")

@@ -12,19 +12,19 @@ from safetensors import SafetensorError
 from aspectra.base import notes
 from aspectra.base.aspects import aspects_to_mapping, read_aspects
 from aspectra.base.folders import staged_folder
+from aspectra.components.detection.corrected import Correction
+from aspectra.components.detection.decision import Decision
+from aspectra.components.detection.seeds import seeds_of
+from aspectra.components.memory import Memory
+from aspectra.components.reader.reader import Reader
+from aspectra.components.reasons.stored import Reasons
+from aspectra.components.sentiment.calibration import SentimentCalibration
 from aspectra.encoders.encoder import Encoder
 from aspectra.encoders.hub import Checkpoint, fetch
 from aspectra.errors import AspectraError, refuse_newer
 from aspectra.model.loading import Loader
 from aspectra.model.migrations import FORMAT_VERSION, upgraded
 from aspectra.model.pipeline import Pipeline
-from aspectra.parts.detection.corrected import Correction
-from aspectra.parts.detection.decision import Decision
-from aspectra.parts.detection.seeds import seeds_of
-from aspectra.parts.memory import Memory
-from aspectra.parts.reader.reader import Reader
-from aspectra.parts.reasons.stored import Reasons
-from aspectra.parts.sentiment.verdict import Verdict
 from aspectra.text.words import stemmer_version
 from aspectra.version import __version__
 
@@ -149,7 +149,7 @@ def _load_pipeline(folder: Path, manifest: dict[str, Any]) -> Pipeline:
         student=loader.scorer(folder / "student"),
         decision=Decision.load(folder / "decision", seeds_of(read_aspects(manifest["aspects"]), manifest["language"])),
         ear=loader.ear(folder / "sentiment"),
-        verdict=Verdict(**manifest["verdict"]),
+        verdict=SentimentCalibration(**manifest["verdict"]),
         tagger=loader.tagger(folder / "tagger"),
         marker=loader.marker(folder / _MARKER) if (folder / _MARKER).exists() else None,
         reasons=Reasons.load(folder / _REASONS, encoder) if (folder / _REASONS).exists() else None,

@@ -7,10 +7,10 @@ import polars as pl
 
 from aspectra.base.arrays import Floats
 from aspectra.base.tables import INTENTS, SENTIMENTS, Columns
+from aspectra.components.sentiment.scorer import NOWHERE
 from aspectra.model.languages import without_unread
 from aspectra.model.pipeline import Judged, Pipeline, Prediction
 from aspectra.model.sampling import headings, split_reviews
-from aspectra.parts.sentiment.questions import NOWHERE
 
 DECIMALS = 4
 

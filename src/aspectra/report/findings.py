@@ -24,7 +24,7 @@ from aspectra.report.statistics.groups import Grouping
 from aspectra.report.statistics.lately import Move
 from aspectra.report.statistics.subjects import Subject
 from aspectra.report.statistics.summary import Summary
-from aspectra.report.statistics.topics import Topic
+from aspectra.report.statistics.topics import ReasonStats
 from aspectra.report.statistics.trends import Change
 from aspectra.report.wording import (
     AS_READ,
@@ -67,7 +67,7 @@ def _marked(finding: Finding, summary: Summary) -> Finding:
     return finding
 
 
-def reasons_of(summary: Summary, aspect: str, tone: str) -> list[Topic]:
+def reasons_of(summary: Summary, aspect: str, tone: str) -> list[ReasonStats]:
     """Those of an aspect, or of a parent's children."""
     own = {subject.name for subject in summary.subjects if aspect in (subject.name, subject.parent)}
     return [topic for topic in summary.reasons(tone) if topic.subject.parent in own]
@@ -244,7 +244,7 @@ def _base(summary: Summary) -> str:
     return "these reviews" if slice_name(summary.view) else "reviews"
 
 
-def _names(topics: list[Topic]) -> str:
+def _names(topics: list[ReasonStats]) -> str:
     return listed([quoted(topic.name) for topic in topics if topic.reviews >= FEWEST_TELLINGS])
 
 

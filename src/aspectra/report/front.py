@@ -10,7 +10,7 @@ from aspectra.report.sentences import Finding
 from aspectra.report.statistics.correction import FEWEST_CHECKS, MEASURES
 from aspectra.report.statistics.subjects import Subject
 from aspectra.report.statistics.summary import Summary
-from aspectra.report.statistics.topics import Topic
+from aspectra.report.statistics.topics import ReasonStats
 from aspectra.report.wording import (
     counted,
     day_name,
@@ -40,7 +40,7 @@ class Front:
     slice: str  # the conditions that select the reviews, if any
     dates: str
     tiles: list[Tile]
-    problems: list[Topic]
+    problems: list[ReasonStats]
     tags: dict[Subject, str]  # "new", "rising", "falling", "rising?" or "falling?"
     findings: list[Finding]
     reading: str  # how far the figures can be trusted
@@ -69,7 +69,7 @@ def front(summary: Summary, title: str) -> Front:
     )
 
 
-def top_problems(summary: Summary) -> list[Topic]:
+def top_problems(summary: Summary) -> list[ReasonStats]:
     return [topic for topic in summary.reasons("complaint") if topic.reviews >= FEWEST_TELLINGS][:MOST_PROBLEMS]
 
 

@@ -8,7 +8,7 @@ from aspectra.report.sentences import column_name, describe_change, describe_com
 from aspectra.report.side_by_side import side_by_side
 from aspectra.report.statistics.groups import Grouping
 from aspectra.report.statistics.summary import Summary
-from aspectra.report.statistics.topics import Topic
+from aspectra.report.statistics.topics import ReasonStats
 from aspectra.report.timeline import FEWEST_REVIEWS, timeline
 from aspectra.report.wording import (
     AS_READ,
@@ -47,7 +47,7 @@ def render_slides(summary: Summary, *, title: str) -> bytes:
     return slides.to_bytes()
 
 
-def _topics(slides: Deck, summary: Summary, first: Front, topics: list[Topic], title: str, colour: str) -> None:
+def _topics(slides: Deck, summary: Summary, first: Front, topics: list[ReasonStats], title: str, colour: str) -> None:
     if not (topics := topics[:_MOST_BARS]):
         return
     slides.slide(title, f"Share of {counted(summary.reviews, 'review')} that say it.{_as_read(summary)}")

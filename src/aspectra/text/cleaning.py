@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from aspectra.base.arrays import Indices
-from aspectra.base.remembering import once
+from aspectra.base.memoize import once
 from aspectra.text.tokens import further_bytes
 
 CELL_END = "\n"

@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from aspectra.base.arrays import Indices, end_to_end
-from aspectra.base.remembering import once
+from aspectra.base.memoize import once
 from aspectra.text import boundaries
 from aspectra.text.boilerplate import own_words
 from aspectra.text.cleaning import CleanText, clean

@@ -14,7 +14,7 @@ import polars as pl
 import Stemmer
 from numpy.typing import NDArray
 
-from aspectra.base.remembering import once
+from aspectra.base.memoize import once
 from aspectra.text.tokens import spellings_of, token_spans
 
 _ACCENTS = re.compile("[\u0300-\u036f]")

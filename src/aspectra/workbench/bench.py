@@ -115,8 +115,8 @@ class Bench:
                     self.failure = self.failure or failure
 
     def _discover(self, work: Work) -> None:
-        survey, options = work.open().survey(sample_rows=SAMPLE_ROWS), work.record.settings.fit_options()
-        proposals = propose(survey, options, besides=work.aspects)
+        profile, options = work.open().profile(sample_rows=SAMPLE_ROWS), work.record.settings.fit_options()
+        proposals = propose(profile, options, besides=work.aspects)
         self._proposals, now = (work.version(), proposals), self.project.read()
         if not work.aspects and now.version(ASPECTS) == work.version(ASPECTS):  # else the user has gone another way
             self.project.edit_aspects(lambda _: Edit(f"Discovered {len(proposals)} aspects", as_aspects(proposals)))

@@ -13,11 +13,11 @@ from typing import Any
 from aspectra.base.folders import temporary_folder, write_atomically
 from aspectra.base.options import ReportOptions
 from aspectra.base.progress import present_step
+from aspectra.components.reasons.editing import carried_over
 from aspectra.errors import AspectraError
 from aspectra.jobs import analysis
 from aspectra.model.labels.files import write_labels
 from aspectra.model.storage import load_model, save_model
-from aspectra.parts.reasons.editing import carried_over
 from aspectra.report.statistics.correction import FEWEST_CHECKS
 from aspectra.workbench.checking import count_reviews, draw_checks, fair_checks
 from aspectra.workbench.project import Project

@@ -13,6 +13,7 @@ from aspectra.base.arrays import Mask
 from aspectra.base.aspects import Aspect
 from aspectra.base.options import FitOptions
 from aspectra.base.tables import MENTIONS, Columns, in_columns
+from aspectra.components.detection.seeds import seeds_of
 from aspectra.model.fitting import learn_from_seeds
 from aspectra.model.labels.label import Label, Labels, key_of
 from aspectra.model.labels.learning import learn_from_labels
@@ -23,7 +24,6 @@ from aspectra.model.reasons import learn_reasons
 from aspectra.model.sampling import SAMPLE_ROWS, Sample, draw_samples
 from aspectra.model.tables import mention_table
 from aspectra.model.teaching import teaching
-from aspectra.parts.detection.seeds import seeds_of
 from aspectra.workbench.checking import draw_checks
 from aspectra.workbench.filters import facts_of
 from aspectra.workbench.work import Work
@@ -116,12 +116,15 @@ class Preview:
 def draw(work: Work) -> Material:
     """The first reviews of the sample that a full run learns from, read by the networks that it would choose."""
     options, reviews = work.record.settings.fit_options(), work.open()
-    survey = reviews.survey(sample_rows=SAMPLE_ROWS, counting=True)
-    is_counted = ~survey.sample_places["row"].is_in(survey.repeats.cast(pl.Int64).implode())
-    survey, places = replace(survey, sample=survey.sample.filter(is_counted)), survey.sample_places.filter(is_counted)
+    profile = reviews.profile(sample_rows=SAMPLE_ROWS, counting=True)
+    is_counted = ~profile.sample_places["row"].is_in(profile.repeats.cast(pl.Int64).implode())
+    profile, places = (
+        replace(profile, sample=profile.sample.filter(is_counted)),
+        profile.sample_places.filter(is_counted),
+    )
     with notes.collect_warnings() as warnings:
-        options = with_language(survey, options)
-        whole, _ = draw_samples(survey, options)
+        options = with_language(profile, options)
+        whole, _ = draw_samples(profile, options)
     sample = whole.up_to(whole.segments.bounds[: SAMPLE_SEGMENTS + 1][-1])
     networks = open_networks(options, len(whole.segments.words))
     networks.read(sample.segments)
@@ -129,18 +132,18 @@ def draw(work: Work) -> Material:
     _ = networks.encoder.tokens.transformer, networks.reader.tokens.transformer
     table, cells = sample.segments.table(), sample.cells
     rows, source = pl.int_range(cells.height, eager=True), places["source"][: cells.height]
-    ratings, dates = survey.ratings(cells, source), survey.dates(cells, source)
+    ratings, dates = profile.ratings(cells, source), profile.dates(cells, source)
     return Material(
         sample=sample,
-        rows=survey.rows - len(survey.repeats),
+        rows=profile.rows - len(profile.repeats),
         numbers=places["row"],
-        columns=survey.columns,
+        columns=profile.columns,
         options=options,
         networks=networks,
         table=table.with_columns(key=pl.Series(list(map(key_of, table["text"])))),
-        facts=facts_of(cells.get_column, survey.columns, rows, ratings, dates),
+        facts=facts_of(cells.get_column, profile.columns, rows, ratings, dates),
         warnings=[*reviews.warnings, *warnings],
-        to_check=draw_checks(work.open(), survey.rows),
+        to_check=draw_checks(work.open(), profile.rows),
     )
 
 

@@ -7,9 +7,9 @@ import polars as pl
 
 from aspectra.advice.key_words import aspect_of
 from aspectra.base.tables import GENERAL, INTENTS
+from aspectra.components.reasons.editing import carried_over, edited
+from aspectra.components.reasons.stored import KINDS, Reasons
 from aspectra.errors import AspectraError
-from aspectra.parts.reasons.editing import carried_over, edited
-from aspectra.parts.reasons.stored import KINDS, Reasons
 from aspectra.workbench.preview import Preview
 from aspectra.workbench.work import ReasonEdit, Work
 

@@ -19,8 +19,8 @@ from aspectra.model.languages import with_language
 from aspectra.model.sampling import SAMPLE_ROWS
 from aspectra.outputs.formats import check_format
 from aspectra.outputs.record import load_record, own_files
-from aspectra.parts.teachers.questions import LanguageModel
-from aspectra.parts.teachers.server import KEY_VARIABLE
+from aspectra.teachers.questions import LanguageModel
+from aspectra.teachers.server import KEY_VARIABLE
 from aspectra.workbench.project import Project
 from aspectra.workbench.teacher import Teacher
 from aspectra.workbench.work import ASPECTS, CHECKS, LABELS, MODEL, PRIVATE, RESULTS, RESULTS_VERSION, Work
@@ -99,10 +99,10 @@ def shipment(work: Work) -> dict[str, Any]:
     """What a run would send to the teacher. Nothing is sent."""
     if not (work.is_ready and work.teacher):
         raise AspectraError("Set up a teacher first.")
-    survey = work.open().survey(sample_rows=SAMPLE_ROWS)
-    options = with_language(survey, work.fit_options())
+    profile = work.open().profile(sample_rows=SAMPLE_ROWS)
+    options = with_language(profile, work.fit_options())
     teacher = LanguageModel(work.teacher.url, options.teacher_model)
-    request = prepare_request(teacher, survey, work.aspects, options, work.labels)
+    request = prepare_request(teacher, profile, work.aspects, options, work.labels)
     sent = request.shipment()
     return {"to": sent.to, "texts": sent.texts, "summary": str(sent), "requests": sent.requests}
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict
 
 from aspectra.base.options import AUTO, FitOptions, InputOptions
 from aspectra.errors import AspectraError
-from aspectra.inputs import open_reviews, survey
+from aspectra.inputs import open_reviews, profile_input
 from aspectra.inputs.guessing import sides
 from aspectra.inputs.names import spelling_aside
 from aspectra.inputs.reviews import Reviews
@@ -64,7 +64,7 @@ def check(paths: Sequence[Path], settings: Settings) -> None:
         raise AspectraError("No column is marked as text. Mark the one that holds the reviews.")
     if settings.language != AUTO:
         function_words(settings.fit_options().language)
-    if not settings.open(paths).survey(counting=True).characters:
+    if not settings.open(paths).profile(counting=True).characters:
         raise AspectraError("The columns marked as text are empty. Mark the one that holds the reviews.")
 
 
@@ -100,7 +100,7 @@ def first_look(paths: Sequence[Path], settings: Settings) -> dict[str, Any]:
 
 def _guesses(cells: pl.DataFrame) -> dict[str, Any]:
     with suppress(AspectraError):  # the user can still mark the columns
-        columns = survey(open_reviews(cells)).columns
+        columns = profile_input(open_reviews(cells)).columns
         pros, cons = sides(columns.all_text)
         text = [name for name in columns.all_text if name not in pros + cons]
         return {"text": text, "pros": pros, "cons": cons, "rating": columns.rating, "date": columns.date}

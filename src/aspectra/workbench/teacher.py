@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from aspectra.base.options import TEACHER_BUDGET, FitOptions
-from aspectra.parts.teachers.server import address_of
+from aspectra.teachers.server import address_of
 
 
 class Teacher(BaseModel):

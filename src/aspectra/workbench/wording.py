@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from aspectra.parts.teachers.server import KEY_VARIABLE
+from aspectra.teachers.server import KEY_VARIABLE
 
 _FLAG = re.compile(r"(?<![\w'“])--([a-z][a-z-]*)")
 _COMMAND = re.compile(r"`aspectra |\bASPECTRA_[A-Z_]+|(?<!\S)-o\b")

@@ -20,8 +20,8 @@ def _own_cache(tmp_path, monkeypatch):
 def planted():
     """The sample, the teacher's probabilities for battery, screen and general, and which words are seeds."""
     from aspectra.base.aspects import read_aspects
-    from aspectra.parts.detection.seeds import Seeds
-    from aspectra.parts.detection.teacher import teach
+    from aspectra.components.detection.seeds import Seeds
+    from aspectra.components.detection.teacher import teach
     from aspectra.text.segments import segment_texts
 
     chance, texts = random.Random(0), []

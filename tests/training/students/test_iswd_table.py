@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from aspectra.base.aspects import Aspect, Seed
-from aspectra.parts.detection.seeds import seeds_of
+from aspectra.components.detection.seeds import seeds_of
 from aspectra.text.segments import segment_texts
 from aspectra.training.students.word_vectors import learn_table
 from baselines import autoencoders

@@ -14,9 +14,9 @@ from safetensors.numpy import load_file
 from threadpoolctl import threadpool_limits
 
 from aspectra.base.options import STUDENTS
+from aspectra.components.detection.paper_students import load_paper_student
 from aspectra.encoders.hub import fetch
 from aspectra.encoders.weights import read_tokenizer
-from aspectra.parts.detection.paper_students import load_paper_student
 from aspectra.text.segments import segment_texts
 from aspectra.training.students import new_student, schedule, tuned_bert, word2vec
 from aspectra.training.students.inputs import common_stems
@@ -188,7 +188,7 @@ PathFinder.find_spec = lambda name, *rest: None if name in ("torch", "transforme
 
 from pathlib import Path
 import numpy as np
-from aspectra.parts.detection.paper_students import load_paper_student
+from aspectra.components.detection.paper_students import load_paper_student
 from aspectra.errors import AspectraError
 from aspectra.text.segments import segment_texts
 from aspectra.training.students import new_student

@@ -8,7 +8,7 @@ import torch
 import transformers
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
-from aspectra.parts.terms.spans import Example
+from aspectra.components.terms.spans import Example
 from aspectra.training.terms.recipe import FineTuning, PostTraining, Recipe
 
 TERMS = ["hinge", "screen", "battery life", "keyboard", "power cord", "disk (DVD)"]

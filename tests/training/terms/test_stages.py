@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from torch.nn.utils.rnn import pad_sequence
 
+from aspectra.components.terms import bio, heads
 from aspectra.encoders.hub import fetch
 from aspectra.encoders.weights import read_tokenizer
-from aspectra.parts.terms import bio, heads
 from aspectra.training.terms.cnn import Cnn, train_cnn
 from aspectra.training.terms.encoder import fastest_precision, layers_of, tag_windows
 from aspectra.training.terms.finetune import choose_windows, fine_tune, plan_steps

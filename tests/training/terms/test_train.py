@@ -13,18 +13,18 @@ from typer.testing import CliRunner
 
 from aspectra.base.notes import collect_warnings
 from aspectra.cli.terms import app
+from aspectra.components.terms.spans import Example
+from aspectra.components.terms.tagger import load_tagger
 from aspectra.encoders.hub import fetch
 from aspectra.encoders.weights import read_tokenizer
 from aspectra.errors import AspectraError
-from aspectra.parts.terms.spans import Example
-from aspectra.parts.terms.tagger import load_tagger
 from aspectra.text.tokens import word_spans
 from aspectra.training.terms import cnn, snapshot, train
 from aspectra.training.terms.encoder import tag_windows
 from aspectra.training.terms.recipe import CnnTraining, FineTuning
 from aspectra.training.terms.train import hold_out, train_tagger
 
-STORED = Path(__file__).parents[2] / "parts" / "terms" / "taggers"
+STORED = Path(__file__).parents[2] / "components" / "terms" / "taggers"
 REVIEWS = ["The hinge is bad. I hate it!", "My keyboard is great, and the screen is great."]
 TEXTS = ["The power cord is bad.", "", "My week is bad. " * 60 + "No disk (DVD) at all"]
 PLANTED = [(0, 4, 14), (2, 963, 973)]
@@ -32,7 +32,7 @@ WITHOUT_TORCH = """
 import json, sys
 sys.modules["torch"] = sys.modules["transformers"] = None  # importing either now fails
 import numpy
-from aspectra.parts.terms.tagger import load_tagger
+from aspectra.components.terms.tagger import load_tagger
 tagger, texts = load_tagger(sys.argv[1]), json.load(sys.stdin)
 logits = numpy.concatenate([own for _, own in tagger.logits(texts)])
 print(json.dumps([logits.tolist(), numpy.column_stack(tagger.spans(texts)).tolist()]))

@@ -13,16 +13,16 @@ from aspectra.base.arrays import Indices, Mask
 from aspectra.base.aspects import Aspect
 from aspectra.base.options import FitOptions
 from aspectra.base.tables import GENERAL, MIXED
+from aspectra.components.detection.seeds import seeds_of
 from aspectra.errors import AspectraError
-from aspectra.inputs import Survey, open_reviews
+from aspectra.inputs import InputProfile, open_reviews
 from aspectra.model.labels.files import table_of, write_labels
 from aspectra.model.labels.label import HEADINGS, Label, Labels, key_of
 from aspectra.model.languages import with_language
 from aspectra.model.sampling import headings, split_reviews
-from aspectra.parts.detection.seeds import seeds_of
-from aspectra.parts.teachers.labelling import Labelling
-from aspectra.parts.teachers.questions import LanguageModel, Question, Shipment
-from aspectra.parts.teachers.server import Body
+from aspectra.teachers.labelling import Labelling
+from aspectra.teachers.questions import LanguageModel, Question, Shipment
+from aspectra.teachers.server import Body
 from aspectra.text.answers import says_nothing
 from aspectra.text.masking import masked
 
@@ -48,12 +48,12 @@ class Request:
 
 
 def prepare_request(
-    teacher: LanguageModel, survey: Survey, aspects: Sequence[Aspect], options: FitOptions, labels: Labels
+    teacher: LanguageModel, profile: InputProfile, aspects: Sequence[Aspect], options: FitOptions, labels: Labels
 ) -> Request:
     """Texts that the teacher has already answered come first, so a rerun with other seeds costs nothing."""
     examples = _examples(labels)
     labelling = Labelling(aspects, examples)
-    pool, holds = _pool(survey, aspects, options, labels)
+    pool, holds = _pool(profile, aspects, options, labels)
     sent = [(_masked(label), label.heading) for label in pool]
     is_known = np.array([one is not None for one in teacher.known([labelling.identity(*text) for text in sent])], bool)
     chosen = _choose(holds, is_known, options.teacher_budget).tolist()
@@ -84,13 +84,15 @@ def _labelled(text: Label, answer: Any, among: tuple[str, ...]) -> Label:
     return replace(text, among=among).feeling(own or map(tuple, answer))
 
 
-def _pool(survey: Survey, aspects: Sequence[Aspect], options: FitOptions, labels: Labels) -> tuple[list[Label], Mask]:
+def _pool(
+    profile: InputProfile, aspects: Sequence[Aspect], options: FitOptions, labels: Labels
+) -> tuple[list[Label], Mask]:
     """Distinct cells in random order, and (cells, aspects): whether each holds a seed. A long cell gives its start."""
-    names, options = survey.columns.all_text, with_language(survey, options)
-    cells = survey.sample[: max(_POOL_TEXTS, _POOL_PER_TEXT * options.teacher_budget)]
+    names, options = profile.columns.all_text, with_language(profile, options)
+    cells = profile.sample[: max(_POOL_TEXTS, _POOL_PER_TEXT * options.teacher_budget)]
     cells = cells.with_columns(cells[name].str.head(_LONGEST_CELL) for name in names)
-    segments = split_reviews(cells, survey.columns, options.language, options.split)
-    heading, places = headings(segments, survey.columns), segments.table()
+    segments = split_reviews(cells, profile.columns, options.language, options.split)
+    heading, places = headings(segments, profile.columns), segments.table()
     is_first = np.diff(segments.cell, prepend=-1) > 0
     starts, ends = np.flatnonzero(is_first), places["end"].to_numpy()
     if not len(starts):

@@ -23,10 +23,10 @@ _HEADING_NAMES = {sign: name for name, sign in HEADINGS.items()}
 def draw_texts(reviews: Reviews, pipeline: Pipeline, taught: Collection[str], *, count: int, seed: int) -> Labels:
     """Distinct segments in random order, each with its review and no aspects. None was taught, or says nothing."""
     _check_count(count)
-    survey = reviews.survey(sample_rows=_SAMPLE_ROWS, seed=seed)
-    cells = survey.sample[: max(_SAMPLE_CHARACTERS * survey.rows // max(survey.characters, 1), 1)]
-    segments = split_reviews(cells, survey.columns, pipeline.language, pipeline.split)
-    heading, table = headings(segments, survey.columns), segments.table()
+    profile = reviews.profile(sample_rows=_SAMPLE_ROWS, seed=seed)
+    cells = profile.sample[: max(_SAMPLE_CHARACTERS * profile.rows // max(profile.characters, 1), 1)]
+    segments = split_reviews(cells, profile.columns, pipeline.language, pipeline.split)
+    heading, table = headings(segments, profile.columns), segments.table()
     seen, drawn = set(taught), list[Label]()
     for index in np.random.default_rng(seed).permutation(np.flatnonzero(~says_nothing(segments, heading))):
         row, column, _, _, text = table.row(int(index))
@@ -55,8 +55,8 @@ def draw_reviews(reviews: Reviews, *, count: int, seed: int) -> list[Label]:
     """
     _check_count(count)
     # Not the numbers that order the sample of a fit, whose first reviews a teacher labels: those would flatter it.
-    survey, random = reviews.survey(counting=True, lenient=True), np.random.default_rng([seed, 1])
-    columns = survey.columns
+    profile, random = reviews.profile(counting=True, lenient=True), np.random.default_rng([seed, 1])
+    columns = profile.columns
     names = [str(position) for position in range(len(columns.all_text))]
     drawn = pl.DataFrame(schema=dict.fromkeys(names, pl.String) | {"row": pl.Int64, "lot": pl.Float64})
     for batch in reviews.source.batches():
@@ -66,7 +66,7 @@ def draw_reviews(reviews: Reviews, *, count: int, seed: int) -> list[Label]:
         rows = np.arange(cells.height, dtype=np.int64) + batch.first_row
         cells = cells.with_columns(row=rows, lot=random.random(cells.height))
         has_text = pl.any_horizontal(pl.col(names).str.contains(r"\S"))
-        drawn = pl.concat([drawn, cells.filter(has_text, survey.counted(cells["row"]))]).bottom_k(count, by="lot")
+        drawn = pl.concat([drawn, cells.filter(has_text, profile.counted(cells["row"]))]).bottom_k(count, by="lot")
         drawn = drawn.with_columns(pl.col(names) + "")  # or the rows would keep all text of their batches alive
     if drawn.is_empty():
         raise AspectraError(f"{reviews.title} has no text to label. Check --text, or give more reviews.")

@@ -8,16 +8,16 @@ from scipy.special import expit, logit
 
 from aspectra.base import notes, progress
 from aspectra.base.arrays import Floats, Indices, Mask
+from aspectra.components.linear import Linear
+from aspectra.components.sentiment.calibration import expected_sign, sentiment_signs
+from aspectra.components.sentiment.scorer import OPINION, POLARITY
 from aspectra.model.correcting import Answers, Exercise, on_aspects, on_feelings
 from aspectra.model.labels.accuracy import f1_difference
 from aspectra.model.labels.label import Labels
+from aspectra.model.labels.label_overrides import remember
 from aspectra.model.labels.passages import Passages, passages_of
-from aspectra.model.labels.remembering import remember
 from aspectra.model.labels.truth import Truth
 from aspectra.model.pipeline import Pipeline, Prediction
-from aspectra.parts.linear import Linear
-from aspectra.parts.sentiment.questions import OPINION, POLARITY
-from aspectra.parts.sentiment.verdict import expected_sign, sentiment_signs
 from aspectra.text.segments import Segments
 
 # Tuned on the dev splits of the six open domains and on `dining`, with 10 to 1,000 labels.

@@ -12,7 +12,7 @@ from aspectra.report.statistics.contrasts import FEWEST_TELLINGS
 from aspectra.report.statistics.counts import Counts, Tally
 from aspectra.report.statistics.shares import share_rows, topic_rows
 from aspectra.report.statistics.subjects import Subject
-from aspectra.report.statistics.topics import Topic
+from aspectra.report.statistics.topics import ReasonStats
 from aspectra.report.statistics.weighting import (
     Scale,
     mean,
@@ -68,7 +68,7 @@ class Grouping:
 
 
 def grouping(
-    by: str, tally: Tally, subjects: Sequence[Subject], topics: Sequence[Topic], scale: Scale | None, columns: int
+    by: str, tally: Tally, subjects: Sequence[Subject], topics: Sequence[ReasonStats], scale: Scale | None, columns: int
 ) -> Grouping:
     """columns: how many columns the report groups by, since all their tests share one allowance for chance."""
     every, sizes = tally.labels.to_list(), tally.counts.sizes
@@ -126,7 +126,7 @@ def _in_aspects(
 
 
 def _in_topics(
-    by: str, names: list[str], counts: Counts, topics: Sequence[Topic], columns: int
+    by: str, names: list[str], counts: Counts, topics: Sequence[ReasonStats], columns: int
 ) -> Iterator[Difference]:
     """The problems that a group has more often than the rest."""
     told, reviews = counts.topics, counts.reviews[:, None]

@@ -10,7 +10,7 @@ from aspectra.base.chance import Floats
 from aspectra.report.statistics.counts import MIXED, NEGATIVE, NEUTRAL, POSITIVE, Counts
 from aspectra.report.statistics.scales import NPS_SCALE, TOP_TWO_SCALE
 from aspectra.report.statistics.subjects import Subject
-from aspectra.report.statistics.topics import Topic
+from aspectra.report.statistics.topics import ReasonStats
 from aspectra.report.statistics.weighting import SUMS, Scale, mean_columns, share_columns
 
 _SENTIMENTS = {"positive": POSITIVE, "neutral": NEUTRAL, "negative": NEGATIVE, "mixed": MIXED}
@@ -66,7 +66,7 @@ def _rating_columns(counts: Counts, scale: Scale | None) -> dict[str, Floats]:
     )
 
 
-def topic_rows(counts: Counts, topics: Sequence[Topic], keys: pl.DataFrame) -> pl.DataFrame:
+def topic_rows(counts: Counts, topics: Sequence[ReasonStats], keys: pl.DataFrame) -> pl.DataFrame:
     """A row for each group and topic, group by group, with the topics by rank."""
     order = sorted(range(len(topics)), key=lambda place: topics[place].rank)
     told, base = counts.topics[:, order], counts.reviews[:, None]

@@ -29,7 +29,7 @@ from aspectra.report.statistics.selection import View, nothing_selected, select
 from aspectra.report.statistics.shares import flatten, share_rows, topic_rows
 from aspectra.report.statistics.subjects import Subject
 from aspectra.report.statistics.term_counts import Vocabulary
-from aspectra.report.statistics.topics import NewReasons, Topic, with_new_reasons
+from aspectra.report.statistics.topics import NewReasons, ReasonStats, with_new_reasons
 from aspectra.report.statistics.trends import Trends, trends
 from aspectra.report.statistics.weighting import share_columns, varies
 
@@ -48,7 +48,7 @@ class Summary:
     overall: pl.DataFrame  # a row for each subject; the last is all aspects together
     ratings_vary: bool  # else nothing is said about them
     high_ratings: int
-    topics: list[Topic]  # the intents, then the reasons with the most told first
+    topics: list[ReasonStats]  # the intents, then the reasons with the most told first
     topic_rows: pl.DataFrame
     text_columns: pl.DataFrame | None  # where there are several
     groupings: list[Grouping]
@@ -71,13 +71,13 @@ class Summary:
         """Whether checks have corrected any figure. Then the others are marked "as read"."""
         return bool(self.correction and any(self.correction.figures.values()))
 
-    def reasons(self, tone: str) -> list[Topic]:
+    def reasons(self, tone: str) -> list[ReasonStats]:
         return [topic for topic in self.topics if topic.subject.kind == "reason" and topic.subject.tone == tone]
 
-    def intent(self, name: str) -> Topic:
+    def intent(self, name: str) -> ReasonStats:
         return next(topic for topic in self.topics if topic.subject.kind == "intent" and topic.name == name)
 
-    def told_with(self, intent: str) -> list[tuple[Topic, int]]:
+    def told_with(self, intent: str) -> list[tuple[ReasonStats, int]]:
         """The problems that several of the reviews with this intent tell, and how many do; the most told first."""
         told = [(topic, topic.with_intent[INTENTS.index(intent)]) for topic in self.reasons("complaint")]
         return sorted((pair for pair in told if pair[1] > 1), key=lambda pair: -pair[1])

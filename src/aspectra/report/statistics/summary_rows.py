@@ -17,7 +17,7 @@ from aspectra.report.statistics.low_ratings import LowRatings
 from aspectra.report.statistics.periods import period_code
 from aspectra.report.statistics.subjects import Subject
 from aspectra.report.statistics.term_counts import Vocabulary
-from aspectra.report.statistics.topics import Topic
+from aspectra.report.statistics.topics import ReasonStats
 from aspectra.report.statistics.trends import Trends
 from aspectra.text.masking import mask
 
@@ -43,7 +43,7 @@ def summary_table(shares: Sequence[pl.DataFrame], measures: Sequence[Row]) -> pl
     return table.with_columns(pl.col(pl.Float64).round(_DECIMALS) + 0.0)  # adding 0 turns -0.0 into 0.0
 
 
-def topic_ratings(topics: Sequence[Topic]) -> pl.DataFrame:
+def topic_ratings(topics: Sequence[ReasonStats]) -> pl.DataFrame:
     schema = {"rated": pl.Int64()} | dict.fromkeys(["rating", "rating_low", "rating_high"], pl.Float64())
     ratings = [topic.rating for topic in topics]
     rows = [(one.base, one.value, one.low, one.high) if one else (0, None, None, None) for one in ratings]

@@ -23,7 +23,7 @@ _TONES = {"negative": "complaint", "positive": "praise"}
 
 
 @dataclass(frozen=True)
-class Topic:
+class ReasonStats:
     subject: Subject
     is_new: bool  # the model does not know this reason: it was found in these reviews
     reviews: int
@@ -90,11 +90,11 @@ class TopicCounter:
         topic = pl.col(kind).replace_strict(places, default=None, return_dtype=pl.Int64)
         return mentions.select("row", topic=topic).drop_nulls().unique(maintain_order=True)
 
-    def result(self, overall: Counts, scale: Scale | None, new: NewReasons) -> list[Topic]:
+    def result(self, overall: Counts, scale: Scale | None, new: NewReasons) -> list[ReasonStats]:
         """In the order of their numbers."""
         new_names = {mask(one["name"]) for one in new}
         return [
-            Topic(
+            ReasonStats(
                 subject=self._subject(kind, name),
                 is_new=kind == "reason" and name in new_names,
                 reviews=int(sums[0]),

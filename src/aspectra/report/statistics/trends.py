@@ -16,7 +16,7 @@ from aspectra.report.statistics.counts import Counts, Tally
 from aspectra.report.statistics.periods import Span, choose_period, period_code, period_of
 from aspectra.report.statistics.shares import share_rows, topic_rows
 from aspectra.report.statistics.subjects import Subject
-from aspectra.report.statistics.topics import Topic
+from aspectra.report.statistics.topics import ReasonStats
 from aspectra.report.statistics.weighting import Scale, mean, mean_figure, mean_gap_z, share, share_figure, share_gap_z
 
 MAX_DAYS = 40_000  # distinct dates; any more count as undated
@@ -57,7 +57,7 @@ class Trends:
 
 
 def trends(
-    by_day: Tally, subjects: Sequence[Subject], topics: Sequence[Topic], period: str | None, scale: Scale | None
+    by_day: Tally, subjects: Sequence[Subject], topics: Sequence[ReasonStats], period: str | None, scale: Scale | None
 ) -> Trends | None:
     """by_day is labelled with ISO dates. None if it is empty."""
     days = [date.fromisoformat(label) for label in by_day.labels]
@@ -125,7 +125,7 @@ def _thin_start(ordinals: NDArray[np.int64], reviews: Floats, most: float) -> in
 
 
 def _changes(
-    counts: Counts, spans: list[Span], subjects: Sequence[Subject], topics: Sequence[Topic], scale: Scale | None
+    counts: Counts, spans: list[Span], subjects: Sequence[Subject], topics: Sequence[ReasonStats], scale: Scale | None
 ) -> list[Change]:
     """Try every step and every short spell in every series, and keep each series' best if it survives them all."""
     starts, stops = _windows(len(spans))

@@ -4,8 +4,8 @@ from importlib.util import find_spec
 from typing import Protocol
 
 from aspectra.base.arrays import Floats
+from aspectra.components.protocols import Scorer
 from aspectra.errors import AspectraError
-from aspectra.parts.protocols import Scorer
 from aspectra.text.segments import Segments
 from aspectra.training.students.inputs import bert_checkpoint, common_stems
 from aspectra.training.students.softmax import bag_of_words, bert_encoder, frozen_bert

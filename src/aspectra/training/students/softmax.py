@@ -8,11 +8,11 @@ from scipy.special import log_softmax
 from threadpoolctl import threadpool_limits
 
 from aspectra.base.arrays import Floats, Indices
+from aspectra.components.detection.paper_students import BagOfWords, Bert, probabilities, sum_by_segment, word_ids
+from aspectra.components.linear import Features, Linear
+from aspectra.components.protocols import Scorer
 from aspectra.encoders.encoder import Encoder
 from aspectra.encoders.hub import Checkpoint
-from aspectra.parts.detection.paper_students import BagOfWords, Bert, probabilities, sum_by_segment, word_ids
-from aspectra.parts.linear import Features, Linear
-from aspectra.parts.protocols import Scorer
 from aspectra.text.segments import Segments
 from aspectra.training.students.inputs import BERT_VECTOR_LENGTH
 from aspectra.training.students.schedule import DROPOUT, LEARNING_RATE, converge

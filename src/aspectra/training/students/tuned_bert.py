@@ -16,11 +16,11 @@ from torch.nn.utils.rnn import pad_sequence
 
 from aspectra.base.arrays import Indices
 from aspectra.base.parallel import cores
+from aspectra.components.detection.paper_students import Bert
+from aspectra.components.linear import Linear
 from aspectra.encoders.encoder import Encoder
 from aspectra.encoders.hub import WEIGHTS, Checkpoint, fetch
 from aspectra.encoders.weights import read_architecture, read_tokenizer
-from aspectra.parts.detection.paper_students import Bert
-from aspectra.parts.linear import Linear
 from aspectra.text.segments import Segments
 from aspectra.training.students.inputs import BERT_VECTOR_LENGTH
 from aspectra.training.students.network import Embedding, NetworkStudent, repeatable

@@ -8,8 +8,8 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding
 
 from aspectra.base.arrays import Floats, Indices, spanned
-from aspectra.parts.detection.paper_students import WordVectors, word_ids
-from aspectra.parts.linear import Linear
+from aspectra.components.detection.paper_students import WordVectors, word_ids
+from aspectra.components.linear import Linear
 from aspectra.text.segments import Segments
 from aspectra.training.students.inputs import common_stems
 from aspectra.training.students.network import Embedding, NetworkStudent, repeatable, to_numpy

@@ -11,8 +11,8 @@ from torch.nn.functional import cross_entropy, one_hot, pad
 from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
 from aspectra.base.notes import inform
-from aspectra.parts.terms.bio import TAGS, decode
-from aspectra.parts.terms.spans import Score
+from aspectra.components.terms.bio import TAGS, decode
+from aspectra.components.terms.spans import Score
 from aspectra.training.terms.encoder import fastest_precision
 from aspectra.training.terms.recipe import CnnTraining
 from aspectra.training.terms.snapshot import Stage

@@ -12,9 +12,9 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from aspectra.parts.terms import bio
-from aspectra.parts.terms.spans import Example
-from aspectra.parts.terms.windows import Window, cut_windows, pooling
+from aspectra.components.terms import bio
+from aspectra.components.terms.spans import Example
+from aspectra.components.terms.windows import Window, cut_windows, pooling
 from aspectra.text.tokens import word_spans
 
 # Short windows share a row of about this many tokens. Longer rows waste more on attention than they save on padding.

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from torch import nn
 from torch.nn.functional import cross_entropy, dropout
 
-from aspectra.parts.terms.bio import TAGS
+from aspectra.components.terms.bio import TAGS
 from aspectra.training.terms.encoder import TaggedWindow, layers_of, read_tokens
 from aspectra.training.terms.recipe import FineTuning
 from aspectra.training.terms.snapshot import Stage

@@ -19,12 +19,12 @@ from torch import Tensor, nn
 from aspectra.base import progress
 from aspectra.base.folders import check_target, made_folder, staged_folder
 from aspectra.base.notes import inform, warn
+from aspectra.components.terms import bio
+from aspectra.components.terms.spans import Example, Score, score
+from aspectra.components.terms.tagger import ENCODER, SETTINGS, write_head
 from aspectra.encoders.hub import WEIGHTS, Checkpoint, fetch
 from aspectra.encoders.weights import read_architecture, read_tokenizer
 from aspectra.errors import AspectraError
-from aspectra.parts.terms import bio
-from aspectra.parts.terms.spans import Example, Score, score
-from aspectra.parts.terms.tagger import ENCODER, SETTINGS, write_head
 from aspectra.text.tokens import word_spans
 from aspectra.training.terms.cnn import Labelled, train_cnn
 from aspectra.training.terms.encoder import TaggedWindow, best_device, read_tokens, tag_windows

@@ -1,0 +1,72 @@
+"""The reader's opinion of each aspect beside the student's. Their errors differ, so the sum beats either."""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from aspectra.base.arrays import Floats, Indices
+from aspectra.base.aspects import Aspect, Seed
+from aspectra.components.detection.margins import best_of_others
+from aspectra.components.detection.seeds import Seeds
+from aspectra.components.protocols import Scorer, write_part
+from aspectra.components.reader.aspect_conditioned import encode_entries
+from aspectra.components.reader.reader import Reader
+from aspectra.text.lexicon import never_things
+from aspectra.text.segments import Segments
+from aspectra.text.words import stem_phrases
+
+KIND = "blend"
+# The rows of `Blend.weights`. They were fitted on the dev splits of the six open domains and on `dining`.
+_WITH_SEEDS = (0.7, 0.6, -0.6, -1.0, 0.45, -0.7)
+_WITHOUT_SEEDS = (0.0, 1.1, -0.7, -1.0, 0.6, -0.8)
+
+
+@dataclass(frozen=True)
+class Blend:
+    student: Scorer
+    reader: Scorer  # of the aspects, and then of topics that are broader than one of them
+    narrower: Indices  # (broader topics,): that aspect
+    weights: Floats  # (6, aspects): of each of `evidence`
+
+    def score(self, segments: Segments) -> Floats:
+        return np.asarray(sum(map(np.multiply, self.weights, self.evidence(segments))), np.float32)
+
+    def evidence(self, segments: Segments) -> list[Floats]:
+        """The student's logit, the reader's, the lead of a rival and of a broader topic, the log length, and 1."""
+        own, broader = np.split(self.reader.score(segments), [self.weights.shape[1]], axis=1)
+        highest = own.copy()
+        for topic, aspect in enumerate(self.narrower):
+            highest[:, aspect] = np.maximum(highest[:, aspect], broader[:, topic])
+        length = np.log(np.diff(segments.bounds), dtype=np.float32)[:, None]
+        rival = (best_of_others(own) - own).clip(0)
+        return [self.student.score(segments), own, rival, highest - own, length, np.ones_like(length)]
+
+    def save(self, folder: Path) -> None:
+        write_part(folder, KIND, {}, {"narrower": self.narrower, "weights": self.weights})
+        self.student.save(folder / "student")
+        self.reader.save(folder / "reader")
+
+
+def fit_blend(student: Scorer, reader: Reader, seeds: Seeds, language: str) -> Blend:
+    aspects = seeds.aspects[:-1]
+    broader = [(index, word) for index, one in enumerate(aspects) for word in broader_topics(one, language)]
+    topics = encode_entries(reader, [*aspects, *(Aspect(word, (Seed(word),)) for _, word in broader)])
+    weights = np.array([_WITH_SEEDS if aspect.seeds else _WITHOUT_SEEDS for aspect in aspects], np.float32).T
+    return Blend(student, topics, np.array([index for index, _ in broader], np.intp), weights)
+
+
+def broader_topics(aspect: Aspect, language: str) -> list[str]:
+    """What is not evidence enough for an aspect: its parent, and "claim" where the seeds say "claim denied".
+
+    That is a word of a phrase that is no seed by itself, and that recurs in another phrase or in the aspect's name.
+    """
+    texts = [seed.text.removesuffix("*") for seed in aspect.seeds]
+    phrases = [words for text in texts if len(words := text.casefold().split()) > 1]
+    name = aspect.name.casefold().replace("_", " ").split()
+    counts = Counter(word for words in (*phrases, name) for word in set(words))
+    recurring = sorted(word for word, count in counts.items() if count > 1 and word not in never_things(language))
+    found = recurring + ([aspect.parent] if aspect.parent else [])
+    alone = set(stem_phrases(texts, language))
+    return [word for word, key in zip(found, stem_phrases(found, language), strict=True) if key not in alone]

@@ -1,0 +1,51 @@
+"""Sentiment is asked of an aspect in a segment, or of a term. Whatever answers is called an ear."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from aspectra.base.arrays import Floats, Indices, Mask
+from aspectra.text.segments import Segments
+
+# An ear's four logits: praise against blame, an opinion against none, and each of the intents.
+POLARITY, OPINION, INTENTS, FEELINGS = 0, 1, slice(2, 4), 4
+NOWHERE = -1
+
+
+@dataclass(frozen=True)
+class SentimentTargets:
+    segment: Indices
+    aspect: Indices  # `general` is the last class
+    first: Indices  # the words first:last are the term, or a seed of the aspect; both NOWHERE if there is none
+    last: Indices
+    is_term: Mask
+
+    def __len__(self) -> int:
+        return len(self.segment)
+
+    def __getitem__(self, chosen: Indices | Mask) -> "SentimentTargets":
+        return SentimentTargets(*(values[chosen] for values in vars(self).values()))
+
+    def __add__(self, other: "SentimentTargets") -> "SentimentTargets":
+        return SentimentTargets(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
+
+    @classmethod
+    def of_segments(cls, segment: Indices, general: int) -> "SentimentTargets":
+        """How does each of these feel as a whole?"""
+        nowhere = np.full(len(segment), NOWHERE)
+        return cls(segment, np.full(len(segment), general), nowhere, nowhere, np.zeros(len(segment), np.bool_))
+
+
+@dataclass(frozen=True)
+class SentimentScores:
+    logits: Floats  # (questions, FEELINGS)
+    focus: Indices  # (questions,): the word that counted most, or NOWHERE
+
+
+class SentimentScorer(Protocol):
+    def hear(self, segments: Segments, questions: SentimentTargets) -> SentimentScores:
+        """An answer depends on its own review alone."""
+
+    def save(self, folder: Path) -> None: ...
