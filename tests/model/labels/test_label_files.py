@@ -5,9 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from aspectra.base import notes
+from aspectra.base.reasons import Reason
 from aspectra.errors import AspectraError
 from aspectra.model.labels.files import read_drawn, read_labels, write_labels
-from aspectra.model.labels.label import Label, Labels, key_of
+from aspectra.model.labels.label import Label, Labels, Quote, key_of
 
 NAMES = ["breakfast", "noise", "price", "room", "wifi"]
 REVIEW = "The bed was comfortable, but the wifi kept dropping."
@@ -141,3 +142,34 @@ def test_many_empty_cells_at_the_end_bring_a_warning(tmp_path):
 def test_a_mistake_is_named(tmp_path, content, message):
     with pytest.raises(AspectraError, match=message):
         read(tmp_path, content)
+
+
+SLOW, COLD = "The wifi is slow, or drops", "Breakfast: served cold"
+REASONS = [Reason(SLOW), Reason(COLD, includes=(Reason("Cold eggs"),))]
+
+
+def test_a_file_of_reasons_alone_says_nothing_of_aspects(tmp_path):
+    rows = f'Text,Reasons\na,"{SLOW.lower()}.;cold eggs"\nb,None\nc,\nd,?\nb,{COLD}\ne,none\n'
+    (tmp_path / "labels.csv").write_text(rows, "utf-8")
+    labels = list(read_labels(tmp_path / "labels.csv", NAMES, REASONS))
+    assert {label.text: label.reasons for label in labels} == {"a": (COLD, SLOW), "b": (COLD,), "e": ()}
+    assert not any(label.judges(name) for label in labels for name in NAMES)
+
+
+def test_an_unknown_reason_is_named_with_the_nearest(tmp_path):
+    (tmp_path / "labels.csv").write_text("text,reasons\na,The wifi is slow\n", "utf-8")
+    with pytest.raises(AspectraError, match=f"row 2 .* Did you mean '{SLOW}'"):
+        read_labels(tmp_path / "labels.csv", NAMES, REASONS)
+
+
+@pytest.mark.parametrize("ending", [".csv", ".xlsx"])
+def test_reasons_and_their_quotes_come_back_as_they_were_written(tmp_path, ending):
+    quotes = (Quote("wifi; kept dropping", "wifi", "negative", SLOW), Quote("bed", "room", "positive"))
+    labels = [
+        Label(REVIEW, ("room", "wifi"), reasons=(SLOW,), leaving=True, quotes=quotes),
+        Label("Fine", (), "positive", reasons=(), leaving=False),
+        Label("Cold eggs", (), among=(), reasons=(COLD,)),
+        Label("A room", ("room",)),
+    ]
+    write_labels(tmp_path / f"labels{ending}", labels)
+    assert list(read_labels(tmp_path / f"labels{ending}", NAMES, REASONS)) == labels

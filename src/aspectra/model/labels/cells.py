@@ -4,12 +4,15 @@ import difflib
 import re
 from collections.abc import Iterator, Sequence
 
+from aspectra.base.reasons import Reason
 from aspectra.base.tables import GENERAL, MIXED, SENTIMENTS
 from aspectra.inputs.columns import listed
-from aspectra.model.labels.label import Label, folded, trimmed
+from aspectra.model.labels.label import Label, Quote, folded, trimmed
 from aspectra.model.labels.sheets import NOT_YET
 
 _NO_ASPECT = (GENERAL, "none", "-")
+NO_REASON = "none"
+_ANSWERS = {"yes": True, "true": True, "no": False, "false": False, "": None, NOT_YET: None}
 _SENTIMENTS = {spelling: name for name in (*SENTIMENTS, MIXED) for spelling in (name, name[:3])}
 _SIGNS = {"+": "positive", "-": "negative"}
 _SEMICOLON, _COMMA = re.compile("[;；\r\n]"), re.compile("[,，、]")
@@ -82,8 +85,54 @@ class Names:
         )
 
 
+class Statements:
+    """Reads the reasons of a cell, in the spelling of the reasons file. With None for those, any statement is one."""
+
+    def __init__(self, reasons: Sequence[Reason] | None) -> None:
+        self._is_open = reasons is None
+        # A label that names a reason as it was before a renaming or a joining still holds.
+        self._known = {plain(part.statement): one.statement for one in reasons or () for part in one.parts()}
+        self._known |= {plain(one.statement): one.statement for one in reasons or ()}
+
+    def reasons(self, cell: str) -> tuple[str, ...] | None:
+        typed = [" ".join(piece.split()) for piece in _SEMICOLON.split(cell) if piece.strip()]
+        if typed in ([], [NOT_YET]):
+            return None
+        return tuple(sorted({self._find(one) for one in typed if plain(one) not in (NO_REASON, "-")}))
+
+    def quotes(self, cell: str) -> tuple[Quote, ...]:
+        """They only place what the other cells say, so a line that makes no sense is passed over."""
+        lines = [[field.strip() for field in line.split(";", 3)] for line in cell.splitlines() if line.count(";") >= 3]
+        return tuple(
+            Quote(words, aspect, sentiment, self._known.get(plain(reason), reason))
+            for aspect, sentiment, reason, words in lines
+        )
+
+    def _find(self, statement: str) -> str:
+        if self._is_open or plain(statement) in self._known:
+            return self._known.setdefault(plain(statement), statement)
+        nearest = difflib.get_close_matches(plain(statement)[:200], self._known, n=1)
+        hint = f" Did you mean {self._known[nearest[0]]!r}?" if nearest else ""
+        raise CellError(
+            f"there is no reason {statement[:80]!r}.{hint} Write each as it stands in the reasons file, join several "
+            f"by `;`, and write `{NO_REASON}` for none."
+        )
+
+
+def leaving_of(cell: str) -> bool | None:
+    if plain(cell) not in _ANSWERS:
+        raise CellError(f"`leaving` cannot be {cell[:80]!r}. Write yes or no, or leave it empty.")
+    return _ANSWERS[plain(cell)]
+
+
+def quotes_cell(label: Label) -> str | None:
+    return "\n".join(f"{one.aspect}; {one.sentiment}; {one.reason}; {one.words}" for one in label.quotes) or None
+
+
 def aspects_cell(label: Label) -> str:
     """A sentiment stands beside its aspect only where it is not that of the whole text."""
+    if not label.judges_aspects:
+        return NOT_YET
     own = dict(label.sentiments)
     names = [f"{name}: {own[name]}" if name in own else name for name in label.aspects]
     return ("; " if own else ";").join(names) or GENERAL

@@ -15,6 +15,16 @@ _OUTER_MARKS = ".,;:!?'\"。、"
 _KEY_DIGITS = 16
 
 
+@dataclass(frozen=True, order=True)
+class Quote:
+    """Where in its text a label's aspect or reason is told."""
+
+    words: str
+    aspect: str
+    sentiment: str
+    reason: str = ""
+
+
 @dataclass(frozen=True)
 class Label:
     text: str  # one segment or several
@@ -25,6 +35,9 @@ class Label:
     sentiments: tuple[tuple[str, str], ...] = ()  # sorted (aspect, sentiment), where it is not `sentiment`
     among: tuple[str, ...] | None = None  # the aspects that there were to choose from; None for all
     row: int | None = None  # of a whole review that was drawn by chance: its place in the input
+    reasons: tuple[str, ...] | None = None  # the statements of all that it tells; None if the label does not say
+    leaving: bool | None = None  # the writer has left, or threatens to
+    quotes: tuple[Quote, ...] = ()
 
     def sentiment_of(self, aspect: str) -> str | None:
         """Of one of its aspects, or of `general`. A mixed text does not say which of several aspects is praised."""
@@ -35,6 +48,11 @@ class Label:
     def judges(self, aspect: str) -> bool:
         """Whether it says yes or no of the aspect. Of one that was added later, it says nothing."""
         return self.among is None or aspect in self.among or aspect in self.aspects
+
+    @property
+    def judges_aspects(self) -> bool:
+        """One that tells only of reasons or of leaving does not."""
+        return bool(self.aspects or self.sentiment) or self.among != () or (self.reasons, self.leaving) == (None, None)
 
     def feeling(self, said: Iterable[tuple[str, str | None]]) -> "Label":
         """With these aspects and their sentiments. One that is given with `general` is that of the whole text."""

@@ -8,7 +8,7 @@ from itertools import accumulate
 import numpy as np
 
 from aspectra.base.arrays import Indices
-from aspectra.model.labels.label import HEADINGS, Label, Labels, folded, key_of, trimmed
+from aspectra.model.labels.label import HEADINGS, Label, Labels, Quote, folded, key_of, trimmed
 from aspectra.model.pipeline import Pipeline
 from aspectra.text.cleaning import clean
 from aspectra.text.segments import Segments, segment_texts
@@ -28,6 +28,21 @@ class Passages:
     def owner(self) -> Indices:
         """(members,): the label of each."""
         return np.repeat(np.arange(len(self.labels)), np.diff([*self.openings, len(self.members)]))
+
+    @cached_property
+    def quoted(self) -> list[tuple[int, Quote]]:
+        """Each member that holds some words of a quote, with that quote. The one that holds most of it comes first."""
+        found, ends = [], [*self.openings[1:].tolist(), len(self.members)]
+        for label, first, last in zip(self.labels, self.openings.tolist(), ends, strict=True):
+            pieces = [folded(self.segments.texts[member]) for member in self.members[first:last]] * bool(label.quotes)
+            bounds = np.cumsum([0, *map(len, pieces)])
+            for quote in label.quotes:
+                words = trimmed(folded(clean([quote.words]).text))
+                if (start := "".join(pieces).find(words)) >= 0:
+                    held = np.diff(bounds.clip(start, start + len(words)))
+                    order = np.argsort(-held, kind="stable")[: np.count_nonzero(held)]
+                    found += [(first + place, quote) for place in order.tolist()]
+        return found
 
 
 def passages_of(pipeline: Pipeline, labels: Sequence[Label]) -> Passages:
