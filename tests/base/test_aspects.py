@@ -149,8 +149,8 @@ def test_a_file_past_a_limit_is_refused(read, content, message):
         read(content)
 
 
-def test_a_missing_file_names_the_flag(tmp_path):
-    with pytest.raises(AspectraError, match=r"No such file.*--aspects"):
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(AspectraError, match=r"No such file.*Name a YAML file"):
         read_aspects(tmp_path / "absent.yaml")
 
 

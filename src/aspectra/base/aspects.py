@@ -4,27 +4,19 @@ import difflib
 import math
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from aspectra.base.aspects_yaml import (
-    EXAMPLE,
-    MAX_ASPECTS,
-    MAX_SEEDS,
-    TOO_MANY_SEEDS,
-    Fault,
-    Scalar,
-    load_yaml,
-    parse_yaml,
-)
+from aspectra.base.aspects_yaml import MAX_ASPECTS, MAX_SEEDS, TOO_MANY_SEEDS, Fault, Scalar, faults_of, read_text
+from aspectra.base.replies import listed
 from aspectra.base.tables import GENERAL
-from aspectra.errors import AspectraError
 
 MAX_WORD_CHARACTERS = 200  # of a name, a seed or an exclusion
 
+EXAMPLE = "`battery: [battery, charg*, lasts all day]`"
 KEYS = ("seeds", "exclude", "description", "parent")
 _SEPARATOR = re.compile(r"[;，、；\n]|(?<!\d),|,(?!\d)")  # not the comma of `1,5 litre`
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -51,28 +43,23 @@ class Aspect:
 
 def read_aspects(source: str | os.PathLike[str] | Mapping[str, Any]) -> tuple[Aspect, ...]:
     """The aspects of a YAML file or a mapping. Names, seeds and exclusions are sorted, so typed order means nothing."""
-    is_file = isinstance(source, str | os.PathLike)
-    try:
-        return _aspects(load_yaml(Path(source)) if isinstance(source, str | os.PathLike) else source)
-    except Fault as fault:
-        line = f", line {fault.line}" if fault.line else ""
-        raise AspectraError(f"{source if is_file else 'Aspects'}{line}: {fault}") from None
+    if not isinstance(source, str | os.PathLike):
+        with faults_of("Aspects", EXAMPLE):
+            return _aspects(source)
+    with faults_of(source, EXAMPLE):
+        return _aspects(listed(read_text(Path(source)), "aspects"))
 
 
 def parse_aspects(text: str) -> tuple[Aspect, ...]:
-    """As `read_aspects`, of a file's text."""
-    try:
-        return _aspects(parse_yaml(text))
-    except Fault as fault:
-        raise AspectraError(f"The aspects file{f', line {fault.line}' if fault.line else ''}: {fault}") from None
+    """As `read_aspects`, of the text of a file or of a chat model's reply."""
+    with faults_of("The aspects file", EXAMPLE):
+        return _aspects(listed(text, "aspects"))
 
 
 def typed_words(value: object) -> dict[str, float]:
     """The words of `a, b`, of a list or of a mapping, with their weights, in their typed order."""
-    try:
-        return dict(_weighted_words(value))
-    except Fault as fault:
-        raise AspectraError(f"Aspects: {fault}") from None
+    with faults_of("Aspects", EXAMPLE):
+        return dict(weighted_words(value))
 
 
 def aspects_to_mapping(aspects: Iterable[Aspect]) -> dict[str, Any]:
@@ -99,7 +86,7 @@ def _aspects(entries: object) -> tuple[Aspect, ...]:
         try:
             aspect = _aspect(_name(key), entry, words)
         except Fault as fault:
-            raise Fault(str(fault), None if fault.line else key, line=fault.line) from None
+            raise Fault(str(fault), None if fault.line else key, line=fault.line, form=fault.form) from None
         if twin := aspects.get(aspect.name.casefold()):
             raise Fault(f"{twin.name!r} and {key!r} differ only in case or spaces. Join them, or rename one.", key)
         aspects[aspect.name.casefold()] = aspect
@@ -114,7 +101,7 @@ def _aspect(name: str, entry: object, words: Iterator[int]) -> Aspect:
     fields = _fields(name, entry)
 
     def counted(key: str) -> Iterator[tuple[str, float]]:
-        for word in _weighted_words(fields.get(key)):
+        for word in weighted_words(fields.get(key)):
             if next(words) > MAX_SEEDS:
                 raise Fault(TOO_MANY_SEEDS)
             yield word
@@ -123,7 +110,7 @@ def _aspect(name: str, entry: object, words: Iterator[int]) -> Aspect:
     for text, weight in counted("seeds"):
         if weights.setdefault(text, weight) != weight:
             raise Fault(f"the seed {text!r} of {name!r} has two weights. Keep one.")
-    description = _text(fields.get("description") or "")
+    description = plain_text(fields.get("description") or "")
     if not weights and not description:
         raise Fault(f"{name!r} has no seeds. Give it a few, as in {EXAMPLE}, or a `description`.")
     return Aspect(
@@ -139,13 +126,19 @@ def _fields(name: str, entry: object) -> dict[str, object]:
     """An entry in its long form. The short form is the seeds alone, with or without weights."""
     if not isinstance(entry, Mapping):
         return {"seeds": entry}
-    fields = {_text(key).lower(): value for key, value in entry.items()}
-    if not fields.keys() & set(KEYS) and all(_is_number(value) for value in entry.values() if value):
+    is_long = any(plain_text(key).lower() in KEYS for key in entry)
+    if not is_long and all(_is_number(value) for value in entry.values() if value):
         return {"seeds": entry}
+    return keyed(name, entry, KEYS)
+
+
+def keyed(name: str, entry: Mapping[Any, object], keys: Sequence[str]) -> dict[str, object]:
+    """The entry with its keys in lower case. Each must be one of `keys`."""
+    fields = {plain_text(key).lower(): value for key, value in entry.items()}
     for key in entry:
-        if _text(key).lower() not in KEYS:
-            nearest = difflib.get_close_matches(_text(key).lower(), KEYS, n=1)
-            fix = f"Did you mean `{nearest[0]}`?" if nearest else f"The keys are {', '.join(KEYS)}."
+        if plain_text(key).lower() not in keys:
+            nearest = difflib.get_close_matches(plain_text(key).lower(), keys, n=1)
+            fix = f"Did you mean `{nearest[0]}`?" if nearest else f"The keys are {', '.join(keys)}."
             raise Fault(f"{name!r} has the unknown key {key!r}. {fix}", key)
     if len(fields) < len(entry):
         raise Fault(f"{name!r} has one key twice, in different case. Keep one.")
@@ -157,7 +150,7 @@ def _is_number(value: object) -> bool:
     return not isinstance(value, list | dict) and bool(re.fullmatch(r"[-+.,\d]*", str(value)))
 
 
-def _weighted_words(value: object) -> Iterator[tuple[str, float]]:
+def weighted_words(value: object) -> Iterator[tuple[str, float]]:
     """The words of `a, b`, of `[a, b]`, of `{a: 1, b: 0.4}` or of `[a, b: 0.4]`."""
     is_list = isinstance(value, Iterable) and not isinstance(value, str | Mapping)
     for item in value if is_list else [value]:  # type: ignore[attr-defined]
@@ -167,19 +160,19 @@ def _weighted_words(value: object) -> Iterator[tuple[str, float]]:
             raise Fault("YAML joins these lines into one seed. Start each with `- `, equally indented.", item)
         elif isinstance(item, str) and not (is_list and getattr(item, "quoted", True)):
             yield from ((_word(part), 1.0) for part in _SEPARATOR.split(item) if part.strip())
-        elif item is not None and _text(item):
+        elif item is not None and plain_text(item):
             yield _word(item), 1.0
 
 
-def _text(value: object) -> str:
+def plain_text(value: object) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | float):
-        raise Fault(f"a word or phrase is expected, not a {type(value).__name__}. An aspect looks like {EXAMPLE}.")
+        raise Fault(f"a word or phrase is expected, not a {type(value).__name__}.", form=True)
     # JSON spells an emoji as two surrogates, which YAML leaves apart.
     return str(value).encode("utf-16", "surrogatepass").decode("utf-16", "replace").strip()
 
 
-def _short_text(value: object) -> str:
-    text = _text(value).strip("“”„«» ")  # the quotes of a word processor mean nothing to YAML
+def short_text(value: object) -> str:
+    text = plain_text(value).strip("“”„«» ")  # the quotes of a word processor mean nothing to YAML
     if not text or len(text) > MAX_WORD_CHARACTERS:
         raise Fault(f"a name or seed needs 1 to {MAX_WORD_CHARACTERS} characters: {text[:40]!r}.", value)
     if ";" in text:
@@ -190,12 +183,12 @@ def _short_text(value: object) -> str:
 
 
 def _name(value: object) -> str:
-    name = _short_text(value)
+    name = short_text(value)
     return GENERAL if name.casefold() == GENERAL else name
 
 
 def _word(value: object) -> str:
-    word = _short_text(value)
+    word = short_text(value)
     if "*" in word[:-1] or word.split()[-1:] in ([], ["*"]):
         raise Fault(f"in {word!r}, `*` can only follow the last letter, as in `charg*`.", value)
     return word
@@ -204,7 +197,7 @@ def _word(value: object) -> str:
 def _weight(word: object, value: object) -> float:
     if value is None or (isinstance(value, str) and not value):
         return 1.0
-    typed = _text(value)
+    typed = plain_text(value)
     try:
         weight = float(typed.replace(",", "."))
     except ValueError:

@@ -1,12 +1,15 @@
-"""Turns an aspects file into strings, lists and dicts that know their line, and names what is wrong with its YAML."""
+"""Turns YAML into strings, lists and dicts that know their line, and names what is wrong with it."""
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 import yaml
+
+from aspectra.errors import AspectraError
 
 MAX_FILE_BYTES = 1_000_000
 MAX_NESTING = 8
@@ -14,7 +17,6 @@ MAX_ALIASES = 200
 MAX_ASPECTS = 500
 MAX_SEEDS = 20_000  # with the exclusions, over all aspects
 
-EXAMPLE = "`battery: [battery, charg*, lasts all day]`"
 TOO_MANY_SEEDS = f"there are more than {MAX_SEEDS:,} seeds and exclusions. A few for each aspect suffice."
 _MAX_NODES = 2 * MAX_SEEDS + 10 * MAX_ASPECTS + 1  # a weight for each seed, and every key for each aspect
 
@@ -29,22 +31,32 @@ class Scalar(str):
 
 
 class Fault(Exception):
-    """A mistake in the aspects, at a line or at the scalar `near`."""
+    """A mistake in a file, at a line or at the scalar `near`. After one of `form`, the right form is shown."""
 
-    def __init__(self, message: str, near: object = None, *, line: int | None = None) -> None:
+    def __init__(self, message: str, near: object = None, *, line: int | None = None, form: bool = False) -> None:
         super().__init__(message)
-        self.line = near.line if isinstance(near, Scalar) else line
+        self.line, self.form = near.line if isinstance(near, Scalar) else line, form
 
 
-def load_yaml(path: Path) -> object:
+@contextmanager
+def faults_of(source: object, example: str) -> Iterator[None]:
+    """Tells the block's Fault as an error in `source`."""
+    try:
+        yield
+    except Fault as fault:
+        line, form = f", line {fault.line}" if fault.line else "", f" An entry looks like {example}." * fault.form
+        raise AspectraError(f"{source}{line}: {fault}{form}") from None
+
+
+def read_text(path: Path) -> str:
     try:
         with path.expanduser().open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
         if len(data) > MAX_FILE_BYTES:
-            raise Fault(f"an aspects file may hold {MAX_FILE_BYTES:,} bytes. Check the path given as --aspects.")
-        return parse_yaml(data.decode("utf-8-sig"))
+            raise Fault(f"such a file may hold {MAX_FILE_BYTES:,} bytes. Check the path.")
+        return data.decode("utf-8-sig")
     except OSError as error:
-        raise Fault(f"{error.strerror}. Give --aspects a YAML file with lines like {EXAMPLE}.") from None
+        raise Fault(f"{error.strerror}. Name a YAML file.", form=True) from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise Fault("this is not UTF-8 text. Save the file as UTF-8.", line=line) from None
@@ -60,17 +72,19 @@ def parse_yaml(text: str) -> object:
     try:
         return _Document(text).read()
     except yaml.reader.ReaderError as error:
-        line = text.count("\n", 0, error.position) + 1
+        line = text.encode(errors="replace").count(b"\n", 0, error.position) + 1
         raise Fault("there is a control character. Remove it, and save the file as UTF-8.", line=line) from None
     except yaml.MarkedYAMLError as error:
         # An unclosed bracket or quote is noticed late; the context says where it was opened.
         opened = any(word in (error.context or "") for word in ("flow", "quoted", "simple key"))
         mark = error.context_mark if opened else error.problem_mark
         line = mark.line + 1 if mark else 1
-        fix = f"Check the indentation (spaces or tabs, not both), brackets and quotes: an aspect looks like {EXAMPLE}."
-        if "alias" in (error.context or ""):
+        fix = "Check the indentation (spaces or tabs, not both), colons, brackets and quotes."
+        if "nesting" in str(error.problem):
+            fix = f"It is nested over {MAX_NESTING} levels deep."
+        elif "alias" in (error.context or ""):
             fix = "A seed cannot start with `*`, which goes at the end of a prefix, as in `charg*`."
-        raise Fault(f"this is not valid YAML ({error.problem}). {fix}", line=line) from None
+        raise Fault(f"this is not valid YAML ({error.problem}). {fix}", line=line, form=True) from None
     except (OverflowError, ValueError):  # PyYAML does not check the range of a number
         raise Fault("this is not valid YAML. Look for an escape, such as \\U99999999, that is no character.") from None
 
@@ -80,7 +94,8 @@ class _Document:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._events: Iterator[Any] = yaml.parse(text, Loader=yaml.BaseLoader)
+        # Unlike PyYAML's own parser, libyaml takes the question mark of `[Why so slow?]`.
+        self._events: Iterator[Any] = yaml.parse(text, Loader=yaml.CBaseLoader)
         self._anchors: dict[str, object] = {}
         self._aliases = 0
         self._nodes = count(1)
@@ -103,7 +118,7 @@ class _Document:
         if next(self._nodes) > _MAX_NODES:
             raise Fault(TOO_MANY_SEEDS, line=line)
         if depth > MAX_NESTING:
-            raise Fault(f"this is nested over {MAX_NESTING} levels deep. An aspect looks like {EXAMPLE}.", line=line)
+            raise Fault(f"this is nested over {MAX_NESTING} levels deep.", line=line, form=True)
         if event.tag not in (None, "tag:yaml.org,2002:str"):
             raise Fault("YAML reads a word that starts with `!` as a tag. Put it in quotes.", line=line)
         node: object
@@ -150,7 +165,7 @@ def _pairs(children: list[object], line: int) -> dict[str, object]:
     pairs: dict[str, object] = {}
     for key, value in zip(children[::2], children[1::2], strict=True):
         if not isinstance(key, Scalar) or (key == "<<" and not key.quoted):
-            raise Fault(f"a name is needed before the colon, as in {EXAMPLE}.", key, line=line)
+            raise Fault("a name is needed before the colon.", key, line=line, form=True)
         if key.is_decimals and value == "" and pairs:
             _add_decimals(pairs, key)
         elif key in pairs:
