@@ -9,7 +9,7 @@ from pathlib import Path
 LESSONS = Path(__file__).parents[1] / "lessons"
 EXAMPLES = Path(__file__).parents[1] / "src" / "aspectra" / "text" / "examples"
 _SIGNS = {"-": -1, "0": 0, "+": 1, "negative": -1, "neutral": 0, "positive": 1}
-_INTENTS = {"": None, "?": "request", "!": "leaving"}
+_INTENTS = {"": None, "?": "request", "!": "leaving", "!!": "leaving"}
 _MARK = re.compile(r"\[([^][{}]*)\|(\d+)\]|\{([^][{}]*)\|(\d+)\}")
 _CEBAB_ASPECTS = {
     "food": ["food", "meal", "tasty", "dishes", "flavor"],
@@ -77,7 +77,7 @@ def _lesson_file(path: Path) -> Source:
         marked, _, labels = line.partition("\t")
         opinions = []
         for label in labels.split():
-            match = re.fullmatch(r"(.+)([-+0])([?!]?)", label)
+            match = re.fullmatch(r"(.+)([-+0])(\?|!{0,2})", label)
             if not match or match[1] not in {*aspects, "general"}:
                 raise ValueError(f"{path}: {label!r} is no label")
             opinions.append(Opinion(None if match[1] == "general" else match[1], _SIGNS[match[2]], _INTENTS[match[3]]))
