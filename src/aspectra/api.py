@@ -136,6 +136,7 @@ class Model:
         replace_bad_bytes: bool = False,
         title: str | None = None,
         no_quotes: bool = False,
+        keep_names: bool = False,
         checks: str | Path | None = None,
     ) -> Result:
         """`reviews` is a path, a list of texts, or a pandas, polars or Arrow table. The result is held in memory."""

@@ -82,4 +82,5 @@ class ReportOptions(_Options):
 
     title: str | None = None
     no_quotes: bool | None = None
+    keep_names: bool | None = None
     checks: str | Path | None = None

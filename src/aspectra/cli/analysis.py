@@ -63,6 +63,7 @@ def analyze(
     seed: o.Seed = 0,
     title: o.Title = None,
     no_quotes: o.NoQuotes = False,
+    keep_names: o.KeepNames = False,
     checks: o.Checks = None,
     format: o.Format = "csv",
     overwrite: o.Overwrite = False,
@@ -146,6 +147,7 @@ def apply(
     dedupe_on: o.DedupeOn = None,
     title: o.Title = None,
     no_quotes: o.NoQuotes = False,
+    keep_names: o.KeepNames = False,
     checks: o.Checks = None,
     format: o.Format = "csv",
     overwrite: o.Overwrite = False,
@@ -178,6 +180,7 @@ def report(
     weight: o.Weight = None,
     title: o.Title = None,
     no_quotes: o.QuotesOrNot = None,
+    keep_names: o.NamesOrNot = None,
     checks: o.Checks = None,
     no_checks: o.NoChecks = False,
     output: Annotated[

@@ -63,10 +63,14 @@ TeacherLabels = Annotated[Path | None, _flag(_TEACHER, "--teacher-labels", "FILE
 
 Title = Annotated[str | None, _flag(_REPORT, "--title", "TEXT", "The report's heading; else the file's name.")]
 NoQuotes = Annotated[bool, _flag(_REPORT, "--no-quotes", None, "Leave the reviews' text out of the report.")]
+KeepNames = Annotated[bool, _flag(_REPORT, "--keep-names", None, "Show people's names and street addresses.")]
 Checks = Annotated[
     Path | None, _flag(_REPORT, "--checks", "FILE", "Labels of randomly drawn reviews, which correct the counts.")
 ]
 NoChecks = Annotated[bool, _flag(_REPORT, "--no-checks", None, "Drop the checks that the folder keeps.")]
+NamesOrNot = Annotated[
+    bool | None, _flag(_REPORT, "--keep-names/--mask-names", None, "Show people's names and addresses, or mask them.")
+]
 QuotesOrNot = Annotated[
     bool | None, _flag(_REPORT, "--no-quotes/--quotes", None, "Leave the reviews' text out, or bring it back.")
 ]

@@ -36,6 +36,7 @@ class Report:
     title: str
     warnings: Sequence[str]
     no_quotes: bool = False
+    keep_names: bool = False
     checked: Checked | None = None
     check_warnings: Sequence[str] = ()  # apart from the others, since they come and go with the checks
     new_reasons: NewReasons = ()
@@ -47,6 +48,7 @@ class Report:
             title=record["title"],
             warnings=record["warnings"],
             no_quotes=record.get("no_quotes", False),
+            keep_names=record.get("keep_names", False),
             checked=checks and Checked(np.array(checks["rows"], np.int64), np.array(checks["verdicts"], np.uint8)),
             check_warnings=checks.get("warnings", ()) if checks else (),
             new_reasons=record.get("new_reasons", ()),
@@ -63,6 +65,7 @@ class Report:
             "title": self.title,
             "warnings": list(self.warnings),
             "no_quotes": self.no_quotes,
+            "keep_names": self.keep_names,
             "checks": checks,
             "new_reasons": list(self.new_reasons),
         }
@@ -75,6 +78,7 @@ class Report:
             self,
             title=options.title or self.title,
             no_quotes=self.no_quotes if options.no_quotes is None else options.no_quotes,
+            keep_names=self.keep_names if options.keep_names is None else options.keep_names,
             checked=checked,
             check_warnings=warnings if checks else self.check_warnings,
         )
@@ -84,7 +88,7 @@ class Report:
 
     def summary(self, parts: Parts, layout: Layout, view: View = _EVERYTHING) -> Summary:
         extras: dict[str, Any] = {"no_quotes": self.no_quotes, "checked": self.checked, "new_reasons": self.new_reasons}
-        return summarise(parts, layout, view, **extras)
+        return summarise(parts, layout, view, keep_names=self.keep_names, **extras)
 
     def page(self, summary: Summary) -> str:
         return render_report(summary, title=self.title, warnings=[*self.warnings, *self.check_warnings])

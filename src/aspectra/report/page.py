@@ -50,7 +50,7 @@ def render_report(summary: Summary, *, title: str, warnings: Sequence[str]) -> s
         .get_template("report.html")
         .render(
             front=front(summary, title),
-            warnings=[mask(warning) for warning in dict.fromkeys(warnings)],
+            warnings=[mask(warning, keep_names=True) for warning in dict.fromkeys(warnings)],
             summary=summary,
             columns=summary.layout.columns,
             unit=wording.rating_unit(scale),

@@ -50,7 +50,8 @@ def subject_name(subject: Subject) -> str:
 def side_name(side: Side) -> str:
     if side.span:
         return span_name(side.span)
-    return name(mask(f"{side.column}={side.name}" if side.column and _is_bare(side.name) else side.name))
+    label = f"{side.column}={side.name}" if side.column and _is_bare(side.name) else side.name
+    return name(mask(label, keep_names=True))
 
 
 def column_name(column: str, layout: Layout) -> str:

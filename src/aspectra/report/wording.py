@@ -120,7 +120,7 @@ def band_names(scale: tuple[float, float]) -> tuple[str, str]:
 def slice_name(view: View) -> str:
     """The conditions that select the reviews; empty where all are counted."""
     dates = " ".join(f"{word} {day}" for word, day in (("from", view.since), ("until", view.until)) if day)
-    return ", ".join(name(mask(condition)) for condition in (*view.where, dates) if condition)
+    return ", ".join(name(mask(condition, keep_names=True)) for condition in (*view.where, dates) if condition)
 
 
 def excerpt(quote: Quote) -> tuple[str, str, str]:

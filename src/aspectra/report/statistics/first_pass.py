@@ -30,9 +30,9 @@ _NO_TOPICS = np.zeros(0, np.intp), np.zeros(0, np.intp)
 
 
 class FirstPass:
-    def __init__(self, layout: Layout, selection: Selection, checked: Checked | None) -> None:
+    def __init__(self, layout: Layout, selection: Selection, checked: Checked | None, keep_names: bool) -> None:
         self._layout, self._selection, self._scale = layout, selection, layout.columns.rating_scale
-        self.subjects, self.topics, self.terms = subjects_of(layout), TopicCounter(), TermCounter(layout)
+        self.subjects, self.topics, self.terms = subjects_of(layout), TopicCounter(), TermCounter(layout, keep_names)
         widths, texts = (len(self.subjects), len(self.topics)), layout.columns.all_text
         self.overall = Tally(*widths, 1, [""])
         self.days = Tally(*widths, MAX_DAYS)

@@ -23,7 +23,7 @@ from aspectra.report.statistics.weighting import (
     share_gap_z,
     varies,
 )
-from aspectra.text.masking import mask
+from aspectra.text.masking import mask_all
 
 MAX_COUNTED = 10_000  # groups of a column, in the order first seen
 MAX_GROUPS = 500  # the largest of those are reported
@@ -74,7 +74,7 @@ def grouping(
     every, sizes = tally.labels.to_list(), tally.counts.sizes
     largest = sorted(range(len(every)), key=lambda place: (-sizes[place], every[place]))[:MAX_GROUPS]
     labels = [every[place] for place in largest]
-    names = distinct_names([mask(label) for label in labels], set())
+    names = distinct_names(mask_all(list(labels), keep_names=True), set())
     pooled = [OTHERS] if len(sizes) > len(names) else []
     targets = np.full(len(sizes), len(names))
     targets[largest] = np.arange(len(names))

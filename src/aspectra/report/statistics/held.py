@@ -14,7 +14,7 @@ from aspectra.report.statistics.scales import bands
 from aspectra.report.statistics.selection import Selection
 from aspectra.report.statistics.term_counts import Term
 from aspectra.report.statistics.trends import Trends
-from aspectra.text.masking import mask_column, masked
+from aspectra.text.masking import Masked, shown
 
 MOST_BYTES = 4_800_000  # of the random sample, and of the whole page
 _REVIEW_BYTES = 40  # the least that a review takes in the page besides its text
@@ -143,7 +143,7 @@ class Holder:
             for seed, (table, room, names) in enumerate(kinds)
         ).collect()
 
-    def result(self) -> Held | None:
+    def result(self, keep_names: bool) -> Held | None:
         if self._held is None:
             return None
         turns = self._firsts.select("row", turn=pl.int_range(pl.len()).over("figure")).group_by("row").min()
@@ -151,21 +151,19 @@ class Holder:
         reviews = reviews.with_columns(is_sampled=pl.col("key") < self._bound)
         mentions, terms = self._held.mentions, self._held.terms
         for place, column in enumerate(self._layout.columns.all_text):
-            cells = reviews[f"text_{place}"]
-            shown = mask_column(cells)
-            changed = dict(zip(reviews["row"].filter(shown != cells), cells.filter(shown != cells), strict=True))
+            cells = shown(reviews[f"text_{place}"].to_list(), self._layout.language, keep_names=keep_names)
+            changed = {row: cell for row, cell in zip(reviews["row"], cells, strict=True) if cell.spans}
             mentions, terms = (_moved(table, column, changed) for table in (mentions, terms))
-            reviews = reviews.with_columns(shown.alias(cells.name))
+            reviews = reviews.with_columns(pl.Series(f"text_{place}", [cell.text for cell in cells], pl.String))
         return Held(reviews, mentions, terms)
 
 
-def _moved(table: pl.DataFrame, column: str, cells: dict[int, str]) -> pl.DataFrame:
-    """The table with the offsets that its spans have once these cells, by row, are masked."""
-    hidden = {row: masked(cell) for row, cell in cells.items()}
+def _moved(table: pl.DataFrame, column: str, cells: dict[int, Masked]) -> pl.DataFrame:
+    """The table with the offsets that its spans have in these masked cells, by row."""
     offsets = table.select("start", "end").to_numpy(writable=True)
     is_moved = pl.col("row").is_in(pl.Series(list(cells), dtype=pl.Int64).implode()) & (pl.col("column") == column)
     for index, row, start, end in table.with_row_index().filter(is_moved).select("index", "row", "start", "end").rows():
-        offsets[index] = hidden[row].place(start, end)
+        offsets[index] = cells[row].place(start, end)
     return table.with_columns(start=offsets[:, 0], end=offsets[:, 1])
 
 

@@ -121,6 +121,7 @@ def summarise(
     view: View = _EVERYTHING,
     *,
     no_quotes: bool = False,
+    keep_names: bool = False,
     checked: Checked | None = None,
     new_reasons: NewReasons = (),
 ) -> Summary:
@@ -132,7 +133,7 @@ def summarise(
 
     # The products are small: more threads only wait for each other, and change the last digits.
     with threadpool_limits(1, "blas"):
-        counted = FirstPass(layout, selection, checked)
+        counted = FirstPass(layout, selection, checked, keep_names)
         for block in selected(left_out):
             counted.add(block)
         total, subjects = counted.overall.counts, counted.subjects
@@ -176,7 +177,7 @@ def summarise(
             comparison=counted.comparer.result(of_topics) if counted.comparer else None,
             correction=correction,
             vocabulary=vocabulary,
-            held=holder.result() if holder else None,
+            held=holder.result(keep_names) if holder else None,
         )
 
 

@@ -134,7 +134,7 @@ def reading_rows(left_out: LeftOut, correction: Correction | None) -> Iterator[R
 def comparison_rows(comparison: Comparison) -> Iterator[Row]:
     """`value` is the second side's and `other_value` the first's."""
     first, second = comparison.sides
-    name = {"period" if first.span else "group": f"{mask(second.name)} against {mask(first.name)}"}
+    name = {"period" if first.span else "group": mask(f"{second.name} against {first.name}", keep_names=True)}
 
     def row(measure: str, figure: Figure, other: Figure | None = None, **more: Any) -> Row:
         return _row("comparison", measure, figure, other, **name, **more)

@@ -9,7 +9,7 @@ from aspectra.base.chance import Figure, Floats
 from aspectra.base.tables import GENERAL, Layout
 from aspectra.report.statistics.blocks import COMPLAINT, PRAISE, Block, verdict_bits
 from aspectra.report.statistics.weighting import share_figure
-from aspectra.text.masking import masked
+from aspectra.text.masking import masked_all
 from aspectra.text.words import stem_phrases
 
 TERMS_LISTED = 5  # for each aspect and sentiment
@@ -20,7 +20,8 @@ _MAX_HELD = 200_000  # spellings, and counters; past it the rarer half is forgot
 _LOWERCASE_WEIGHT = 4  # "Staff" often starts a sentence, but the word is "staff"
 _COUNTS = ("reviews", "praise", "complaints")
 _WEIGHTS = ("weight", "squares")
-_DIGITS, _ADDRESS = r"\d(?:\D*\d){2}", r"(?i)[@＠]|&#|%40|[(\[]at[)\]]"  # in a term; in its review
+_USES_JUDGED = 5  # of a spelling, to tell whether it is private
+_AROUND = 70  # characters on each side of such a use
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,8 @@ class Vocabulary:
 class TermCounter:
     """Counts the reviews that use each term. Variants in spelling, case and number share one key."""
 
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
+    def __init__(self, layout: Layout, keep_names: bool) -> None:
+        self._layout, self._keep_names = layout, keep_names
         self._spellings = pl.DataFrame(schema={"term": pl.String, "key": pl.String, "uses": pl.Int64})
         numbers = dict.fromkeys(_COUNTS, pl.Int64()) | dict.fromkeys(_WEIGHTS, pl.Float64())
         self._counts = pl.DataFrame(schema={"aspect": pl.String(), "key": pl.String()} | numbers)
@@ -81,20 +82,27 @@ class TermCounter:
         self._counts = _merge(self._counts, counts, ["aspect", "key"], "reviews")
 
     def _without_private(self, block: Block) -> pl.DataFrame:
-        """A term may be a piece of an address or of a card's number, which only its review shows."""
-        terms, hidden = block.terms.with_row_index(), []
-        for column in self._layout.columns.all_text:
-            cells = block.reviews[self._layout.names_in_reviews[column]]
-            with_address = block.reviews["row"].filter(cells.str.contains(_ADDRESS).fill_null(False))
-            is_suspect = pl.col("term").str.contains(_DIGITS) | pl.col("row").is_in(with_address.implode())
-            suspects = terms.filter(is_suspect, pl.col("column") == pl.lit(column))
-            by_review = suspects.group_by("row").agg("index", "start", "end")
-            texts = cells.gather(block.positions(by_review["row"]))
-            for cell, (_, *places) in zip(texts, by_review.iter_rows(), strict=True):
-                spans = masked(cell).spans
-                for index, start, end in zip(*places, strict=True):
-                    hidden += [index] * any(first < end and start < last for first, last, _ in spans)
-        return terms.filter(~pl.col("index").is_in(hidden)) if hidden else terms
+        """A term may be a name, or a piece of an address or of a card's number, which only its review shows.
+
+        Masking every review would be slow, so a spelling's first few uses decide: it goes if half of them are masked.
+        """
+        cleared = self._spellings.filter(pl.col("uses") >= _USES_JUDGED)
+        uses = block.terms.join(cleared, on="term", how="anti", maintain_order="left")
+        uses = uses.filter(pl.int_range(pl.len()).over("term") < _USES_JUDGED)
+        opening, names = (pl.col("start") - _AROUND).clip(0), self._layout.names_in_reviews
+        reviews = block.reviews[block.positions(uses["row"])]
+        cells = (
+            pl.when(pl.col("column") == pl.lit(one)).then(reviews[names[one]]) for one in self._layout.columns.all_text
+        )
+        passage = pl.coalesce(cells).str.slice(opening, pl.col("end") - opening + _AROUND).fill_null("")
+        uses = uses.select("term", pl.col("start", "end") - opening, passage=passage)
+        passages = masked_all(uses["passage"].to_list(), keep_names=self._keep_names)
+        is_hidden = [
+            any(first < end and start < last for first, last, _ in passage.spans)
+            for passage, start, end in zip(passages, uses["start"], uses["end"], strict=True)
+        ]
+        votes = uses.with_columns(hidden=pl.Series(is_hidden, dtype=pl.Boolean)).group_by("term").agg(pl.mean("hidden"))
+        return block.terms.join(votes.filter(pl.col("hidden") >= 0.5), on="term", how="anti", maintain_order="left")
 
     def _with_keys(self, spellings: pl.DataFrame) -> pl.DataFrame:
         joined = spellings.join(self._spellings.select("term", "key"), on="term", how="left")
