@@ -107,3 +107,7 @@ def test_renaming_and_joining_keep_what_is_looked_for_and_splitting_undoes_them(
 def test_praise_is_not_joined_to_a_complaint():
     with pytest.raises(AspectraError, match="both praise and a complaint"):
         edited([Reason("Cold eggs"), Reason("Kind staff", kind="praise")], {"Kind staff": "Cold eggs"})
+
+
+def test_json_may_spell_an_emoji_as_two_escapes():
+    assert parse_reasons(json.dumps({"Cold eggs": ["🥶"]})) == (Reason("Cold eggs", (Seed("🥶"),)),)

@@ -167,7 +167,7 @@ def weighted_words(value: object) -> Iterator[tuple[str, float]]:
 def plain_text(value: object) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         raise Fault(f"a word or phrase is expected, not a {type(value).__name__}.", form=True)
-    # JSON spells an emoji as two surrogates, which YAML leaves apart.
+    # A string from Python may hold surrogates, which no file can.
     return str(value).encode("utf-16", "surrogatepass").decode("utf-16", "replace").strip()
 
 

@@ -1,5 +1,6 @@
 """Turns YAML into strings, lists and dicts that know their line, and names what is wrong with it."""
 
+import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ MAX_ASPECTS = 500
 MAX_SEEDS = 20_000  # with the exclusions, over all aspects
 
 TOO_MANY_SEEDS = f"there are more than {MAX_SEEDS:,} seeds and exclusions. A few for each aspect suffice."
+_SURROGATES = re.compile(r"\\ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}", re.IGNORECASE)  # how JSON spells an emoji
 _MAX_NODES = 2 * MAX_SEEDS + 10 * MAX_ASPECTS + 1  # a weight for each seed, and every key for each aspect
 
 
@@ -68,7 +70,7 @@ def with_plain_spaces(text: str) -> str:
 
 
 def parse_yaml(text: str) -> object:
-    text = with_plain_spaces(text)
+    text = _SURROGATES.sub(lambda pair: json.loads(f'"{pair[0]}"'), with_plain_spaces(text))
     try:
         return _Document(text).read()
     except yaml.reader.ReaderError as error:
@@ -85,8 +87,8 @@ def parse_yaml(text: str) -> object:
         elif "alias" in (error.context or ""):
             fix = "A seed cannot start with `*`, which goes at the end of a prefix, as in `charg*`."
         raise Fault(f"this is not valid YAML ({error.problem}). {fix}", line=line, form=True) from None
-    except (OverflowError, ValueError):  # PyYAML does not check the range of a number
-        raise Fault("this is not valid YAML. Look for an escape, such as \\U99999999, that is no character.") from None
+    except UnicodeEncodeError:
+        raise Fault("there is half of a character. Type that word again.") from None
 
 
 class _Document:
