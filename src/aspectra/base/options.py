@@ -37,7 +37,8 @@ class InputOptions(_Options):
     date_order: str | None = None
     weight: str | None = None
     by: str | Sequence[str] = ()
-    encoding: str = "utf-8"
+    where: str | Sequence[str] = ()
+    encoding: str | Mapping[str, str] = "utf-8"  # a mapping is by the names of the files
     sheet: str | None = None
     replace_bad_bytes: bool = False
 

@@ -44,11 +44,16 @@ class Columns:
     id: str | None = None
     rating: str | None = None
     rating_scale: tuple[float, float] | None = None  # lowest, highest; None where the ratings are no one scale
+    no_nps: bool = False  # ratings from 0 to 10 that do not say how likely the writer is to recommend
     date: str | None = None
     weight: str | None = None
     by: tuple[str, ...] = ()
     guessed: tuple[str, ...] = ()  # which of "text", "rating" and "date" the user did not name
     questions: dict[str, str] = field(default_factory=dict, hash=False)  # of columns named by a code, such as Q2
+
+    @property
+    def has_nps(self) -> bool:
+        return self.rating_scale == (0, 10) and not self.no_nps
 
     @property
     def all_text(self) -> tuple[str, ...]:

@@ -12,14 +12,7 @@ _LISTED_COLUMNS = 40
 
 def find_column(name: str, columns: Sequence[str], flag: str, questions: Mapping[str, str] | None = None) -> str:
     """The column that the user means, whatever its case and spaces. Either row of a two-row header names it."""
-    if name in columns:
-        return name
-    wanted = spelling_aside(name)
-    matches = [column for column in columns if spelling_aside(column) == wanted] or [
-        column
-        for column in columns
-        if wanted in map(spelling_aside, [(questions or {}).get(column, column), *column.rsplit(JOINER, 1)])
-    ]
+    matches = matching(name, columns, questions or {})
     if len(matches) == 1:
         return matches[0]
     if matches:
@@ -28,6 +21,17 @@ def find_column(name: str, columns: Sequence[str], flag: str, questions: Mapping
     nearest = difflib.get_close_matches(name.strip().casefold(), by_folded, n=1, cutoff=0.5)
     hint = f" Did you mean {by_folded[nearest[0]]!r}?" if nearest else ""
     raise AspectraError(f"There is no column {name!r} for {flag}.{hint} The columns are {listed(columns)}.")
+
+
+def matching(name: str, columns: Sequence[str], questions: Mapping[str, str]) -> list[str]:
+    if name in columns:
+        return [name]
+    wanted = spelling_aside(name)
+    return [column for column in columns if spelling_aside(column) == wanted] or [
+        column
+        for column in columns
+        if wanted in map(spelling_aside, [questions.get(column, column), *column.rsplit(JOINER, 1)])
+    ]
 
 
 def listed(columns: Sequence[str]) -> str:

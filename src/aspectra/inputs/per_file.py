@@ -1,14 +1,16 @@
 """Options that may differ from file to file, as in `--encoding old*.csv=cp1252,play.csv=utf-16-le`."""
 
 import shlex
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from fnmatch import fnmatchcase
 
 from aspectra.errors import AspectraError
 
 
-def per_file(given: str | None, files: Collection[str], flag: str) -> dict[str, str]:
+def per_file(given: str | Mapping[str, str] | None, files: Collection[str], flag: str) -> dict[str, str]:
     """The value of each file that has one. A value without a name is that of all other files."""
+    if isinstance(given, Mapping):
+        return dict(given)
     if given is None or "=" not in given:
         return {} if given is None else dict.fromkeys(files, given)
     values: dict[str, str] = {}

@@ -42,7 +42,7 @@ class Reviews:
 
     def profile(self, **how: Any) -> InputProfile:
         """Read through, to find faults and settle the columns. `how` is what `surveying.survey` takes besides flags."""
-        roles = {name: value for name, value in asdict(self.options).items() if name not in _OPENING}
+        roles = {name: value for name, value in asdict(self.options).items() if name not in (*_OPENING, "where")}
         with notes.collect_warnings() as warnings:
             found = profile_input(self.source, **roles, **how)
         self.warnings.extend(warnings)

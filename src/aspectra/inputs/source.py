@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -157,7 +157,7 @@ class Source:
 def open_reviews(
     reviews: Any,
     *,
-    encoding: str = "utf-8",
+    encoding: str | Mapping[str, str] = "utf-8",
     sheet: str | None = None,
     replace_bad_bytes: bool = False,
     named: Collection[str] = (),

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from aspectra.base.chance import Figure
-from aspectra.report.statistics.periods import Span
+from aspectra.base.periods import Span
 
 _ROUND_STEPS = (1, 2, 3, 4, 5, 6, 8, 10)  # each has a round half
 

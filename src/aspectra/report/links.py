@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from aspectra.report.statistics.periods import Span
+from aspectra.base.periods import Span
 from aspectra.report.statistics.subjects import Subject
 from aspectra.report.statistics.summary import Summary
 from aspectra.report.statistics.term_counts import Term

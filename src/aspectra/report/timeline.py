@@ -9,8 +9,8 @@ from typing import Any
 import polars as pl
 
 from aspectra.base.chance import Figure
+from aspectra.base.periods import Span, parse_span
 from aspectra.report.charts import Axis, Column, LineChart, Reading, figure_in, line_chart, round_up, small_bars
-from aspectra.report.statistics.periods import Span, parse_span
 from aspectra.report.statistics.trends import Trends
 from aspectra.report.wording import counted, number, percent, percent_range, period_name
 

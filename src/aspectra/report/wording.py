@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from datetime import date
 
 from aspectra.base.chance import Figure
+from aspectra.base.periods import MONTHS, Span, period_code, period_of
 from aspectra.report.statistics.impact import Impact
-from aspectra.report.statistics.periods import MONTHS, Span, period_code, period_of
 from aspectra.report.statistics.quotes import Quote
 from aspectra.report.statistics.scales import band_ends
 from aspectra.report.statistics.selection import View

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from aspectra.base.tables import Columns
 from aspectra.errors import AspectraError
-from aspectra.report.statistics.selection import BLANK
+from aspectra.inputs.conditions import BLANK
 
 GROUP = "by."  # before a column's name, in an address and among a review's facts
 _WORDS = re.compile(r'"([^"]+)"|([^\s"]+)')

@@ -5,8 +5,8 @@ import numpy as np
 import polars as pl
 import pytest
 
+from aspectra.base.periods import Span
 from aspectra.report.statistics.impact import Regression
-from aspectra.report.statistics.periods import Span
 from aspectra.report.statistics.selection import View
 from aspectra.report.statistics.summary import summarise
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from aspectra.base.periods import PERIOD_DAYS, Span, choose_period, parse_span, period_code, period_of
 from aspectra.base.tables import Columns, Layout
 from aspectra.errors import AspectraError
-from aspectra.report.statistics.periods import PERIOD_DAYS, Span, choose_period, parse_span, period_code, period_of
 from aspectra.report.statistics.selection import View, select
 
 REVIEWS = [
@@ -48,10 +48,10 @@ def test_filters_keep_the_reviews_that_they_name(summary_of, view, left):
 @pytest.mark.parametrize(
     ("view", "message"),
     [
-        ({"by": ("Branch",)}, "--by.*Did you mean 'branch'"),
-        ({"where": ("city=Rome",)}, "--where.*no column 'city'.*'branch'"),
+        ({"by": ("brnach",)}, "--by.*Did you mean 'branch'"),
+        ({"where": ("city=Rome",)}, "no column 'city' for --where.*'branch'"),
         ({"where": ("Airport",)}, "--where.*not a condition"),
-        ({"where": ("branch=airport",)}, "--where.*Did you mean 'Airport'"),
+        ({"where": ("branch=airprt",)}, "--where.*Did you mean 'Airport'"),
         ({"where": ("stars<few",)}, "--where.*compares numbers"),
         ({"where": ("branch=Harbour", "stars<2")}, "No review is left by --where"),
         ({"since": "03/04/2025"}, "--since.*Write it like"),

@@ -38,6 +38,7 @@ class Block:
     verdicts: Verdicts  # (reviews, aspects)
     ratings: NDArray[np.float64]  # NaN where there is none that can be used
     weights: NDArray[np.float64]  # above 0
+    has_nps: bool
 
     def positions(self, rows: pl.Series) -> NDArray[np.intp]:
         """Where each of these `row` numbers is in `reviews`."""
@@ -82,7 +83,8 @@ def blocks(parts: Iterable[Tables], layout: Layout, keep: pl.Expr | None, left_o
         mentions = mentions.with_columns(reason=mask_column(mentions["reason"]).replace("", None))
         verdicts = reviews.select(verdict_bits(pl.col(f"sentiment_{aspect}")) for aspect in layout.aspects).to_numpy()
         ratings = reviews["parsed_rating"].to_numpy() if layout.columns.rating_scale else np.full(len(reviews), np.nan)
-        yield Block(reviews, mentions, terms, verdicts.reshape(len(reviews), len(layout.aspects)), ratings, weights)
+        verdicts = verdicts.reshape(len(reviews), len(layout.aspects))
+        yield Block(reviews, mentions, terms, verdicts, ratings, weights, layout.columns.has_nps)
 
 
 def verdict_bits(sentiment: pl.Expr) -> pl.Expr:

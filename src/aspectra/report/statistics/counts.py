@@ -111,7 +111,7 @@ def observe(
         topics=topics,
         reviews=sums_of(weights),
         ratings=moments_of(block.ratings, weights),
-        bands=moments_of(band, weights),
+        bands=moments_of(np.where(block.has_nps, band, np.nan), weights),
         net=moments_of(ratio(praised - blamed, mentioned), weights),
         high=sums_of(weights) * (band == 1)[:, None],
         days=block.reviews["parsed_date"].to_physical().cast(pl.Float64).to_numpy(),

@@ -18,7 +18,7 @@ from aspectra.report.statistics.counts import Tally, observe
 from aspectra.report.statistics.groups import MAX_COUNTED
 from aspectra.report.statistics.impact import Impact, ImpactFinder
 from aspectra.report.statistics.low_ratings import LowRatingCounter
-from aspectra.report.statistics.scales import NPS_RANGE, NPS_SCALE, bands
+from aspectra.report.statistics.scales import NPS_RANGE, bands
 from aspectra.report.statistics.selection import Selection, suggest
 from aspectra.report.statistics.subjects import combined, subjects_of
 from aspectra.report.statistics.term_counts import TermCounter
@@ -41,7 +41,7 @@ class FirstPass:
         self.seeded = np.zeros((len(self.subjects), SUMS))  # the reviews in which a seed of each subject stands
         self.low_ratings = LowRatingCounter(*widths, self._scale)
         self.impact = ImpactFinder(self.subjects, self._scale) if self._scale else None
-        self.nps_impact = ImpactFinder(self.subjects, NPS_RANGE) if self._scale == NPS_SCALE else None
+        self.nps_impact = ImpactFinder(self.subjects, NPS_RANGE) if layout.columns.has_nps else None
         sides = selection.sides
         self.comparer = Comparer(sides, self.subjects, len(self.topics), self._scale) if sides else None
         self.corrector = Corrector(checked, layout, self.subjects) if checked else None

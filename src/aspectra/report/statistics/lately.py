@@ -7,9 +7,9 @@ from datetime import date
 import numpy as np
 
 from aspectra.base.chance import exceeds_chance
+from aspectra.base.periods import Span
 from aspectra.report.statistics.contrasts import Contrast, contrasts
 from aspectra.report.statistics.counts import Counts
-from aspectra.report.statistics.periods import Span
 from aspectra.report.statistics.subjects import Subject
 from aspectra.report.statistics.trends import FEWEST_REVIEWS, large_in_rating, large_in_share
 from aspectra.report.statistics.weighting import Scale, mean_figure, mean_gap_z

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from aspectra.base.chance import Floats
 from aspectra.report.statistics.counts import MIXED, NEGATIVE, NEUTRAL, POSITIVE, Counts
-from aspectra.report.statistics.scales import NPS_SCALE, TOP_TWO_SCALE
+from aspectra.report.statistics.scales import TOP_TWO_SCALE
 from aspectra.report.statistics.subjects import Subject
 from aspectra.report.statistics.topics import ReasonStats
 from aspectra.report.statistics.weighting import SUMS, Scale, mean_columns, share_columns
@@ -62,7 +62,7 @@ def _rating_columns(counts: Counts, scale: Scale | None) -> dict[str, Floats]:
     return (
         {"rated": counts.ratings[:, 0], **mean_columns("rating", counts.ratings, scale or (0, 0))}
         | {name: values * (1 if scale == TOP_TWO_SCALE else np.nan) for name, values in top_two.items()}
-        | {name: values * (100 if scale == NPS_SCALE else np.nan) for name, values in nps.items()}
+        | {name: 100 * values for name, values in nps.items()}
     )
 
 

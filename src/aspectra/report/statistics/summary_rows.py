@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from aspectra.base.chance import Figure
+from aspectra.base.periods import period_code
 from aspectra.report.statistics.blocks import LeftOut
 from aspectra.report.statistics.comparison import Comparison
 from aspectra.report.statistics.contrasts import Contrast
@@ -14,7 +15,6 @@ from aspectra.report.statistics.groups import Difference
 from aspectra.report.statistics.impact import Impact
 from aspectra.report.statistics.lately import Move
 from aspectra.report.statistics.low_ratings import LowRatings
-from aspectra.report.statistics.periods import period_code
 from aspectra.report.statistics.subjects import Subject
 from aspectra.report.statistics.term_counts import Vocabulary
 from aspectra.report.statistics.topics import ReasonStats

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from aspectra.base.arrays import Mask
 from aspectra.base.chance import Figure, Floats, exceeds_chance
+from aspectra.base.periods import Span, choose_period, period_code, period_of
 from aspectra.errors import AspectraError
 from aspectra.report.statistics.contrasts import FEWEST_TELLINGS
 from aspectra.report.statistics.counts import Counts, Tally
-from aspectra.report.statistics.periods import Span, choose_period, period_code, period_of
 from aspectra.report.statistics.shares import share_rows, topic_rows
 from aspectra.report.statistics.subjects import Subject
 from aspectra.report.statistics.topics import ReasonStats
