@@ -182,7 +182,7 @@ def fit(
     labels: str | Path | None = None,
     teacher: str | None = None,
     teacher_model: str | None = None,
-    teacher_budget: int = TEACHER_BUDGET,
+    teacher_budget: int | str = TEACHER_BUDGET,
     teacher_labels: str | Path | None = None,
     seed: int = 0,
 ) -> Model:

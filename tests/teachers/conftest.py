@@ -17,21 +17,22 @@ class StandIn(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url, self.behave = f"http://127.0.0.1:{self.server_port}/v1", behave
         self.requests, self.lock, self.busy, self.busiest = [], Lock(), 0, 0
+        self.models = ["one", "another"]
 
     @property
     def texts(self):
         return [request["material"].get("text") for request in self.requests]
 
     @staticmethod
-    def reply(text, finish_reason="stop"):
-        return (
-            200,
-            {"choices": [{"message": {"role": "assistant", "content": text}, "finish_reason": finish_reason}]},
-            {},
-        )
+    def reply(text, finish_reason="stop", usage=None, **message):
+        choice = {"message": {"role": "assistant", "content": text, **message}, "finish_reason": finish_reason}
+        return 200, {"choices": [choice], "usage": usage}, {}
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send(200, {"data": [{"id": name} for name in self.server.models]}, {})
+
     def do_POST(self):
         body, own = json.loads(self.rfile.read(int(self.headers["Content-Length"]))), self.server
         request = {"body": body, "headers": self.headers, "path": self.path}
@@ -45,6 +46,9 @@ class _Handler(BaseHTTPRequestHandler):
         status, content, headers = own.reply(answer) if isinstance(answer, str) else answer
         with own.lock:
             own.busy -= 1
+        self.send(status, content, headers)
+
+    def send(self, status, content, headers):
         with suppress(ConnectionError):
             self.send_response(status)
             for name, value in headers.items():

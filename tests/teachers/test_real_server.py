@@ -85,5 +85,4 @@ def test_a_real_server_takes_the_key_and_holds_a_tiny_model_to_the_schema(url, o
     monkeypatch.setenv("ASPECTRA_TEACHER_KEY", KEY)
     answers = LanguageModel(url).ask(questions, "Asking")
     assert None not in answers
-    assert answers[0]
-    assert {aspect for answer in answers for aspect, _ in answer} <= {"room", "wifi", "general"}
+    assert {aspect for answer in answers for _, _, aspect, *_ in answer["opinions"]} <= {"room", "wifi", "general"}

@@ -8,12 +8,12 @@ from aspectra.model.labels.files import read_labels
 from aspectra.model.storage import load_model
 
 
-def test_a_teacher_teaches_and_names_in_analyze_and_is_not_called_by_apply(stand_in, demo_texts, tmp_path, monkeypatch):
+def test_a_teacher_teaches_in_analyze_and_is_not_called_by_apply(stand_in, demo_texts, tmp_path, monkeypatch):
     """The teacher calls everything about breakfast `wifi`, which no seed would."""
 
     def behave(request):
-        if "mentions" in request["material"]:
-            return json.dumps({"name": "as the teacher says"})
+        if "excerpts" in request["material"]:
+            return json.dumps({"aspects": []})
         is_about = "breakfast" in request["material"]["text"].lower()
         return json.dumps({"opinions": [{"aspect": "wifi", "sentiment": "positive"}] * is_about})
 
@@ -35,6 +35,5 @@ def test_a_teacher_teaches_and_names_in_analyze_and_is_not_called_by_apply(stand
     assert len(server.requests) == asked
     assert len(read_labels("out/teacher-labels.csv", ["wifi"])) == len([text for text in server.texts if text]) == 90
     assert pl.read_csv("later/mentions.csv")["aspect"].to_list() == ["wifi", "general"]
-    assert "as the teacher says" in pl.read_csv("out/mentions.csv")["reason"].str.to_lowercase().to_list()
     assert load_model(tmp_path / "out/model").record["teacher"] == {"model": tmp_path.name, "answers": 90}
     assert not any(key.encode() in file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())

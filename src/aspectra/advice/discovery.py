@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from aspectra.advice.quoting import example
-from aspectra.advice.things import Things, as_seeds, find_things
+from aspectra.advice.things import Things, find_things
 from aspectra.base.arrays import Floats, Indices
 from aspectra.base.aspects import Aspect, read_aspects
 from aspectra.base.aspects_writer import commented_yaml
@@ -18,8 +18,6 @@ from aspectra.inputs import InputProfile
 from aspectra.model.languages import with_language
 from aspectra.model.networks import Networks, open_networks
 from aspectra.model.sampling import Sample, draw_samples
-from aspectra.teachers.naming import propose_aspects
-from aspectra.teachers.questions import LanguageModel
 from aspectra.text.masking import mask
 from aspectra.text.segments import Segments
 
@@ -49,30 +47,27 @@ class Proposal:
     seeds: tuple[str, ...]
     share: float  # of the sample's reviews with text, those that hold one of the seeds
     example: str
-    description: str = ""
 
     @property
-    def entry(self) -> list[str] | dict[str, object]:
+    def entry(self) -> list[str]:
         """As in an aspects file."""
-        return {"seeds": list(self.seeds), "description": self.description} if self.description else list(self.seeds)
+        return list(self.seeds)
 
 
 def propose(
     profile: InputProfile, options: FitOptions, count: int = 15, besides: Sequence[Aspect] = (), *, quiet: bool = False
 ) -> list[Proposal]:
     """`discover` on the first reviews of the sample that `fit` learns from, so that they are encoded only once."""
-    if not 1 <= count <= MOST_PROPOSALS:
-        raise AspectraError(f"--count cannot be {count}. Give a number from 1 to {MOST_PROPOSALS}.")
+    check_count(count)
     options = with_language(profile, options)
     sample = draw_samples(profile, replace(options, engine="encoder"), quiet=quiet)[0].up_to(SAMPLE_WORDS)
     networks = open_networks(replace(options, reader="small", sentiment_model="none"), SAMPLE_WORDS)
-    proposals = discover(sample, networks, count=count, besides=besides)
-    if (teacher := LanguageModel.of(options)) and not besides:
-        return (
-            _by_teacher(teacher, sample.segments, networks.encoder, proposals, count, options.teacher_budget)
-            or proposals
-        )
-    return proposals
+    return discover(sample, networks, count=count, besides=besides)
+
+
+def check_count(count: int) -> None:
+    if not 1 <= count <= MOST_PROPOSALS:
+        raise AspectraError(f"--count cannot be {count}. Give a number from 1 to {MOST_PROPOSALS}.")
 
 
 def discover(sample: Sample, networks: Networks, *, count: int = 15, besides: Sequence[Aspect] = ()) -> list[Proposal]:
@@ -130,23 +125,6 @@ def _said_of(things: Things, seeds: Indices) -> list[str]:
     shares = things.occurs[:, things.occurs[seeds[:1]].indices].mean(axis=1) * things.is_term
     shares[seeds] = 0
     return [things.texts[shares.argmax()]] if shares.max() >= _SAID_OF and not things.is_term[seeds[0]] else []
-
-
-def _by_teacher(
-    teacher: LanguageModel, sample: Segments, encoder: Encoder, found: list[Proposal], count: int, budget: int
-) -> list[Proposal]:
-    """A language model's proposals, with those of their seeds that the text has."""
-    reviews = np.split(np.array(sample.texts, object), np.flatnonzero(np.diff(sample.row)) + 1)
-    texts, proposals = [" ".join(clauses) for clauses in reviews[:budget]], []
-    for one in propose_aspects(teacher, texts, {own.name: own.seeds for own in found}, count):
-        seeds = list(dict.fromkeys(seed for seed in one.seeds if seed[0].isalnum()))
-        if not seeds:
-            continue
-        counts = as_seeds(seeds, sample.language).find(sample).counts
-        if seeds := [seed for seed, uses in zip(seeds, counts.sum(axis=0), strict=True) if uses]:
-            proposal = _proposal(sample, encoder, one.name, seeds, np.flatnonzero(counts.sum(axis=1)))
-            proposals.append(replace(proposal, description=one.description))
-    return sorted(proposals, key=lambda one: -one.share)
 
 
 def _coherence(meanings: Floats) -> float:

@@ -57,7 +57,7 @@ def find_things(drawn: Sample, encoder: Encoder, reader: Reader) -> Things | Non
     in_term[spanned(first, last)] = True
     terms = _commonest(sample, first, last, _MOST_TERMS)
 
-    is_complaint = _complaints(drawn, reader)
+    is_complaint = complaints(drawn, reader)
     told, groups = Told.as_complaints(np.flatnonzero(is_complaint)), np.full(len(sample), NONE)
     groups[told.segment] = find_groups(sample, told, Meaning.of(sample, encoder, vague)).assign(sample, told)
     marks = [text for own in key_words(sample, groups, kinds == TELLING).values() for text in own]
@@ -97,7 +97,7 @@ def mean_vectors(words: NDArray[np.float16], hits: Hits, centre: Floats | float 
     return np.asarray(members @ (words[places].astype(np.float32) - centre))
 
 
-def _complaints(drawn: Sample, reader: Reader) -> Mask:
+def complaints(drawn: Sample, reader: Reader) -> Mask:
     """(segments,): as a whole, since there are no aspects yet."""
     ear = AspectConditionedReader(reader, np.zeros((0, TOPIC_WIDTH), np.float32))
     logits = ear.hear(drawn.segments, SentimentTargets.of_segments(np.arange(len(drawn.segments)), 0)).logits

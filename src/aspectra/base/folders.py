@@ -7,6 +7,7 @@ import time
 import uuid
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from aspectra.errors import AspectraError
@@ -83,6 +84,14 @@ def staged_file(path: Path) -> Iterator[Path]:
 def write_atomically(path: Path, data: bytes) -> None:
     with staged_file(path) as staged:
         staged.write_bytes(data)
+
+
+def write_beside(path: Path, data: bytes) -> Path:
+    """A file of that name that holds anything else is the user's, so the next free name is taken."""
+    paths = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in count(1))
+    free = next(one for one in paths if not os.path.lexists(one) or (one.is_file() and one.read_bytes() == data))
+    write_atomically(free, data)
+    return free
 
 
 def write_contents(folder: Path) -> None:

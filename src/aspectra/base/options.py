@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from aspectra.errors import AspectraError
 
-AUTO = "auto"
+AUTO, ALL = "auto", "all"
 SPLITS = ("clause", "sentence", "line")
 ENGINES = ("auto", "encoder", "fast")
 TEACHER_BUDGET, MOST_TEACHER_BUDGET = 1_000, 50_000  # texts
@@ -56,7 +56,7 @@ class FitOptions(_Options):
     labels: str | Path | None = None
     teacher: str | None = None
     teacher_model: str | None = None
-    teacher_budget: int = TEACHER_BUDGET
+    teacher_budget: int | str = TEACHER_BUDGET
     teacher_labels: str | Path | None = None
     reason_edits: Mapping[str, str | None] | None = None  # a reason's name -> its new name, or None to hide it
     seed: int = 0
@@ -66,10 +66,12 @@ class FitOptions(_Options):
         for name, choices in (("split", SPLITS), ("engine", ENGINES), ("reader", READERS), ("student", STUDENTS)):
             if (value := getattr(self, name)) not in choices:
                 raise AspectraError(f"--{name} cannot be {value!r}. Choose from {', '.join(choices)}.")
-        if not 1 <= self.teacher_budget <= MOST_TEACHER_BUDGET:
+        budget = str(self.teacher_budget).lower()
+        if budget != ALL and not (budget.isdecimal() and len(budget) < 9 and 1 <= int(budget) <= MOST_TEACHER_BUDGET):
             raise AspectraError(
-                f"--teacher-budget cannot be {self.teacher_budget}. Give a number from 1 to {MOST_TEACHER_BUDGET:,}."
+                f"--teacher-budget cannot be {budget}. Give a number from 1 to {MOST_TEACHER_BUDGET:,}, or `{ALL}`."
             )
+        object.__setattr__(self, "teacher_budget", budget if budget == ALL else int(budget))
         is_set_up = self.teacher_model or self.teacher_labels or self.teacher_budget != TEACHER_BUDGET
         if is_set_up and self.teacher is None:
             raise AspectraError("A teacher's model, budget and labels need its server. Give the URL with --teacher.")

@@ -8,16 +8,24 @@ import typer
 from aspectra.base.options import TEACHER_BUDGET, FitOptions
 from aspectra.cli import options as o
 from aspectra.cli.terminal import show, show_table
+from aspectra.errors import AspectraError
 
 if TYPE_CHECKING:
     from aspectra.advice.checks import CheckedAspect, CheckedSeed, SeedCheck
 
-AspectsOut = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The aspects file to write (.yaml).")]
+AspectsOut = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="The aspects file to write (.yaml).")
+]
+Prompt = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a prompt to paste into a chat model instead.")]
+Known = Annotated[Path | None, typer.Option(metavar="FILE", help="Your own list, which a language model adds to.")]
 
 
 def discover(
     reviews: o.ReviewFiles,
-    output: AspectsOut,
+    output: AspectsOut = None,
+    prompt: Prompt = None,
+    aspects: Known = None,
+    reasons: Known = None,
     count: Annotated[int, typer.Option(metavar="N", help="Aspects to propose at most.")] = 15,
     text: o.Text = None,
     pros: o.Pros = None,
@@ -30,20 +38,42 @@ def discover(
     encoder: o.Encoder = None,
     teacher: o.Teacher = None,
     teacher_model: o.TeacherModel = None,
-    teacher_budget: o.TeacherBudget = TEACHER_BUDGET,
+    teacher_budget: o.TeacherBudget = str(TEACHER_BUDGET),
     seed: o.Seed = 0,
     overwrite: o.Overwrite = False,
 ) -> None:
-    """Propose an aspects file from the reviews alone."""
+    """Propose aspects from the reviews alone or, with a language model, aspects and reasons."""
     reading, fitting = o.input_options(locals()), FitOptions.among(locals())
-    from aspectra.advice.discovery import as_yaml, propose
+    if not (target := output or prompt) or (prompt and (output or teacher)):
+        raise AspectraError("Give -o with the aspects file to write, or --prompt alone with a file for the prompt.")
+    if (aspects or reasons) and not (prompt or teacher):
+        raise AspectraError("--aspects and --reasons are for a language model to add to. Give --prompt or --teacher.")
+    from aspectra.advice.codebook import paste_prompt
+    from aspectra.advice.discovery import as_yaml, check_count, propose
+    from aspectra.base.aspects import read_aspects
     from aspectra.base.folders import check_file_target, write_atomically
+    from aspectra.base.reasons import read_reasons
     from aspectra.inputs.reviews import Reviews
+    from aspectra.jobs.teaching import extend_lists
     from aspectra.model.sampling import SAMPLE_ROWS
 
-    check_file_target(output, ".yaml", ".yml", overwrite=overwrite)
-    proposals = propose(Reviews.open(reviews, reading).profile(sample_rows=SAMPLE_ROWS, seed=seed), fitting, count)
-    write_atomically(output, as_yaml(proposals).encode())
+    check_count(count)
+    check_file_target(target, *((".txt", ".md") if prompt else (".yaml", ".yml")), overwrite=overwrite)
+    known = read_aspects(aspects) if aspects else (), read_reasons(reasons) if reasons else ()
+    profile = Reviews.open(reviews, reading).profile(sample_rows=SAMPLE_ROWS, seed=seed)
+    if prompt:
+        write_atomically(prompt, paste_prompt(profile, fitting, *known, count).encode())
+        show(
+            f"Wrote {prompt}, and sent nothing. It holds masked excerpts of the reviews. Paste it into a chat model, "
+            "save the whole answer as reply.txt, and give that to `aspectra analyze` with --reasons reply.txt.",
+            wrap=True,
+        )
+        return
+    if teacher:
+        show(extend_lists(profile, fitting, aspects, reasons, count, target), wrap=True)
+        return
+    proposals = propose(profile, fitting, count)
+    write_atomically(target, as_yaml(proposals).encode())
     rows = [(one.name, percent(one.share), ", ".join(one.seeds)) for one in proposals]
     show("Proposed aspects")
     show_table(("aspect", "reviews", "seeds"), rows, figures=["reviews"])

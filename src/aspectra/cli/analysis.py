@@ -58,7 +58,7 @@ def analyze(
     labels: o.Labels = None,
     teacher: o.Teacher = None,
     teacher_model: o.TeacherModel = None,
-    teacher_budget: o.TeacherBudget = TEACHER_BUDGET,
+    teacher_budget: o.TeacherBudget = str(TEACHER_BUDGET),
     teacher_labels: o.TeacherLabels = None,
     seed: o.Seed = 0,
     title: o.Title = None,
@@ -106,7 +106,7 @@ def fit(
     labels: o.Labels = None,
     teacher: o.Teacher = None,
     teacher_model: o.TeacherModel = None,
-    teacher_budget: o.TeacherBudget = TEACHER_BUDGET,
+    teacher_budget: o.TeacherBudget = str(TEACHER_BUDGET),
     teacher_labels: o.TeacherLabels = None,
     seed: o.Seed = 0,
     overwrite: o.Overwrite = False,
@@ -117,11 +117,12 @@ def fit(
     from aspectra.base.folders import check_target
     from aspectra.inputs.reviews import Reviews
     from aspectra.jobs import analysis
+    from aspectra.jobs.teaching import TEACHER_LABELS
     from aspectra.model.storage import MANIFEST, save_model
 
     wanted = read_aspects(aspects)
     check_target(output, marker=MANIFEST, overwrite=overwrite)
-    beside = output.resolve().parent / f"{output.resolve().name}-{analysis.TEACHER_LABELS}"  # a model holds no review
+    beside = output.resolve().parent / f"{output.resolve().name}-{TEACHER_LABELS}"  # a model holds no review
     fitted = analysis.fit(Reviews.open(reviews, reading), wanted, fitting, beside)
     save_model(fitted, output, overwrite=overwrite)
     notes.inform(f"Saved a model with the {fitted.pipeline.engine} engine in {output}. Use it with `aspectra apply`.")

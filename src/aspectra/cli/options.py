@@ -58,7 +58,7 @@ Seed = Annotated[int, _flag(_MODEL, "--seed", "N", "For the random sample.")]
 
 Teacher = Annotated[str | None, _flag(_TEACHER, "--teacher", "URL", "Send a sample to an OpenAI-compatible server.")]
 TeacherModel = Annotated[str | None, _flag(_TEACHER, "--teacher-model", "NAME", "The model on that server.")]
-TeacherBudget = Annotated[int, _flag(_TEACHER, "--teacher-budget", "N", "How many reviews it is sent at most.")]
+TeacherBudget = Annotated[str, _flag(_TEACHER, "--teacher-budget", "N|all", "How many texts it reads at most.")]
 TeacherLabels = Annotated[Path | None, _flag(_TEACHER, "--teacher-labels", "FILE", "Where to save its answers.")]
 
 Title = Annotated[str | None, _flag(_REPORT, "--title", "TEXT", "The report's heading; else the file's name.")]

@@ -2,18 +2,15 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
-from functools import partial
 from importlib.metadata import version
-from itertools import count
 from pathlib import Path
 
 from aspectra.advice.discovery import as_aspects, as_yaml, propose
 from aspectra.base import notes
 from aspectra.base.aspects import Aspect, aspects_to_mapping
-from aspectra.base.folders import check_file_target, write_atomically
+from aspectra.base.folders import check_file_target, write_beside
 from aspectra.base.options import AUTO, FitOptions, ReportOptions
 from aspectra.base.tables import Layout
 from aspectra.errors import AspectraError, UndecodableError
@@ -22,8 +19,8 @@ from aspectra.inputs.reviews import Reviews
 from aspectra.jobs.reasons import with_new
 from aspectra.jobs.reporting import Report, checks_in
 from aspectra.jobs.streaming import analyse, part_rows
+from aspectra.jobs.teaching import TEACHER_LABELS, Taught, consult
 from aspectra.model.fitting import fit_pipeline
-from aspectra.model.labels.asking import ask_teacher, prepare_request
 from aspectra.model.labels.files import read_labels
 from aspectra.model.labels.label import Labels
 from aspectra.model.labels.sheets import ENDINGS
@@ -33,13 +30,11 @@ from aspectra.model.sampling import SAMPLE_ROWS
 from aspectra.model.storage import Fitted, fingerprint, load_model, save_model
 from aspectra.outputs import Run, check_fits, open_run
 from aspectra.report.statistics.summary import Summary
-from aspectra.teachers.naming import name_reasons
 from aspectra.teachers.questions import LanguageModel
 from aspectra.text.lexicon import lexicon
 from aspectra.training.students import check_kind
 from aspectra.version import __version__
 
-TEACHER_LABELS = "teacher-labels.csv"
 _CHARACTERS_PER_MENTION = 100  # on the generous side, so that only a workbook that cannot fit is refused early
 
 
@@ -55,7 +50,9 @@ class Destination:
 def fit(reviews: Reviews, aspects: tuple[Aspect, ...], options: FitOptions, answers: Path | None = None) -> Fitted:
     """`answers` is where a teacher's labels go, unless the options name a place."""
     labels = _prepare(aspects, options)
-    return _fit(reviews.profile(sample_rows=SAMPLE_ROWS, seed=options.seed), aspects, options, labels, answers)
+    found = reviews.profile(sample_rows=SAMPLE_ROWS, seed=options.seed)
+    options = with_language(found, options)
+    return _fit(found, consult(found, aspects, (), options, labels, answers), options, labels)
 
 
 def analyze(reviews: Reviews, aspects: tuple[Aspect, ...] | None, options: FitOptions, to: Destination) -> Summary:
@@ -72,11 +69,11 @@ def analyze(reviews: Reviews, aspects: tuple[Aspect, ...] | None, options: FitOp
         model = run.model_folder(_key(reviews.identity, *given))
         found = reviews.profile(sample_rows=SAMPLE_ROWS, seed=options.seed, counting=True, dedupe_on=to.dedupe_on)
         check_fits(to.format, max(found.rows, found.characters // _CHARACTERS_PER_MENTION))
+        options = with_language(found, options)
+        taught = consult(found, aspects or (), (), options, labels, to.folder / TEACHER_LABELS, to.folder)
         if not model.exists():
-            options = with_language(found, options)
-            aspects = aspects or _discover(found, options, to.folder)
-            fitted = _fit(found, aspects, options, labels, to.folder / TEACHER_LABELS)
-            save_model(fitted, model, overwrite=False)
+            taught = replace(taught, aspects=taught.aspects or _discover(found, options, to.folder))
+            save_model(_fit(found, taught, options, labels), model, overwrite=False)
         return _stream(run, load_model(model), fingerprint(model), reviews, found, to.report)
 
 
@@ -139,30 +136,17 @@ def _prepare(aspects: tuple[Aspect, ...] | None, options: FitOptions) -> Labels:
         raise AspectraError(f"{options.labels} is not UTF-8. Save it as CSV UTF-8, or as .xlsx.") from error
 
 
-def _fit(
-    found: InputProfile, aspects: tuple[Aspect, ...], options: FitOptions, labels: Labels, to: Path | None
-) -> Fitted:
-    """A teacher is asked first, so that a wrong key or URL shows before any long work."""
-    answers, options = Labels(), with_language(found, options)
-    with notes.collect_warnings() as warnings:
-        if teacher := LanguageModel.of(options):
-            path = Path(options.teacher_labels).expanduser() if options.teacher_labels else to
-            answers = ask_teacher(prepare_request(teacher, found, aspects, options, labels), aspects, path)
-    namer = partial(name_reasons, teacher) if teacher else None
-    fitted = fit_pipeline(found, aspects, options, labels, answers, namer)
-    taught_by = {"model": options.teacher_model, "answers": len(answers)} if teacher else None
-    return replace(
-        fitted, record=fitted.record | {"teacher": taught_by, "warnings": warnings + fitted.record["warnings"]}
-    )
+def _fit(found: InputProfile, taught: Taught, options: FitOptions, labels: Labels) -> Fitted:
+    fitted = fit_pipeline(found, taught.aspects, options, labels, taught.coded.teaching)
+    teacher = options.teacher and {"model": options.teacher_model, "answers": len(taught.coded.teaching)}
+    warnings = [*taught.warnings, *fitted.record["warnings"]]
+    return replace(fitted, record=fitted.record | {"teacher": teacher, "warnings": warnings})
 
 
 def _discover(found: InputProfile, options: FitOptions, folder: Path) -> tuple[Aspect, ...]:
     """The file is the user's from then on: no later run replaces it."""
     proposals = propose(found, options, quiet=True)  # the fit says what its sample leaves out
-    aspects, text = as_aspects(proposals), as_yaml(proposals).encode()
-    paths = (folder / (f"aspects-{number}.yaml" if number > 1 else "aspects.yaml") for number in count(1))
-    path = next(path for path in paths if not os.path.lexists(path) or (path.is_file() and path.read_bytes() == text))
-    write_atomically(path, text)
+    aspects, path = as_aspects(proposals), write_beside(folder / "aspects.yaml", as_yaml(proposals).encode())
     notes.inform(
         f"Discovered these aspects: {', '.join(aspect.name for aspect in aspects)}. "
         f"To change them, edit {path} and name it with --aspects."

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 from threading import Lock, Thread
 from typing import Any
@@ -14,12 +15,11 @@ from pydantic import BaseModel, Field
 
 from aspectra.base.folders import listed_contents
 from aspectra.errors import AspectraError
-from aspectra.model.labels.asking import prepare_request
+from aspectra.jobs.teaching import shipments
 from aspectra.model.languages import with_language
 from aspectra.model.sampling import SAMPLE_ROWS
 from aspectra.outputs.formats import check_format
 from aspectra.outputs.record import load_record, own_files
-from aspectra.teachers.questions import LanguageModel
 from aspectra.teachers.server import KEY_VARIABLE
 from aspectra.workbench.project import Project
 from aspectra.workbench.teacher import Teacher
@@ -101,9 +101,7 @@ def shipment(work: Work) -> dict[str, Any]:
         raise AspectraError("Set up a teacher first.")
     profile = work.open().profile(sample_rows=SAMPLE_ROWS)
     options = with_language(profile, work.fit_options())
-    teacher = LanguageModel(work.teacher.url, options.teacher_model)
-    request = prepare_request(teacher, profile, work.aspects, options, work.labels)
-    sent = request.shipment()
+    sent = shipments(profile, work.aspects, (), replace(options, **work.teacher.options()), work.labels)
     return {"to": sent.to, "texts": sent.texts, "summary": str(sent), "requests": sent.requests}
 
 

@@ -1,132 +1,245 @@
-"""Has a language model label a sample of the reviews, and saves its answers as a label file."""
+"""Has a language model code a sample of the reviews, and saves its answers as a label file."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+import hashlib
+from bisect import bisect_left
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+import polars as pl
 
 from aspectra.base import notes
 from aspectra.base.arrays import Indices, Mask
 from aspectra.base.aspects import Aspect
-from aspectra.base.options import FitOptions
-from aspectra.base.tables import GENERAL, MIXED
+from aspectra.base.options import ALL, MOST_TEACHER_BUDGET, FitOptions
+from aspectra.base.reasons import Reason
+from aspectra.base.tables import GENERAL, MIXED, Columns
 from aspectra.components.detection.seeds import seeds_of
 from aspectra.errors import AspectraError
 from aspectra.inputs import InputProfile, open_reviews
 from aspectra.model.labels.files import table_of, write_labels
-from aspectra.model.labels.label import HEADINGS, Label, Labels, key_of
+from aspectra.model.labels.label import Label, Labels, Quote, key_of
 from aspectra.model.languages import with_language
 from aspectra.model.sampling import headings, split_reviews
 from aspectra.teachers.labelling import Labelling
-from aspectra.teachers.questions import LanguageModel, Question, Shipment
+from aspectra.teachers.questions import LanguageModel, Question, Shipment, pieces
 from aspectra.teachers.server import Body
 from aspectra.text.answers import says_nothing
-from aspectra.text.masking import masked
+from aspectra.text.masking import Masked, mask, masked, shown
 
-_LONGEST_TEXT = 2_000  # characters. A label on a longer text says little about any one of its segments
-_LONGEST_CELL = 16_000  # of which so much is read; a spreadsheet's cell is sure to hold it
-_POOL_TEXTS, _POOL_PER_TEXT = 5_000, 4  # the texts to choose from: so many at least, and so many for each one chosen
-_AT_RANDOM = 0.75  # of the budget; the rest goes to the aspects that chance gave the fewest texts
-_EXAMPLES, _LONGEST_EXAMPLE = 12, 400
-_HEADING_NAMES = {sign: name for name, sign in HEADINGS.items()}
+_LONGEST_CELL = 16_000  # characters. A longer one is left to the local model; a spreadsheet's cell is sure to hold this
+_POOL_TEXTS, _POOL_PER_TEXT = 5_000, 4  # the reviews to choose from: so many at least, and so many for each text chosen
+_FOR_CHECKS, _FEWEST_CHECKS, _MOST_CHECKS = 1 / 3, 50, 1_000  # a share of the budget, and reviews
+_AT_RANDOM = 0.75  # of the rest, which otherwise goes to the aspects and reasons that chance gave the fewest texts
+_EXAMPLES, _LONGEST_EXAMPLE = 8, 300
+_QUESTION_WORDS = 3  # a header of so many is taken for a survey's question
+
+
+@dataclass(frozen=True)
+class _Cell:
+    label: Label  # as yet without an answer
+    key: str
+    row: int
+    column: str
+    says_something: bool
+
+
+@dataclass(frozen=True)
+class Coded:
+    """A teacher's answers. The checks teach nothing, so they show how the model errs on the unsettled rows."""
+
+    teaching: Labels = field(default_factory=Labels)
+    checks: Sequence[Label] = ()  # the cells of whole reviews, each with its `row`
+    settled: Sequence[int] = ()  # the rows whose every cell teaches, and so comes out as it was coded
 
 
 @dataclass(frozen=True)
 class Request:
-    """The texts that a teacher is to label. Making it sends nothing."""
+    """The texts that a teacher is to code. Making it sends nothing."""
 
     teacher: LanguageModel
-    texts: list[Label]  # as they stand in the reviews, without aspects
-    questions: list[Question]
+    labelling: Labelling
+    sent: dict[str, tuple[Label, Masked, list[Question]]]  # by their keys
+    teaching: list[str]
+    checks: list[_Cell]
+    pool: list[_Cell]
+    own: Labels
     examples: int  # of the user's labels, which each question shows
+
+    @property
+    def questions(self) -> list[Question]:
+        return [question for _, _, questions in self.sent.values() for question in questions]
 
     def shipment(self) -> Shipment:
         return self.teacher.shipment(self.questions)
 
 
 def prepare_request(
-    teacher: LanguageModel, profile: InputProfile, aspects: Sequence[Aspect], options: FitOptions, labels: Labels
+    teacher: LanguageModel,
+    profile: InputProfile,
+    aspects: Sequence[Aspect],
+    reasons: Sequence[Reason],
+    options: FitOptions,
+    labels: Labels,
 ) -> Request:
-    """Texts that the teacher has already answered come first, so a rerun with other seeds costs nothing."""
+    options, names, own = with_language(profile, options), profile.columns.all_text, set(labels.keys)
+    budget = MOST_TEACHER_BUDGET if options.teacher_budget == ALL else int(options.teacher_budget)
+    entries = [*aspects, *(Aspect(one.statement, part.seeds) for one in reasons for part in one.parts() if part.seeds)]
+
+    def is_wanted(cell: _Cell) -> bool:
+        return cell.says_something and cell.key not in own and len(cell.label.text) <= _LONGEST_CELL
+
+    drawn = min(int(_FOR_CHECKS * budget / len(names)), _MOST_CHECKS, profile.sample.height)
+    checks = _cells(profile, np.arange(drawn), entries, options)[0] if drawn >= _FEWEST_CHECKS else []
+    chosen = {cell.key: cell for cell in checks if is_wanted(cell)}
+
+    rows = _lasting_order(profile, options.seed)[: max(_POOL_TEXTS, _POOL_PER_TEXT * budget)]
+    pool, holds = _cells(profile, rows, entries, options)
+    distinct = np.array(sorted({one.key: at for at, one in [*enumerate(pool)][::-1] if is_wanted(one)}.values()), int)
+    if options.teacher_budget == ALL and (len(distinct) > budget or profile.rows > len(rows) > budget):
+        raise AspectraError(f"--teacher-budget {ALL} takes up to {budget:,} texts, and there are more. Give a number.")
+    is_paid = np.array([pool[index].key in chosen for index in distinct], np.bool_)
+    teaching = [pool[index] for index in distinct[_choose(holds[distinct], is_paid, budget - len(chosen))]]
+    chosen |= {cell.key: cell for cell in teaching}
+
     examples = _examples(labels)
-    labelling = Labelling(aspects, examples)
-    pool, holds = _pool(profile, aspects, options, labels)
-    sent = [(_masked(label), label.heading) for label in pool]
-    is_known = np.array([one is not None for one in teacher.known([labelling.identity(*text) for text in sent])], bool)
-    chosen = _choose(holds, is_known, options.teacher_budget).tolist()
-    questions = [labelling.question(*sent[index]) for index in chosen]
-    return Request(teacher, [pool[index] for index in chosen], questions, len(examples))
+    labelling, asked = Labelling(aspects, reasons, examples), questions_of(profile.columns)
+    texts = shown([cell.label.text for cell in chosen.values()], options.language)
+    sent = {
+        key: (
+            cell.label,
+            text,
+            [labelling.question(piece, cell.label.heading, asked.get(cell.column)) for piece in pieces(text.text)],
+        )
+        for (key, cell), text in zip(chosen.items(), texts, strict=True)
+    }
+    return Request(teacher, labelling, sent, [cell.key for cell in teaching], checks, pool, labels, len(examples))
 
 
-def ask_teacher(request: Request, aspects: Sequence[Aspect], path: Path | None) -> Labels:
+def ask_teacher(request: Request, path: Path | None) -> Coded:
     """The answers are written to `path` also if the run is stopped."""
-    among = tuple(aspect.name for aspect in aspects if aspect.name != GENERAL)
     if request.examples and request.shipment().requests:
         notes.announce(f"Each request to the teacher shows {request.examples} of your own labels as examples.")
     try:
         request.teacher.ask(request.questions, "Asking the teacher")
     finally:
-        answers = request.teacher.known([question.identity for question in request.questions])
-        pairs = zip(request.texts, answers, strict=True)
-        labels = Labels(_labelled(text, answer, among) for text, answer in pairs if answer is not None)
-        if path and len(labels):
-            notes.inform(f"The teacher's {len(labels):,} answers are in {_save(labels, path)}, as a label file.")
-    if request.texts and not len(labels):
+        answers, found = iter(request.teacher.known(request.questions)), {}
+        for key, (label, text, questions) in request.sent.items():
+            if None not in (own := [next(answers) for _ in questions]):
+                found[key] = _labelled(label, text, own, request.labelling)
+        if path and found:
+            notes.inform(f"The teacher's {len(found):,} answers are in {_save(Labels(found.values()), path)}.")
+    if request.sent and not found:
         raise AspectraError("The teacher gave no usable answer. Check --teacher and --teacher-model.")
-    return labels
+    known = found | dict(zip(request.own.keys, request.own, strict=True))
+    teaching = Labels(found[key] for key in request.teaching if key in found)
+    whole = [key for key, label in zip(request.own.keys, request.own, strict=True) if label.judges_aspects]
+    settled = _rows_of(request.pool + request.checks, {*teaching.keys, *whole})
+    checked = _rows_of(request.checks, known.keys()) - settled
+    checks = [
+        replace(known.get(cell.key, cell.label), text=cell.label.text, review=None, row=cell.row)
+        for cell in request.checks
+        if cell.row in checked
+    ]
+    return Coded(teaching, checks, sorted(settled))
 
 
-def _labelled(text: Label, answer: Any, among: tuple[str, ...]) -> Label:
-    own = [(aspect, sentiment) for aspect, sentiment in answer if aspect != GENERAL]
-    return replace(text, among=among).feeling(own or map(tuple, answer))
+def _rows_of(cells: Sequence[_Cell], keys: Container[str]) -> set[int]:
+    """Those in which each cell has one of the keys, or says nothing."""
+    return {cell.row for cell in cells} - {cell.row for cell in cells if cell.says_something and cell.key not in keys}
 
 
-def _pool(
-    profile: InputProfile, aspects: Sequence[Aspect], options: FitOptions, labels: Labels
-) -> tuple[list[Label], Mask]:
-    """Distinct cells in random order, and (cells, aspects): whether each holds a seed. A long cell gives its start."""
-    names, options = profile.columns.all_text, with_language(profile, options)
-    cells = profile.sample[: max(_POOL_TEXTS, _POOL_PER_TEXT * options.teacher_budget)]
-    cells = cells.with_columns(cells[name].str.head(_LONGEST_CELL) for name in names)
-    segments = split_reviews(cells, profile.columns, options.language, options.split)
-    heading, places = headings(segments, profile.columns), segments.table()
-    is_first = np.diff(segments.cell, prepend=-1) > 0
-    starts, ends = np.flatnonzero(is_first), places["end"].to_numpy()
-    if not len(starts):
-        return [], np.zeros((0, 0), np.bool_)
-    is_sent = is_first | (ends <= _LONGEST_TEXT)
-    holds = np.maximum.reduceat(seeds_of(aspects, options.language).find(segments).matched * is_sent[:, None], starts)
-    says_something = np.maximum.reduceat(~says_nothing(segments, heading), starts)
-    last, is_whole = np.maximum.reduceat(ends * is_sent, starts), np.minimum.reduceat(is_sent, starts)
-    seen, pool, kept = set(labels.keys), [], []
-    for index in np.flatnonzero(says_something).tolist():
-        first = int(starts[index])
-        cell = cells[names[segments.column[first]]][int(segments.row[first])]
-        text, review = (cell, None) if is_whole[index] else (cell[: last[index]], cell)
-        if (key := key_of(text)) not in seen and len(text) <= 2 * _LONGEST_TEXT:
-            seen.add(key)
-            pool.append(Label(text, (), review=review, heading=_HEADING_NAMES.get(int(heading[first]))))
-            kept.append(index)
-    return pool, holds[kept, :-1]
+def questions_of(columns: Columns) -> dict[str, str]:
+    """What the writers were asked, for each text column whose header says so."""
+    asked = {name: columns.questions.get(name, name) for name in columns.all_text}
+    return {
+        name: mask(" ".join(question.split())[:_LONGEST_EXAMPLE], keep_names=True)
+        for name, question in asked.items()
+        if name in columns.questions or len(question.replace("_", " ").split()) >= _QUESTION_WORDS
+    }
 
 
-def _choose(holds: Mask, is_known: Mask, budget: int) -> Indices:
-    order = np.argsort(~is_known, kind="stable")
-    is_chosen = np.zeros(len(holds), np.bool_)
-    is_chosen[order[: min(max(round(_AT_RANDOM * budget), int(is_known.sum())), budget)]] = True
-    counts, waiting = holds[is_chosen].sum(axis=0), [iter(np.flatnonzero(column).tolist()) for column in holds.T]
-    left = budget - int(is_chosen.sum())
+def _labelled(label: Label, text: Masked, answers: Sequence[Body], labelling: Labelling) -> Label:
+    """`answers` are those of the pieces of the masked text."""
+    places, quotes, before = range(len(label.text) + 1), set(), 0
+    for piece, answer in zip(pieces(text.text), answers, strict=True):
+        for start, end, aspect, sentiment, reason in answer["opinions"]:
+            first, last = (
+                bisect_left(places, before + at, key=lambda one: text.place(0, one)[1]) for at in (start, end)
+            )
+            words = " ".join(label.text[first:last].split())
+            quotes.add(Quote(words, aspect, sentiment, "" if reason is None else labelling.statements[reason]))
+        before += len(piece)
+    said = [(quote.aspect, quote.sentiment) for quote in quotes]
+    leaving = [answer["leaving"] for answer in answers]
+    return replace(
+        label,
+        among=labelling.aspects,
+        reasons=tuple(sorted({quote.reason for quote in quotes} - {""})) if labelling.statements else None,
+        leaving=None if None in leaving else any(leaving),
+        quotes=tuple(sorted(quote for quote in quotes if quote.words)),
+    ).feeling([pair for pair in said if pair[0] != GENERAL] or said)
+
+
+def _lasting_order(profile: InputProfile, seed: int) -> Indices:
+    """A random order of the sample that rests on the texts alone, so that a grown export finds most answers kept."""
+    texts = pl.select(pl.concat_str([profile.sample[name] for name in profile.columns.all_text], ignore_nulls=True))
+    return np.argsort([hashlib.sha256(f"{seed} {text}".encode()).hexdigest() for text in texts.to_series()])
+
+
+def _cells(
+    profile: InputProfile, rows: Indices, entries: Sequence[Aspect], options: FitOptions
+) -> tuple[list[_Cell], Mask]:
+    """The filled cells of some rows of the sample, and (cells, entries): whether each holds a seed."""
+    columns, table = profile.columns, profile.sample[rows]
+    names, numbers = columns.all_text, profile.sample_places["row"][rows].to_list()
+    bounded = table.with_columns(table[name].str.head(_LONGEST_CELL) for name in names)
+    segments = split_reviews(bounded, columns, options.language, options.split)
+    matched = seeds_of(entries, options.language).find(segments).matched[:, :-1]
+    holds = np.zeros((len(rows) * len(names), matched.shape[1]), np.bool_)
+    np.logical_or.at(holds, segments.cell, matched)
+    telling = set(segments.cell[~says_nothing(segments, headings(segments, columns))].tolist())
+    cells, kept = [], []
+    for place, text in enumerate(text for row in zip(*(table[name] for name in names), strict=True) for text in row):
+        if text and text.strip():
+            name = names[place % len(names)]
+            heading = "pros" if name in columns.pros else "cons" if name in columns.cons else None
+            label = Label(text, (), heading=heading, reasons=(), leaving=False)
+            cells.append(_Cell(label, key_of(text), numbers[place // len(names)], name, place in telling))
+            kept.append(place)
+    return cells, holds[kept]
+
+
+def _choose(holds: Mask, is_paid: Mask, budget: int) -> Indices:
+    """Those that are paid for as checks take nothing of the budget."""
+    is_chosen = np.cumsum(~is_paid) <= _AT_RANDOM * budget
+    counts, waiting = holds[is_chosen].sum(axis=0), [iter(np.flatnonzero(one & ~is_paid).tolist()) for one in holds.T]
+    left = budget - int((is_chosen & ~is_paid).sum())
     while left and len(counts) and counts.min() <= len(holds):
         rarest = int(counts.argmin())
         if (index := next((one for one in waiting[rarest] if not is_chosen[one]), None)) is None:
             counts[rarest] = len(holds) + 1
         else:
             is_chosen[index], counts, left = True, counts + holds[index], left - 1
-    is_chosen[np.flatnonzero(~is_chosen)[:left]] = True
-    return np.flatnonzero(is_chosen)
+    return np.flatnonzero(is_chosen | (np.cumsum(~is_chosen & ~is_paid) <= left))
+
+
+def _examples(labels: Labels) -> list[Body]:
+    """Short labels of the user's, taken from each aspect or reason in turn, the latest first."""
+    turns: dict[str, int] = {}
+    ranked = []
+    for label in reversed([label for label in labels if len(label.text) <= _LONGEST_EXAMPLE]):
+        entry = min(label.reasons or label.aspects or (GENERAL,), key=lambda name: turns.get(name, 0))
+        turns[entry] = turns.get(entry, 0) + 1
+        ranked.append((turns[entry], label))
+    return [
+        {"text": _masked(label)}
+        | ({"opinions": _opinions(label)} if label.judges_aspects else {})
+        | ({} if label.reasons is None else {"tells the reasons": list(label.reasons)})
+        for _, label in sorted(ranked, key=lambda pair: pair[0])[:_EXAMPLES]
+    ]
 
 
 def _masked(label: Label) -> str:
@@ -134,19 +247,7 @@ def _masked(label: Label) -> str:
     start = label.review.find(label.text) if label.review else -1
     if label.review and start >= 0:
         return masked(label.review).part(start, start + len(label.text))
-    return masked(label.text).text
-
-
-def _examples(labels: Labels) -> list[Body]:
-    """Short labels of the user's, taken from each aspect in turn, the latest first."""
-    turns: dict[str, int] = {}
-    ranked = []
-    for label in reversed([label for label in labels if len(label.text) <= _LONGEST_EXAMPLE]):
-        aspect = min(label.aspects or (GENERAL,), key=lambda name: turns.get(name, 0))
-        turns[aspect] = turns.get(aspect, 0) + 1
-        ranked.append((turns[aspect], label))
-    shown = [label for _, label in sorted(ranked, key=lambda pair: pair[0])[:_EXAMPLES]]
-    return [{"text": _masked(label), "opinions": _opinions(label)} for label in shown]
+    return mask(label.text)
 
 
 def _opinions(label: Label) -> list[Body]:
@@ -163,7 +264,7 @@ def _opinions(label: Label) -> list[Body]:
 def _save(labels: Labels, path: Path) -> Path:
     """A file that holds anything else, such as corrections, stays, and the next free name is taken."""
     paths = (path if number == 1 else path.with_stem(f"{path.stem}-{number}") for number in count(1))
-    rows = {_cells(row) for row in table_of(labels).iter_rows(named=True)}
+    rows = {_filled(row) for row in table_of(labels).iter_rows(named=True)}
     free = next(one for one in paths if not one.exists() or _holds_only(one, rows))
     write_labels(free, labels)
     return free
@@ -172,11 +273,11 @@ def _save(labels: Labels, path: Path) -> Path:
 def _holds_only(path: Path, rows: set[frozenset[tuple[str, str]]]) -> bool:
     try:
         batches = open_reviews(path).batches()
-        return all(_cells(row) in rows for batch in batches for row in batch.cells.iter_rows(named=True))
+        return all(_filled(row) in rows for batch in batches for row in batch.cells.iter_rows(named=True))
     except AspectraError:
         return False
 
 
-def _cells(row: dict[str, str | None]) -> frozenset[tuple[str, str]]:
+def _filled(row: dict[str, str | None]) -> frozenset[tuple[str, str]]:
     """Without what writing and reading may change: spaces, and the mark that guards a formula."""
     return frozenset((name, "".join(cell.split()).lstrip("'")) for name, cell in row.items() if cell)
