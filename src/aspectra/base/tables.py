@@ -60,6 +60,12 @@ class Columns:
         return self.text + self.pros + self.cons
 
 
+@dataclass(frozen=True)
+class ReasonInfo:
+    kind: str  # complaint, praise or request
+    aspect: str | None  # where the report files it; None for where it is most often told
+
+
 @dataclass(frozen=True, kw_only=True)
 class Layout:
     """What a result's tables are about. It is stored in run.json."""
@@ -69,6 +75,8 @@ class Layout:
     language: str
     columns: Columns
     input_columns: tuple[str, ...]
+    reasons: dict[str, ReasonInfo] = field(default_factory=dict)  # by statement, without the hidden ones
+    reasons_source: str | None = None  # "draft", "list" or "teacher"; None where they are groups, as in format 2
 
     @property
     def names_in_reviews(self) -> dict[str, str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from aspectra.base.folders import names_inside
-from aspectra.base.tables import Columns, Layout
+from aspectra.base.tables import Columns, Layout, ReasonInfo
 from aspectra.errors import AspectraError
 
 FORMAT_VERSION = 2
@@ -49,6 +49,7 @@ def stored_layout(record: dict[str, Any]) -> Layout:
     """The layout that `new_record` stored."""
     stored = _with_tuples(record["layout"])
     stored["columns"] = Columns(**_with_tuples(stored["columns"]))
+    stored["reasons"] = {statement: ReasonInfo(**info) for statement, info in stored.get("reasons", {}).items()}
     return Layout(**stored)
 
 
