@@ -13,7 +13,6 @@ from aspectra.text.language import main_language
 from aspectra.text.segments import segment_texts
 
 MOST_SEEDS = 200  # for each aspect
-_LINE_WIDTH = 100
 _HEADER = """\
 # Written by `aspectra seeds`. A weight is the word's clarity, as a share of the aspect's best.
 # Remove the seeds that are there by chance, add your own, then run `aspectra check`.
@@ -38,7 +37,7 @@ def seeds_from_labels(labels: Labels, language: str, count: int) -> dict[str, di
 def as_yaml(seeds: dict[str, dict[str, float]], labels: Labels) -> str:
     counts = {name: sum(name in _classes(label) for label in labels) for name in seeds}
     entries = [(f"Labelled texts: {counts[name]:,}", {name: {"seeds": weights}}) for name, weights in seeds.items()]
-    return commented_yaml(_HEADER, entries, width=_LINE_WIDTH)
+    return commented_yaml(_HEADER, entries)
 
 
 def _classes(label: Label) -> tuple[str, ...]:

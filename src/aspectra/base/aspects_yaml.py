@@ -69,8 +69,12 @@ def with_plain_spaces(text: str) -> str:
     return text.replace("\xa0", " ").expandtabs(4)
 
 
+def with_whole_emoji(text: str) -> str:
+    return _SURROGATES.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
+
+
 def parse_yaml(text: str) -> object:
-    text = _SURROGATES.sub(lambda pair: json.loads(f'"{pair[0]}"'), with_plain_spaces(text))
+    text = with_whole_emoji(with_plain_spaces(text))
     try:
         return _Document(text).read()
     except yaml.reader.ReaderError as error:

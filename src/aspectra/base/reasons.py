@@ -85,13 +85,19 @@ def statement_key(statement: str) -> str:
     return " ".join(statement.casefold().replace("’", "'").split()).rstrip(".")
 
 
+def bare_statements(text: str) -> dict[int, str]:
+    """The statements by their line's index, if the text has one a line and nothing else. YAML would join those."""
+    numbered = enumerate(re.split(r"\r\n?|\n", without_chatter(text, "reasons")))
+    lines = {number: line for number, line in numbered if line.strip()[:1] not in ("", "#") and line != "---"}
+    if any(re.search(r":(\s|$)|^\s*[\[{]", line) for line in lines.values()):
+        return {}
+    if len(lines) > 1 and all("," in line or "\t" in line for line in lines.values()):
+        raise Fault("this looks like a table, not like a list of reasons.", form=True)
+    return {number: _BULLET.sub("", line).strip(" \"'*") for number, line in lines.items()}
+
+
 def _of_text(text: str) -> tuple[Reason, ...]:
-    lines = [line for line in without_chatter(text, "reasons").splitlines() if line.strip()[:1] not in ("", "#")]
-    if not any(re.search(r":(\s|$)|^\s*[\[{]", line) for line in lines):  # a statement a line, which YAML would join
-        if len(lines) > 1 and all("," in line or "\t" in line for line in lines):
-            raise Fault("this looks like a table, not like a list of reasons.", form=True)
-        return _checked(_entries([_BULLET.sub("", line).strip(" \"'*") for line in lines if line != "---"]))
-    return _checked(_entries(listed(text, "reasons")))
+    return _checked(_entries(list(bare_statements(text).values()) or listed(text, "reasons")))
 
 
 def _entries(entries: object, *, is_inner: bool = False) -> list[Reason]:

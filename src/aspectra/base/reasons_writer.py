@@ -1,32 +1,30 @@
-"""Writes a reasons file."""
+"""Writes and revises a reasons file."""
 
-import sys
-from collections.abc import Iterable
+import codecs
+from collections.abc import Iterable, Mapping
 
-import yaml
-
-from aspectra.base.reasons import Reason, reasons_to_mapping
+from aspectra.base.entries_writer import Entries, revised_entries
+from aspectra.base.reasons import Reason, bare_statements, parse_reasons, read_reasons, reasons_to_mapping
+from aspectra.base.yaml_text import block
 
 
 def reasons_text(reasons: Iterable[Reason], header: str = "") -> str:
     """A new file, in the order given. `header` is its opening comment."""
-    paragraphs = [
-        yaml.dump({statement: entry or None}, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=sys.maxsize)
-        for statement, entry in reasons_to_mapping(reasons).items()
-    ]
+    paragraphs = [f"{block({statement: entry})}\n" for statement, entry in reasons_to_mapping(reasons).items()]
     return "\n".join([*filter(None, ["".join(f"# {line}\n" for line in header.splitlines())]), *paragraphs])
 
 
-class _Dumper(yaml.SafeDumper):
-    """Seeds go in brackets, and sentences one a line. A seed with a comma is quoted, or it would be cut."""
+def revised_reasons(typed: bytes, reasons: Iterable[Reason], renamed: Mapping[str, str]) -> bytes:
+    """The file `typed`, which may be empty, changed so that it holds `reasons`. See `revised_entries`."""
+    parse_reasons(typed.decode("utf-8-sig"))  # a file with a mistake is refused, with its line
+    lines = typed.splitlines(keepends=True)
+    for number, statement in bare_statements(typed.decode("utf-8-sig")).items():  # each gets its colon
+        mark = codecs.BOM_UTF8 * lines[number].startswith(codecs.BOM_UTF8)
+        lines[number] = mark + block({statement: {}}).encode() + lines[number][len(lines[number].rstrip(b"\r\n")) :]
+    given = reasons_to_mapping(reasons)
+    wanted = dict.fromkeys(given) | reasons_to_mapping(read_reasons(given))  # in the order given, as they are read back
+    return revised_entries(b"".join(lines), "reasons", _read, wanted, renamed)
 
-    def represent_list(self, data: Iterable[str]) -> yaml.SequenceNode:
-        return self.represent_sequence("tag:yaml.org,2002:seq", data, all(len(word) < 30 for word in data))
 
-    def represent_str(self, data: str) -> yaml.ScalarNode:
-        return self.represent_scalar("tag:yaml.org,2002:str", data, '"' if set(data) & set(",，、") else None)
-
-
-_Dumper.add_representer(list, _Dumper.represent_list)
-_Dumper.add_representer(str, _Dumper.represent_str)
-_Dumper.add_representer(type(None), lambda dumper, _: dumper.represent_scalar("tag:yaml.org,2002:null", ""))
+def _read(text: str) -> Entries:
+    return reasons_to_mapping(parse_reasons(text))

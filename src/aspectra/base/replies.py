@@ -5,15 +5,15 @@ from collections.abc import Mapping
 
 from aspectra.base.aspects_yaml import Fault, parse_yaml, with_plain_spaces
 
-_LISTS = ("aspects", "reasons")
-_NAMING_KEYS = ("statement", "name", "reason", "problem", "aspect")
+LISTS = ("aspects", "reasons")
+NAMING_KEYS = ("statement", "name", "reason", "problem", "aspect")
 _FENCE = re.compile(r"\s*(```|~~~)")
 _OPENING = re.compile(r"""["']?(aspects|reasons)["']?:|[{\[]\s*$|\{\s*"(aspects|reasons)\"""", re.IGNORECASE)
 _CONTINUING = re.compile(r"[\s#}\]]|- |$")
 
 
 def listed(text: str, which: str) -> object:
-    """The entries of `which` of _LISTS, by their names. An empty mapping if a reply has only the other list."""
+    """The entries of `which` of LISTS, by their names. An empty mapping if a reply has only the other list."""
     document = parse_yaml(without_chatter(text, which))
     if isinstance(document, Mapping) and (lists := _lists(document, which)) is not None:
         document = lists.get(which) or {}
@@ -23,7 +23,7 @@ def listed(text: str, which: str) -> object:
 
 
 def has_both_lists(text: str) -> bool:
-    return all(re.search(rf'(?im)^{which}:\s*(#.*)?$|"{which}":', text) for which in _LISTS)
+    return all(re.search(rf'(?im)^{which}:\s*(#.*)?$|"{which}":', text) for which in LISTS)
 
 
 def without_chatter(text: str, which: str) -> str:
@@ -47,7 +47,7 @@ def by_name(items: list[object] | tuple[object, ...]) -> dict[object, object]:
     for item in items:
         if not isinstance(item, Mapping):
             pairs = [(item, None)]
-        elif key := next((key for wanted in _NAMING_KEYS for key in item if str(key).lower() == wanted), None):
+        elif key := next((key for wanted in NAMING_KEYS for key in item if str(key).lower() == wanted), None):
             pairs = [(item[key], {own: value for own, value in item.items() if own != key})]
         else:
             pairs = list(item.items())
@@ -63,7 +63,7 @@ def by_name(items: list[object] | tuple[object, ...]) -> dict[object, object]:
 def _lists(document: Mapping[str, object], which: str) -> dict[str, object] | None:
     """The document, if it holds lists and is not one itself. Two aspects may well be called as the lists are."""
     lists = {key.lower(): value for key, value in document.items()}
-    if not lists or lists.keys() - set(_LISTS):
+    if not lists or lists.keys() - set(LISTS):
         return None
     own = lists.get(which)
     entries = own.values() if isinstance(own, Mapping) else own if isinstance(own, list) else ()
@@ -78,8 +78,8 @@ def _fenced(lines: list[str], which: str) -> list[str]:
     for line in lines:
         if is_fence := bool(_FENCE.match(line)):
             is_inside = not is_inside
-            named = [name for name in _LISTS if name in before.lower()]
-            is_wanted, before = named in ([], [which], list(_LISTS)), ""
+            named = [name for name in LISTS if name in before.lower()]
+            is_wanted, before = named in ([], [which], list(LISTS)), ""
         elif is_inside:
             is_wanted = is_wanted or bool(_OPENING.match(line))
         elif line.strip():
