@@ -106,7 +106,7 @@ class Model:
     @property
     def aspects(self) -> tuple[str, ...]:
         """Their names, sorted, without `general`."""
-        return tuple(self._fitted.pipeline.decision.seeds.names[:-1])
+        return tuple(self._fitted.pipeline.seeds.names[:-1])
 
     @property
     def reasons(self) -> tuple[str, ...]:

@@ -1,1 +1,1 @@
-"""The parts that only models of format 1 have. They are kept so that those models give the answers that they gave."""
+"""Reads models of formats 1 and 2, so that they give the answers that they gave. Only the loader imports it."""

@@ -1,8 +1,12 @@
 """Counts the opinion words of segments. A model holds the lists that it was fitted with."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 
 from aspectra.base.arrays import Floats, Indices
+from aspectra.components.store import stored
 from aspectra.text.boundaries import after, phrase_starts
 from aspectra.text.ngrams import is_negated
 from aspectra.text.segments import Segments
@@ -14,12 +18,16 @@ _WISHES = "wishes"  # praise after one of these is for what the writer did not g
 _CONTEXTS = 3  # plain, negated, wished for
 
 
+@stored("format 1 opinion words")
+@dataclass(eq=False)
 class OpinionWords:
-    def __init__(self, lists: dict[str, list[str]], language: str) -> None:
-        self.lists, self.language = lists, language
-        self._by_form = {form: number for number, kind in enumerate(_KINDS) for form in lists[kind]}
+    lists: dict[str, Sequence[str]]
+    language: str
+
+    def __post_init__(self) -> None:
+        self._by_form = {form: number for number, kind in enumerate(_KINDS) for form in self.lists[kind]}
         self._by_stem: dict[str, int] = {}
-        for key, kind in zip(stem(list(self._by_form), language), self._by_form.values(), strict=True):
+        for key, kind in zip(stem(list(self._by_form), self.language), self._by_form.values(), strict=True):
             known = self._by_stem.setdefault(key, kind)
             if known % 2 != kind % 2:  # a stem of both praise and blame says nothing
                 self._by_stem[key] = _NONE

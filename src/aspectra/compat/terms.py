@@ -1,19 +1,19 @@
 """A linear tagger on the encoder's word vectors, adjusted by how each word was used in the user's reviews."""
 
-from pathlib import Path
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from aspectra.base.arrays import Floats, Mask
 from aspectra.components.linear import Linear
-from aspectra.components.protocols import Spans, read_part, write_part
-from aspectra.components.terms.phrases import Candidates
+from aspectra.components.store import stored
+from aspectra.components.terms.phrases import Candidates, Spans
 from aspectra.components.terms.surroundings import grammar
 from aspectra.encoders.encoder import Encoder
 from aspectra.text.ngrams import Ngrams, stem_hashes
 from aspectra.text.segments import Segments
 
-KIND = "vector terms"
 _WORDS_PER_CHUNK = 20_000  # bounds the float32 vectors in memory
 _GRAMMAR = 0.25  # the size of a hashed feature, beside vectors of length one
 _POOLING = 0.5  # how far one occurrence is drawn to the mean of all
@@ -22,10 +22,14 @@ _REACH = 3  # written words that a term may grow by on each side of its core
 _LONGEST_LINK = 2  # function words in a row within a term: "soup of the day"
 
 
+@stored("format 1 tagger")
+@dataclass(frozen=True)
 class VectorTagger:
-    def __init__(self, folder: Path, encoder: Encoder) -> None:
-        self._arrays, self._encoder = read_part(folder)[1], encoder
-        self._ngrams, self._linear = Ngrams(self._arrays["buckets"]), Linear.from_arrays(self._arrays, "model")
+    encoder: Encoder
+    ngrams: Ngrams
+    linear: Linear
+    stems: NDArray[np.uint32]  # sorted hashes
+    usage: Floats  # (stems, 3)
 
     def tag(self, segments: Segments) -> Spans:
         found = Candidates(segments)
@@ -40,27 +44,24 @@ class VectorTagger:
         )
         return found.spans(inside)
 
-    def save(self, folder: Path) -> None:
-        write_part(folder, KIND, {}, self._arrays)
-
     def _logits(self, found: Candidates) -> Floats:
         """(candidates, 3): that a word is in a term as it stands, if the word before is, and if the word after is."""
-        buckets, encoded = np.stack(list(grammar(found)), axis=1), self._encoder.encode(found.segments)
-        hashed = self._ngrams.counts(buckets, np.arange(len(found) + 1)) * np.float32(_GRAMMAR)
+        buckets, encoded = np.stack(list(grammar(found)), axis=1), self.encoder.encode(found.segments)
+        hashed = self.ngrams.counts(buckets, np.arange(len(found) + 1)) * np.float32(_GRAMMAR)
         logits = np.empty((len(found), 3), np.float32)
         for first in range(0, len(found), _WORDS_PER_CHUNK):
             chunk = slice(first, first + _WORDS_PER_CHUNK)
             places = found.places[chunk]
             vectors = encoded.words[places], encoded.segments[found.segments.of_word[places]]
-            logits[chunk] = self._linear.logits(np.hstack(vectors, dtype=np.float32), hashed[chunk])
+            logits[chunk] = self.linear.logits(np.hstack(vectors, dtype=np.float32), hashed[chunk])
         return logits
 
     def _usage(self, found: Candidates, logits: Floats) -> tuple[Floats, Floats, Floats]:
         """The pooled logits, and what is added anywhere in a term and at its core. An unknown word stays as it is."""
         sums = np.bincount(found.written, stem_hashes(found.segments)[found.places])  # one hash for "check-in"
-        stems, known = np.asarray(sums % 2**32, np.uint32)[found.written], self._arrays["stems"]
+        stems, known = np.asarray(sums % 2**32, np.uint32)[found.written], self.stems
         is_known, values = np.isin(stems, known), np.zeros((len(found), 3), np.float32)
-        values[is_known] = self._arrays["usage"][np.searchsorted(known, stems[is_known])]
+        values[is_known] = self.usage[np.searchsorted(known, stems[is_known])]
         mean, anywhere, as_core = values.T
         return np.where(is_known, logits + _POOLING * (mean - logits), logits), anywhere, as_core
 

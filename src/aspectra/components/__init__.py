@@ -1,1 +1,1 @@
-"""What a model is made of: detection, sentiment, terms and the fast engine."""
+"""What a model is made of. Each folder with a component.py is a step of the pipeline; the others are shared."""

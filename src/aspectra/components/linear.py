@@ -10,12 +10,14 @@ from scipy.sparse import csr_array
 from scipy.special import expit, log_softmax
 
 from aspectra.base.arrays import Floats, Indices
+from aspectra.components.store import stored
 
 Features: TypeAlias = Floats | csr_array
 _TOLERANCE = 1e-5  # relative fall of the loss at which to stop
 _SHARPNESS = 2  # of the soft maximum
 
 
+@stored("linear")
 @dataclass(frozen=True)
 class Linear:
     weights: Floats  # (features, k), for all blocks of features end to end
@@ -25,13 +27,6 @@ class Linear:
         cuts = np.cumsum([block.shape[1] for block in blocks])[:-1]
         parts = (block @ weights for block, weights in zip(blocks, np.split(self.weights, cuts), strict=True))
         return np.asarray(sum(parts, self.bias), np.float32)
-
-    def arrays(self, name: str) -> dict[str, Floats]:
-        return {f"{name}.weights": self.weights, f"{name}.bias": self.bias}
-
-    @classmethod
-    def from_arrays(cls, arrays: dict[str, NDArray[Any]], name: str) -> "Linear":
-        return cls(arrays[f"{name}.weights"], arrays[f"{name}.bias"])
 
 
 def fit_logistic(

@@ -18,6 +18,12 @@ from aspectra.text.segments import Segments
 
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+# Those that the multilingual encoder was taught, by its model card.
+MULTILINGUAL_READS = (
+    *("ar", "bg", "ca", "cs", "da", "de", "el", "en", "es", "et", "fa", "fi", "fr", "gl", "gu", "he", "hi", "hr", "hu"),
+    *("hy", "id", "it", "ja", "ka", "ko", "ku", "lt", "lv", "mk", "mn", "mr", "ms", "my", "nl", "no", "pl", "pt", "ro"),
+    *("ru", "sk", "sl", "sq", "sr", "sv", "th", "tr", "uk", "ur", "vi", "zh"),
+)
 
 
 @dataclass(frozen=True)
@@ -28,16 +34,20 @@ class Encoded:
     words: NDArray[np.float16]  # (words, width): the mean of each word's tokens
 
 
+@dataclass(eq=False)
 class Encoder:
-    """Several parts ask for the same segments' vectors, which are computed once."""
+    """Several components ask for the same segments' vectors, which are computed once."""
 
-    def __init__(
-        self, checkpoint: Checkpoint, layer: int = -1, pooling: Pooling | None = None, *, int8: bool = False
-    ) -> None:
-        self.checkpoint, self.pooling, self.int8 = checkpoint, pooling or flagged_pooling(checkpoint), int8
-        self.layer, self.width = layer, read_architecture(checkpoint).width
-        load = partial(Transformer, checkpoint, layer, int8=int8)
-        self.tokens = TokenSource(f"{checkpoint.identity} {layer} {int8}", self.width, load)
+    checkpoint: Checkpoint
+    layer: int = -1
+    pooling: Pooling | None = None  # None for what the checkpoint's own flags say
+    int8: bool = False
+
+    def __post_init__(self) -> None:
+        self.pooling = self.pooling or flagged_pooling(self.checkpoint)
+        self.width = read_architecture(self.checkpoint).width
+        load = partial(Transformer, self.checkpoint, self.layer, int8=self.int8)
+        self.tokens = TokenSource(f"{self.checkpoint.identity} {self.layer} {self.int8}", self.width, load)
 
     @memoize
     def encode(self, segments: Segments, *, keep: bool = False) -> Encoded:

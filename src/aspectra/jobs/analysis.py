@@ -20,7 +20,7 @@ from aspectra.jobs.reasons import with_new
 from aspectra.jobs.reporting import Report, checks_in
 from aspectra.jobs.streaming import analyse, part_rows
 from aspectra.jobs.teaching import TEACHER_LABELS, Taught, consult
-from aspectra.model.fitting import fit_pipeline
+from aspectra.model.fitting import Trainer
 from aspectra.model.labels.files import read_labels
 from aspectra.model.labels.label import Labels
 from aspectra.model.labels.sheets import ENDINGS
@@ -71,10 +71,13 @@ def analyze(reviews: Reviews, aspects: tuple[Aspect, ...] | None, options: FitOp
         check_fits(to.format, max(found.rows, found.characters // _CHARACTERS_PER_MENTION))
         options = with_language(found, options)
         taught = consult(found, aspects or (), (), options, labels, to.folder / TEACHER_LABELS, to.folder)
-        if not model.exists():
+        if model.exists():
+            fitted = load_model(model)
+        else:
             taught = replace(taught, aspects=taught.aspects or _discover(found, options, to.folder))
-            save_model(_fit(found, taught, options, labels), model, overwrite=False)
-        return _stream(run, load_model(model), fingerprint(model), reviews, found, to.report)
+            fitted = _fit(found, taught, options, labels)
+            save_model(fitted, model, overwrite=False)
+        return _stream(run, fitted, fingerprint(model), reviews, found, to.report)
 
 
 def apply(model: Path, reviews: Reviews, to: Destination) -> Summary:
@@ -137,10 +140,10 @@ def _prepare(aspects: tuple[Aspect, ...] | None, options: FitOptions) -> Labels:
 
 
 def _fit(found: InputProfile, taught: Taught, options: FitOptions, labels: Labels) -> Fitted:
-    fitted = fit_pipeline(found, taught.aspects, options, labels, taught.coded.teaching)
+    with notes.collect_warnings() as warnings:
+        fitted = Trainer.open(found, options).fit(taught.aspects, labels, taught.coded.teaching)
     teacher = options.teacher and {"model": options.teacher_model, "answers": len(taught.coded.teaching)}
-    warnings = [*taught.warnings, *fitted.record["warnings"]]
-    return replace(fitted, record=fitted.record | {"teacher": teacher, "warnings": warnings})
+    return replace(fitted, record=fitted.record | {"teacher": teacher, "warnings": [*taught.warnings, *warnings]})
 
 
 def _discover(found: InputProfile, options: FitOptions, folder: Path) -> tuple[Aspect, ...]:

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from aspectra.base import notes, progress
 from aspectra.base.parallel import cores, in_order
 from aspectra.base.tables import Tables
-from aspectra.components.terms.tagger import TrainedTagger
+from aspectra.components.terms.component import Terms
 from aspectra.inputs import InputProfile, Source
 from aspectra.model.languages import describe_unread
 from aspectra.model.pipeline import Pipeline
@@ -33,7 +33,7 @@ def analyse(pipeline: Pipeline, source: Source, profile: InputProfile, *, skip: 
     """The result in parts, in order, without the first `skip`. Their borders depend on the input alone."""
     layout = layout_of(pipeline, profile, source.columns)
     size, is_fast = part_rows(pipeline, profile), _is_fast(pipeline)
-    has_trained_tagger = isinstance(pipeline.tagger, TrainedTagger)
+    has_trained_tagger = pipeline[Terms].is_trained
     sizes: deque[int] = deque()  # the input rows of the parts under way
     skipped = 0
 
@@ -75,5 +75,4 @@ def analyse(pipeline: Pipeline, source: Source, profile: InputProfile, *, skip: 
 
 
 def _is_fast(pipeline: Pipeline) -> bool:
-    """A trained tagger runs an encoder of its own."""
-    return pipeline.engine == "fast" and not isinstance(pipeline.tagger, TrainedTagger)
+    return pipeline.engine == "fast" and not pipeline[Terms].is_trained

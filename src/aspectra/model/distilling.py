@@ -1,58 +1,26 @@
 """Teaches the fast engine to answer as a pipeline with networks does, and measures how well it has learned."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import polars as pl
-from scipy.special import expit
 
 from aspectra.base import notes, progress
 from aspectra.base.tables import GENERAL
-from aspectra.components.fast import distil
-from aspectra.components.reasons.finding import without_encoder
-from aspectra.components.reasons.stored import Told
-from aspectra.components.sentiment.distilled import distil_ear, distil_marker
-from aspectra.components.terms.distilled import distil_tagger
-from aspectra.components.terms.tagger import TrainedTagger
-from aspectra.model.correcting import Answers, on_aspects
+from aspectra.components.component import Batch, Training
 from aspectra.model.pipeline import Pipeline
 from aspectra.model.sampling import Sample
 from aspectra.model.tables import mention_table, term_table
-from aspectra.model.teaching import all_questions
-from aspectra.text.segments import Segments
-
-_CORRECTION_L2 = 0.02
-_HEADING_LOGIT = 5.0  # more than with a reader: words alone take a bare "Pay" for a complaint
 
 
-def distil_pipeline(slow: Pipeline, lessons: list[Segments], told: Told, seed: int) -> Pipeline:
-    """The first of the lessons is the sample, and `told` its mentions. The decision step and the seeds stay."""
-    sample, tagger, marker = lessons[0], slow.tagger, slow.marker
-    with progress.step("Teaching the fast engine", 5) as advance:
-        student = distil(slow.student, *lessons)
-        advance(1)
-        asked = [(part, all_questions(slow.predict(part, np.zeros(len(part), np.intp)))) for part in lessons]
-        ear = distil_ear(slow.ear, asked, len(slow.decision.seeds.aspects))
-        advance(1)
-        tagger = tagger if isinstance(tagger, TrainedTagger) else distil_tagger(tagger, sample, seed)
-        advance(1)
-        marker = marker and distil_marker(marker, sample)
-        advance(1)
-        reasons = slow.reasons and without_encoder(slow.reasons, sample, told)
-        advance(1)
-    fast = replace(slow, engine="fast", encoder=None, reader=None, corrections=())
-    fast = replace(fast, verdict=replace(slow.verdict, heading_logit=_HEADING_LOGIT))
-    fast = replace(fast, student=student, ear=ear, tagger=tagger, marker=marker, reasons=reasons)
-    return _corrected_as(slow, fast, sample) if slow.corrections else fast
-
-
-def _corrected_as(slow: Pipeline, fast: Pipeline, segments: Segments) -> Pipeline:
-    """What labels have taught the slow pipeline rests on its vectors. The fast one learns the same by words."""
-    heading = np.zeros(len(segments), np.intp)
-    prediction, targets = fast.predict(segments, heading), expit(slow.predict(segments, heading).logits)
-    answers = Answers(targets=targets, weights=np.ones_like(targets), l2=_CORRECTION_L2)
-    return on_aspects(prediction, np.arange(len(segments)), segments).learn(answers)
+def distil_pipeline(training: Training, lessons: Sequence[Batch]) -> Pipeline:
+    """`lessons` are texts as the slow pipeline reads them. The first is the sample."""
+    fast = Pipeline(())
+    with progress.step("Teaching the fast engine", len(lessons[0].components)) as advance:
+        for component in lessons[0].components:
+            fast = fast.with_component(component.distil(training, lessons))
+            advance(1)
+    return fast
 
 
 def agreement(slow: Pipeline, fast: Pipeline, held_out: Sample) -> dict[str, Any] | None:

@@ -24,6 +24,10 @@ class Networks:
         self.encoder.encode(segments, keep=True)
         self.reader.read(segments, keep=True)
 
+    def unload_teacher(self) -> None:
+        if isinstance(self.teacher, Reader):
+            self.teacher.tokens.unload()
+
     def record(self) -> dict[str, dict[str, str | None] | None]:
         own = self.teacher
         teacher = own.base if isinstance(own, Reader) else own.checkpoint if own else None
@@ -45,7 +49,7 @@ def open_networks(options: FitOptions, words: int) -> Networks:
 
 
 def shared_encoder(options: FitOptions) -> Encoder:
-    """With a BERT student, --encoder is that student's, and the other parts keep the default."""
+    """With a BERT student, --encoder is that student's, and the other components keep the default."""
     own = None if options.student.startswith("bert") else options.encoder
     return open_encoder(own or default_encoder(options.language))
 

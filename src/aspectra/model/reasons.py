@@ -5,16 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from aspectra.base import progress
-from aspectra.base.arrays import Floats, Indices, Mask
-from aspectra.base.tables import INTENTS
+from aspectra.base.arrays import Indices, Mask
+from aspectra.components.reasons import component
 from aspectra.components.reasons.editing import Edits, carried_over
-from aspectra.components.reasons.finding import at_home, find_groups, recurring
-from aspectra.components.reasons.meaning import Meaning
-from aspectra.components.reasons.naming import Judge, name_groups, typical_members
-from aspectra.components.reasons.novelty import has_risen, with_loose_counts
-from aspectra.components.reasons.stored import COMPLAINT, KINDS, NONE, PRAISE, Reasons, Told
-from aspectra.components.reasons.vague import VagueWords
+from aspectra.components.reasons.finding import find_groups
+from aspectra.components.reasons.naming import name_groups, typical_members
+from aspectra.components.reasons.novelty import has_risen
+from aspectra.components.reasons.stored import COMPLAINT, KINDS, NONE, Reasons, Told
 from aspectra.model.pipeline import Pipeline, Prediction
 from aspectra.text.masking import mask
 from aspectra.text.segments import Segments, segment_texts
@@ -27,27 +24,25 @@ _LEAST_NEW = 6  # reviews
 _KNOWN = 0.6  # the cosine with a stored group at which a new one is only its fringe
 
 
-def learn_reasons(prediction: Prediction, edits: Edits, namer: Namer | None = None) -> Pipeline:
-    """The prediction's pipeline, with the reasons that recur in its segments. It must have an encoder."""
-    pipeline, sample, told = prediction.pipeline, prediction.segments, prediction.told
-    seeds, plain = pipeline.decision.seeds, replace(told, aspect=np.zeros_like(told.aspect))
-    assert pipeline.encoder
-    with progress.step("Finding reasons", 3) as advance:
-        vague = VagueWords.of(sample, pipeline.encoder, seeds.names[:-1], seeds.texts)
-        advance(1)
-        found = find_groups(sample, plain, Meaning.of(sample, pipeline.encoder, vague))
-        advance(1)
-        is_leaving = prediction.intents == INTENTS.index("leaving")
-        reasons = recurring(name_groups(found, sample, plain, _judge(pipeline), is_leaving), sample, plain)
-        advance(1)
-    reasons = with_loose_counts(at_home(reasons, sample, told, len(seeds.names)), sample, told)
-    reasons = _named_by(namer, reasons, sample, told) if namer else reasons
-    return replace(pipeline, reasons=carried_over(reasons, edits, pipeline.language))
+def with_names(prediction: Prediction, edits: Edits, namer: Namer | None = None) -> Prediction:
+    """With the names that a teacher and the user give to the reasons."""
+    reasons, sample = groups_of(prediction.pipeline), prediction.segments
+    assert reasons
+    reasons = _named_by(namer, reasons, sample, component.told_in(prediction)) if namer else reasons
+    return prediction.with_component(component.Reasons(carried_over(reasons, edits, sample.language)))
+
+
+def groups_of(pipeline: Pipeline) -> Reasons | None:
+    return pipeline[component.Reasons].groups
+
+
+def with_groups(pipeline: Pipeline, groups: Reasons | None) -> Pipeline:
+    return pipeline.with_component(component.Reasons(groups))
 
 
 def stored_reasons(pipeline: Pipeline) -> list[tuple[str, str, str | None, int]]:
     """The name, kind and usual aspect of each, and its mentions of that aspect in the sample. Complaints come first."""
-    reasons, aspects, rows = pipeline.reasons, [*pipeline.decision.seeds.names[:-1], None], []
+    reasons, aspects, rows = groups_of(pipeline), [*pipeline.seeds.names[:-1], None], []
     if reasons is None:
         return []
     for name in filter(None, dict.fromkeys(reasons.names)):
@@ -64,7 +59,7 @@ def new_reasons(
     `rows` are their reviews. A group must have risen in one of the `scopes`. Each marks some of the complaints, and has
     the number of all clauses that those were picked from.
     """
-    stored, segments = pipeline.reasons, segment_texts(complaints, pipeline.language, "line")
+    stored, segments = groups_of(pipeline), segment_texts(complaints, pipeline.language, "line")
     if stored is None or not len(segments):
         return {}
     told = Told.as_complaints(np.unique(segments.row, return_index=True)[1])
@@ -72,7 +67,7 @@ def new_reasons(
     found = find_groups(segments, told, stored.meaning, stored.means)
     known = stored.centres[stored.kind == COMPLAINT]
     found = found.only(np.flatnonzero((found.centres @ known.T).max(axis=1, initial=0) < _KNOWN))
-    found = name_groups(found, segments, told, _judge(pipeline))
+    found = name_groups(found, segments, told, component.judge_by(pipeline.predict(segments)))
     found = replace(found, floors=np.maximum(found.floors, stored.floors[stored.kind == COMPLAINT].max(initial=0)))
     taken = {name.casefold() for name in stored.names}
 
@@ -85,18 +80,6 @@ def new_reasons(
         for name, members in typical_members(found, segments, told).items()
         if name.casefold() not in taken and any(is_new(members, *scope) for scope in scopes)
     }
-
-
-def _judge(pipeline: Pipeline) -> Judge:
-    def judge(phrases: Segments) -> Floats:
-        prediction = pipeline.predict(phrases, np.zeros(len(phrases), np.intp))
-        main = prediction.mentions.main
-        clarity, score = np.ones((len(phrases), len(KINDS)), np.float32), prediction.of_mentions.score[main]
-        clarity[:, COMPLAINT], clarity[:, PRAISE] = -score, score
-        # "Dark mode" will do for a request, though "add a dark mode" is better.
-        return np.where(np.isin(range(len(KINDS)), (COMPLAINT, PRAISE)) | prediction.told.kinds[main], clarity, 0.5)
-
-    return judge
 
 
 def _named_by(namer: Namer, reasons: Reasons, sample: Segments, told: Told) -> Reasons:

@@ -6,11 +6,11 @@ import polars as pl
 from aspectra.base.tables import INTENTS, MENTIONS, MIXED, SENTIMENTS, TERMS, Layout, Tables, in_columns
 from aspectra.inputs import InputProfile
 from aspectra.model.pipeline import Pipeline
-from aspectra.model.tables import DECIMALS, mention_table, predict_reviews, term_table
+from aspectra.model.tables import DECIMALS, mention_table, term_table
 
 
 def layout_of(pipeline: Pipeline, profile: InputProfile, input_columns: tuple[str, ...]) -> Layout:
-    aspects = pipeline.decision.seeds.aspects[:-1]
+    aspects = pipeline.seeds.aspects[:-1]
     return Layout(
         aspects=tuple(aspect.name for aspect in aspects),
         parents={aspect.name: aspect.parent for aspect in aspects if aspect.parent},
@@ -24,7 +24,7 @@ def tabulate(
     pipeline: Pipeline, profile: InputProfile, layout: Layout, cells: pl.DataFrame, rows: pl.Series, source: pl.Series
 ) -> Tables:
     """`rows` and `source` give the number and the file of each row of `cells`."""
-    prediction = predict_reviews(pipeline, cells, layout.columns)
+    prediction = pipeline.predict_reviews(cells, layout.columns)
     mentions, terms = in_columns(mention_table(prediction), MENTIONS), in_columns(term_table(prediction), TERMS)
     unread = pl.Series(map(prediction.unread.get, range(len(rows))), dtype=pl.String)
     ids = cells[layout.columns.id] if layout.columns.id else pl.repeat(None, len(rows), dtype=pl.String, eager=True)
@@ -33,7 +33,7 @@ def tabulate(
         return table.with_columns(row=rows.gather(table["row"]), id=ids.gather(table["row"]))
 
     own = [rows, source, *cells.get_columns(), profile.ratings(cells, source), profile.dates(cells, source)]
-    columns = [*own, *_verdicts(mentions, layout.aspects, len(rows)), _intents(mentions, len(rows)), unread]
+    columns = [*own, *_sentiments(mentions, layout.aspects, len(rows)), _intents(mentions, len(rows)), unread]
     reviews = pl.DataFrame(dict(zip(layout.reviews_schema, columns, strict=True)))
     return Tables(placed(mentions), placed(terms), reviews)
 
@@ -48,7 +48,7 @@ def _intents(mentions: pl.DataFrame, reviews: int) -> pl.Series:
     return pl.select(pl.concat_str(parts, separator=";", ignore_nulls=True).replace("", None)).to_series()
 
 
-def _verdicts(mentions: pl.DataFrame, aspects: tuple[str, ...], reviews: int) -> list[pl.Series]:
+def _sentiments(mentions: pl.DataFrame, aspects: tuple[str, ...], reviews: int) -> list[pl.Series]:
     """For each aspect, each review's sentiment and its mean score; null where the review does not mention it."""
     negative, neutral, positive = SENTIMENTS
     names = pl.Series([neutral, negative, positive, MIXED, None], dtype=pl.String)

@@ -9,11 +9,12 @@ import polars as pl
 from aspectra.base import notes
 from aspectra.base.arrays import Indices
 from aspectra.base.options import FitOptions
-from aspectra.base.tables import Columns
+from aspectra.components.segmenter.component import Segmenter
 from aspectra.errors import AspectraError
 from aspectra.inputs import InputProfile
-from aspectra.model.languages import describe_unread, read_by_encoder, with_language, without_unread
-from aspectra.text.segments import Segments, segment, without_repeats
+from aspectra.model.languages import describe_unread, with_language
+from aspectra.model.pipeline import headings
+from aspectra.text.segments import Segments
 
 SAMPLE_ROWS = 60_000
 SAMPLE_WORDS = 500_000  # words and symbols: about 30,000 English sentences
@@ -48,12 +49,11 @@ def draw_samples(profile: InputProfile, options: FitOptions, *, quiet: bool = Fa
     cells = profile.sample.with_columns(profile.sample[name].str.head(_HELD_OUT_WORDS) for name in columns.all_text)
     characters = sum(cells[name].str.len_chars().fill_null(0).to_numpy().astype(np.intp) for name in columns.all_text)
     cells = cells[: int(np.searchsorted(np.cumsum(characters), most * _CHARACTERS_PER_WORD)) + 1]
-    segments = split_reviews(cells, columns, options.language, options.split)
-    if not len(segments):
+    segments, unread = Segmenter.of(options).segment_reviews(cells, columns)
+    if not len(segments) and not unread:
         raise AspectraError(
             f"There is no text in {', '.join(map(repr, columns.all_text))}. Name the column with --text."
         )
-    segments, unread = without_unread(segments, read_by_encoder(options))
     if unread:
         description = describe_unread(Counter(unread.values()), cells.height)
         if not len(segments):
@@ -68,15 +68,3 @@ def draw_samples(profile: InputProfile, options: FitOptions, *, quiet: bool = Fa
         taught = drawn.up_to(min(words, most) * SAMPLE_WORDS / most)
         return taught, drawn.up_to(most, after=taught)
     return drawn.up_to(SAMPLE_WORDS), None
-
-
-def split_reviews(cells: pl.DataFrame, columns: Columns, language: str, split: str) -> Segments:
-    return segment(
-        without_repeats(cells.select(cells[name] for name in columns.all_text), columns.text), language, split
-    )
-
-
-def headings(segments: Segments, columns: Columns) -> Indices:
-    """(segments,): 1 under a pros heading, -1 under a cons heading, else 0."""
-    signs = [(name in columns.pros) - (name in columns.cons) for name in segments.columns]
-    return np.array(signs, np.intp)[segments.column]

@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib.metadata import version
 from typing import Any
 from zlib import crc32
 
@@ -172,11 +171,6 @@ def without_accents(form: str) -> str:
     if form.isascii():
         return form
     return _ACCENTS.sub("", unicodedata.normalize("NFD", form)).replace("ı", "i").replace("ß", "ss")
-
-
-def stemmer_version() -> str:
-    """Snowball changes its stems from one such version to the next."""
-    return ".".join(version("pystemmer").split(".")[:2])
 
 
 def stem(forms: Sequence[str], language: str) -> list[str]:

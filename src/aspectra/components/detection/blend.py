@@ -2,27 +2,26 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from aspectra.base.arrays import Floats, Indices
 from aspectra.base.aspects import Aspect, Seed
 from aspectra.components.detection.margins import best_of_others
+from aspectra.components.detection.scorer import Scorer
 from aspectra.components.detection.seeds import Seeds
-from aspectra.components.protocols import Scorer, write_part
-from aspectra.components.reader.aspect_conditioned import encode_entries
-from aspectra.components.reader.reader import Reader
+from aspectra.components.reader.aspect_conditioned import AspectConditionedReader, encode_entries
+from aspectra.components.store import stored
 from aspectra.text.lexicon import never_things
 from aspectra.text.segments import Segments
 from aspectra.text.words import stem_phrases
 
-KIND = "blend"
 # The rows of `Blend.weights`. They were fitted on the dev splits of the six open domains and on `dining`.
 _WITH_SEEDS = (0.7, 0.6, -0.6, -1.0, 0.45, -0.7)
 _WITHOUT_SEEDS = (0.0, 1.1, -0.7, -1.0, 0.6, -0.8)
 
 
+@stored("blend")
 @dataclass(frozen=True)
 class Blend:
     student: Scorer
@@ -43,16 +42,15 @@ class Blend:
         rival = (best_of_others(own) - own).clip(0)
         return [self.student.score(segments), own, rival, highest - own, length, np.ones_like(length)]
 
-    def save(self, folder: Path) -> None:
-        write_part(folder, KIND, {}, {"narrower": self.narrower, "weights": self.weights})
-        self.student.save(folder / "student")
-        self.reader.save(folder / "reader")
 
-
-def fit_blend(student: Scorer, reader: Reader, seeds: Seeds, language: str) -> Blend:
+def fit_blend(student: Scorer, conditioned: AspectConditionedReader, seeds: Seeds, language: str) -> Blend:
+    """`conditioned` knows the aspects of the seeds."""
     aspects = seeds.aspects[:-1]
     broader = [(index, word) for index, one in enumerate(aspects) for word in broader_topics(one, language)]
-    topics = encode_entries(reader, [*aspects, *(Aspect(word, (Seed(word),)) for _, word in broader)])
+    topics = conditioned
+    if broader:
+        added = encode_entries(conditioned.reader, [Aspect(word, (Seed(word),)) for _, word in broader])
+        topics = AspectConditionedReader(conditioned.reader, np.vstack([conditioned.vectors, added.vectors]))
     weights = np.array([_WITH_SEEDS if aspect.seeds else _WITHOUT_SEEDS for aspect in aspects], np.float32).T
     return Blend(student, topics, np.array([index for index, _ in broader], np.intp), weights)
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from aspectra.base.arrays import Floats
+from aspectra.components.detection.scorer import Scorer
 from aspectra.components.detection.teacher import seed_quality, teach
+from aspectra.components.store import stored
 
 # Takes the teacher's probabilities (segments, classes) and the factor on the learning rate. Trains on them, going on
 # from its last round, and gives its own probabilities for the same segments.
@@ -18,6 +21,17 @@ _NEW_SHARE = 0.5  # of the interpolation between a seed's old weight and its new
 _RATE_DIVISOR = 10
 
 
+class Learner(Protocol):
+    """One of the paper's students in training."""
+
+    def learn(self, targets: Floats, rate_factor: float, /) -> Floats:
+        """One round of co-training: a `Learn`."""
+
+    def scorer(self) -> Scorer:
+        """What it has learned so far. `score` gives (segments, classes) probabilities."""
+
+
+@stored("co-training")
 @dataclass(frozen=True)
 class Cotraining:
     quality: Floats  # (seeds,): the weight of each seed for its own aspect; it starts at 1

@@ -1,15 +1,14 @@
 """The one step from any student's scores to mentions. It owns seeds, exclusions, several labels and `general`."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from aspectra.base.arrays import Floats, Indices, Mask
 from aspectra.components.detection.seeds import Seeds
-from aspectra.components.protocols import read_part, write_part
+from aspectra.components.store import stored
 from aspectra.text.context import neighbour_sums
 from aspectra.text.segments import Segments
 
@@ -33,6 +32,7 @@ class Mentions:
         return self._numbers[segment, aspect].astype(np.intp)
 
 
+@stored("decision")
 @dataclass(frozen=True, kw_only=True)
 class Decision:
     """An aspect is mentioned where its logit, after all of these, is above zero."""
@@ -42,6 +42,10 @@ class Decision:
     is_decisive: Mask  # (seeds,): where such a seed occurs, its aspect is mentioned whatever the student says
     general_penalty: Floats  # (seeds,): what a seed of `general` takes from every aspect
     neighbour_weight: float  # what an adjacent segment of the cell adds if it is surely about the aspect
+    decisive_score: float = 0.51  # the least that a decisive seed gives
+    decisive_slope: float = 0.1  # of the student's score on top, so that it still ranks those aspects
+    decisive_logit: float = 1.0  # what a correction starts from there: it takes several labels to overturn it
+    least_score: float = 1e-4  # keeps the logits finite
 
     @classmethod
     def plain(cls, seeds: Seeds) -> "Decision":
@@ -56,21 +60,21 @@ class Decision:
         logits = student_logits + self.offsets - (hits.counts @ self.general_penalty).clip(max=1)[:, None]
         scores = expit(logits + self.neighbour_weight * neighbour_sums(expit(logits), segments.cell))
         scores[is_blank] = 0
-        is_decisive = self.is_decisive[hits.seed]
-        places = hits.segment[is_decisive], self.seeds.aspect[hits.seed[is_decisive]]
-        # The student still ranks the aspects that seeds have settled.
-        scores[places] = np.maximum(scores[places], 0.51 + 0.1 * scores[places])
+        places = self._decisive_places(segments)
+        scores[places] = np.maximum(scores[places], self.decisive_score + self.decisive_slope * scores[places])
         scores[hits.excluded[:, :-1]] = 0
         return np.asarray(scores, np.float32)
 
-    def save(self, folder: Path) -> None:
-        arrays = {"offsets": self.offsets, "is_decisive": self.is_decisive, "general_penalty": self.general_penalty}
-        write_part(folder, "decision", {"neighbour_weight": self.neighbour_weight}, arrays)
+    def logits(self, segments: Segments, scores: Floats) -> Floats:
+        """Its `scores` as the logits that corrections add to."""
+        logits, places = logit(scores.clip(self.least_score, 1 - self.least_score)), self._decisive_places(segments)
+        logits[places] = np.where(scores[places] > 0, logits[places].clip(self.decisive_logit), logits[places])
+        return np.asarray(logits, np.float32)
 
-    @classmethod
-    def load(cls, folder: Path, seeds: Seeds) -> "Decision":
-        settings, arrays = read_part(folder)
-        return cls(seeds=seeds, neighbour_weight=settings["neighbour_weight"], **arrays)
+    def _decisive_places(self, segments: Segments) -> tuple[Indices, Indices]:
+        hits = self.seeds.find(segments)
+        is_decisive = self.is_decisive[hits.seed]
+        return hits.segment[is_decisive], self.seeds.aspect[hits.seed[is_decisive]]
 
 
 def mentions_of(scores: Floats) -> Mentions:

@@ -1,15 +1,16 @@
 """Lets a student that picks one class, as the paper's do, feed the decision step."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from aspectra.base.arrays import Floats
-from aspectra.components.protocols import Scorer
+from aspectra.components.detection.scorer import Scorer
+from aspectra.components.store import stored
 from aspectra.text.segments import Segments
 
 
+@stored("margins")
 @dataclass(frozen=True)
 class Margins:
     student: Scorer  # (segments, classes): probabilities, `general` last
@@ -18,9 +19,6 @@ class Margins:
         """(segments, aspects): each aspect's log odds against the best other class, so only the winner is above 0."""
         logs = np.log(np.maximum(self.student.score(segments), 1e-12))
         return np.asarray(logs - best_of_others(logs), np.float32)[:, :-1]
-
-    def save(self, folder: Path) -> None:
-        self.student.save(folder)
 
 
 def best_of_others(values: Floats) -> Floats:

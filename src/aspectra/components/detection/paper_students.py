@@ -1,8 +1,7 @@
 """The ISWD paper's students once trained (section 4.1). They run in the base install; training/students makes them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, field
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -11,37 +10,33 @@ from scipy.special import softmax
 
 from aspectra.base.arrays import Floats, Indices
 from aspectra.components.linear import Linear
-from aspectra.components.protocols import Scorer, read_part, write_part
+from aspectra.components.store import stored
 from aspectra.encoders.encoder import Encoder
-from aspectra.encoders.hub import fetch
-from aspectra.errors import AspectraError
 from aspectra.text.segments import Segments
 
 UNKNOWN = 0  # the id of every word that is not among a student's stems; stem i has the id i + 1
-_ENCODER_FOLDER = "encoder"
 _SEGMENTS_PER_CHUNK = 2000  # bounds the word vectors in memory
 
 
+@stored("bag of words")
 @dataclass(frozen=True)
 class BagOfWords:
     """A softmax over the counts of stems."""
 
-    stems: list[str]
+    stems: Sequence[str]
     head: Linear
 
     def score(self, segments: Segments) -> Floats:
         counts = sum_by_segment(word_ids(segments, self.stems), segments.bounds, len(self.stems) + 1)
         return probabilities(self.head.logits(counts))
 
-    def save(self, folder: Path) -> None:
-        write_part(folder, "paper-bow", {"stems": self.stems}, self.head.arrays("head"))
 
-
+@stored("word vectors")
 @dataclass(frozen=True)
 class WordVectors:
     """A softmax over the mean of the words' vectors; with `attention`, over their weighted mean."""
 
-    stems: list[str]
+    stems: Sequence[str]
     vectors: Floats  # (stems + 1, width)
     attention: Floats | None  # (width, width)
     head: Linear
@@ -53,13 +48,6 @@ class WordVectors:
             pooled = self._pool(ids[bounds[0] : bounds[-1]], bounds - bounds[0])
             logits[first : first + len(pooled)] = self.head.logits(pooled)
         return probabilities(logits)
-
-    def save(self, folder: Path) -> None:
-        arrays = self.head.arrays("head") | {"vectors": self.vectors}
-        if self.attention is None:
-            write_part(folder, "paper-w2v", {"stems": self.stems}, arrays)
-        else:
-            write_part(folder, "paper-attention", {"stems": self.stems}, arrays | {"attention": self.attention})
 
     def _pool(self, ids: Indices, bounds: Indices) -> Floats:
         lengths = np.diff(bounds)
@@ -75,38 +63,17 @@ class WordVectors:
         return mean(np.exp(relevance - np.repeat(np.maximum.reduceat(relevance, bounds[:-1]), lengths)))
 
 
+@stored("bert")
 @dataclass(frozen=True)
 class Bert:
     """A softmax over the mean of one layer's token vectors."""
 
     encoder: Encoder
     head: Linear
-    scratch: TemporaryDirectory[str] | None = None  # holds a tuned encoder's files for as long as this student lives
+    scratch: TemporaryDirectory[str] | None = field(default=None, compare=False)  # keeps a tuned encoder's files
 
     def score(self, segments: Segments) -> Floats:
         return probabilities(self.head.logits(self.encoder.encode(segments).segments))
-
-    def save(self, folder: Path) -> None:
-        """A hub model is stored as its name and revision. Any other goes inside, since its folder may not last."""
-        checkpoint = self.encoder.checkpoint
-        hub = {"encoder": checkpoint.name, "revision": checkpoint.revision} if checkpoint.revision else {}
-        write_part(folder, "paper-bert", {"layer": self.encoder.layer, **hub}, self.head.arrays("head"))
-        if not hub:
-            checkpoint.copy_to(folder / _ENCODER_FOLDER)
-
-
-def load_paper_student(folder: Path) -> Scorer:
-    settings, arrays = read_part(folder)
-    head = Linear.from_arrays(arrays, "head")
-    match settings["kind"]:
-        case "paper-bow":
-            return BagOfWords(settings["stems"], head)
-        case "paper-w2v" | "paper-attention":
-            return WordVectors(settings["stems"], arrays["vectors"], arrays.get("attention"), head)
-        case "paper-bert":
-            checkpoint = fetch(settings.get("encoder", (folder / _ENCODER_FOLDER).absolute()), settings.get("revision"))
-            return Bert(Encoder(checkpoint, settings["layer"]), head)
-    raise AspectraError(f"The student in {folder} is of an unknown kind, {settings['kind']!r}. Upgrade aspectra.")
 
 
 def word_ids(segments: Segments, stems: Sequence[str]) -> Indices:

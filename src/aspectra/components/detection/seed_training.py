@@ -8,11 +8,11 @@ from scipy.sparse import csr_array, vstack
 from aspectra.base.arrays import Floats, Indices, Mask, spanned
 from aspectra.components.detection.cotraining import Cotraining, cotrain
 from aspectra.components.detection.decision import Decision
+from aspectra.components.detection.scorer import Scorer
 from aspectra.components.detection.seeds import Seeds
 from aspectra.components.detection.student import Student
 from aspectra.components.detection.teacher import vote
 from aspectra.components.linear import Linear, fit_logistic
-from aspectra.components.protocols import Scorer
 from aspectra.encoders.encoder import Encoder, unit
 from aspectra.text.examples import examples
 from aspectra.text.segments import Segments, segment_texts
@@ -27,7 +27,7 @@ _LEAST_SEGMENTS = 500  # a smaller sample is filled up with bundled examples, as
 _NAME_LIKENESS = (0.15, 0.35)  # a name counts from this cosine with its seeds, and fully from that: "q7" means nothing
 _DECISIVE_WEIGHT = 0.5  # of its aspect's heaviest seed
 _DECISIVE_AGREEMENT = 0.88
-_WORDING_AGREEMENT = 0.25
+_LITERAL_AGREEMENT = 0.25
 _BENEFIT_OF_DOUBT = 6  # segments of agreement that every seed starts with
 
 
@@ -54,8 +54,8 @@ def fit_student(sample: Segments, seeds: Seeds, encoder: Encoder) -> tuple[Stude
         occurrences = counts.sum(axis=0)
         return vote(counts, weights * (occurrences @ membership) / np.maximum(occurrences @ weights, 1e-9))
 
-    lesson = cotrain(counts, membership, learn, teacher=teacher)
-    return student, lesson
+    cotraining = cotrain(counts, membership, learn, teacher=teacher)
+    return student, cotraining
 
 
 def fit_decision(sample: Segments, seeds: Seeds, scorer: Scorer) -> Decision:
@@ -141,8 +141,8 @@ def _is_trusted(counts: csr_array, aspect: Indices, is_found: Mask) -> Mask:
     agreed = (occurs @ is_found.astype(np.float32))[np.arange(len(aspect)), aspect.clip(max=is_found.shape[1] - 1)]
     agreement = (agreed + _BENEFIT_OF_DOUBT) / (occurs.sum(axis=1) + _BENEFIT_OF_DOUBT)
     # An aspect such as "should, please, wish" is no topic that a student could find. Its seeds are all that it means.
-    is_wording = np.bincount(aspect, agreed) < _WORDING_AGREEMENT * np.bincount(aspect, occurs.sum(axis=1))
-    return np.asarray((is_wording | (np.bincount(aspect) == 1))[aspect] | (agreement >= _DECISIVE_AGREEMENT))
+    is_literal = np.bincount(aspect, agreed) < _LITERAL_AGREEMENT * np.bincount(aspect, occurs.sum(axis=1))
+    return np.asarray((is_literal | (np.bincount(aspect) == 1))[aspect] | (agreement >= _DECISIVE_AGREEMENT))
 
 
 def _filling(sample: Segments) -> list[str]:

@@ -14,6 +14,7 @@ from aspectra.base.arrays import Indices, spanned
 from aspectra.base.aspects import Aspect
 from aspectra.base.memoize import memoize, once
 from aspectra.base.tables import GENERAL
+from aspectra.components.store import stored
 from aspectra.text.cleaning import clean
 from aspectra.text.segments import Segments
 from aspectra.text.words import HYPHEN, find_words, stem, without_accents
@@ -42,11 +43,16 @@ class _Pattern:
     unstemmed: str  # the last word. In Turkish it is often the stem of its plural, while its own stem is shorter.
 
 
+@stored("seeds")
+@dataclass(eq=False)
 class Seeds:
     """All aspects' seeds in one list. A seed that two aspects share is in it twice."""
 
-    def __init__(self, aspects: Sequence[Aspect], language: str) -> None:
-        self.aspects = tuple(aspects)
+    aspects: tuple[Aspect, ...]
+    language: str
+
+    def __post_init__(self) -> None:
+        aspects, language = self.aspects, self.language
         self.names = [aspect.name for aspect in aspects]
         self.texts = [seed.text for aspect in aspects for seed in aspect.seeds]
         self.aspect = np.repeat(np.arange(len(aspects)), [len(aspect.seeds) for aspect in aspects])
@@ -90,7 +96,7 @@ class Seeds:
 def seeds_of(aspects: Sequence[Aspect], language: str) -> Seeds:
     """With `general` as the last class, whether or not the user gave it seeds."""
     general = next((aspect for aspect in aspects if aspect.name == GENERAL), Aspect(GENERAL, ()))
-    return Seeds([*(aspect for aspect in aspects if aspect.name != GENERAL), general], language)
+    return Seeds((*(aspect for aspect in aspects if aspect.name != GENERAL), general), language)
 
 
 @lru_cache(maxsize=10_000)  # the workbench compiles the same seeds at every edit

@@ -1,8 +1,6 @@
 """The default student. It judges a segment as a whole, and by the one word in it that points most to each aspect."""
 
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy.special import log_softmax
@@ -10,15 +8,15 @@ from scipy.special import log_softmax
 from aspectra.base.arrays import Floats, Indices
 from aspectra.components.detection.margins import best_of_others
 from aspectra.components.linear import Linear
-from aspectra.components.protocols import read_part, write_part
+from aspectra.components.store import stored
 from aspectra.encoders.encoder import Encoder, unit
 from aspectra.text.lexicon import function_words
 from aspectra.text.segments import Segments
 
-KIND = "meaning"
 _CHUNK = 20_000  # words
 
 
+@stored("student")
 @dataclass(frozen=True, kw_only=True)
 class Student:
     encoder: Encoder
@@ -63,18 +61,6 @@ class Student:
         centre = self.word_centre
         distance = np.sqrt(np.maximum(1 - 2 * (words @ centre) + centre @ centre, 1e-6))
         return np.asarray((words @ self.word_targets - centre @ self.word_targets) / distance[:, None], np.float32)
-
-    def save(self, folder: Path) -> None:
-        arrays = {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
-        settings = {name: value for name, value in vars(self).items() if isinstance(value, float)}
-        write_part(folder, KIND, settings, arrays | self.classifier.arrays("classifier"))
-
-    @classmethod
-    def load(cls, folder: Path, encoder: Encoder, implied: dict[str, Any]) -> "Student":
-        settings, arrays = read_part(folder)
-        del settings["kind"]
-        own: dict[str, Any] = {name: array for name, array in arrays.items() if not name.startswith("classifier")}
-        return cls(encoder=encoder, classifier=Linear.from_arrays(arrays, "classifier"), **own | implied | settings)
 
 
 def content_words(segments: Segments) -> Indices:

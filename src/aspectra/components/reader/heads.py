@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 TERM, OPINION = 0, 1  # the token is in a term; in the words that carry a judgement
 TOPICAL = 2  # it points to some aspect, whichever
-FOCUS = 3  # it should be heard when the feeling of its segment is summed up
+FOCUS = 3  # its weight when the sentiment of its segment is pooled
 SIGNS = slice(4, 7)  # negative, neutral, positive
 INTENTS = slice(7, 9)  # request, leaving
 HEADS = 9

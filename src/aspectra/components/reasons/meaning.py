@@ -1,7 +1,6 @@
 """What a segment tells, as a vector in which its rare words count most, and its mood and the firm hardly at all."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +9,7 @@ from scipy.sparse import csr_array
 from aspectra.base.arrays import Floats, Indices, looked_up
 from aspectra.base.memoize import memoize
 from aspectra.components.reasons.vague import FIRM, MOOD, REVIEWED, VagueWords
+from aspectra.components.store import stored
 from aspectra.encoders.encoder import Encoder, unit
 from aspectra.text.segments import Segments
 
@@ -21,6 +21,7 @@ _STRANGERS = 1024  # rows of the table that the unknown stems share, by their ha
 _WORDS_PER_CHUNK = 30_000
 
 
+@stored("reason vectors")
 @dataclass(frozen=True, kw_only=True)
 class Meaning:
     """Stems are held as hashes. Words get their vectors from the encoder or, in the fast engine, from the table."""
@@ -85,16 +86,6 @@ class Meaning:
         strangers = unit(np.random.default_rng(0).standard_normal((_STRANGERS, axes.shape[1]), np.float32))
         table = np.vstack([known @ axes, strangers]).astype(np.float16).astype(np.float32)
         return replace(self, encoder=None, table=table, blind=table[:0])._blinded(sample)
-
-    def arrays(self) -> dict[str, NDArray[Any]]:
-        table = {} if self.table is None else {"table": self.table.astype(np.float16)}
-        return {"stems": self.stems, "rarity": self.rarity, "blind": self.blind} | self.vague.arrays() | table
-
-    @classmethod
-    def from_arrays(cls, arrays: dict[str, NDArray[Any]], encoder: Encoder | None) -> "Meaning":
-        table = arrays["table"].astype(np.float32) if "table" in arrays else None
-        stems, rarity, blind, vague = arrays["stems"], arrays["rarity"], arrays["blind"], VagueWords.from_arrays(arrays)
-        return cls(stems=stems, rarity=rarity, vague=vague, blind=blind, encoder=encoder, table=table)
 
     @memoize
     def _of_all(self, segments: Segments) -> Floats:

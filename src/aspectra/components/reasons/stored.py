@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
 from aspectra.base.arrays import Floats, Indices, Mask
-from aspectra.components.protocols import read_part, write_part
 from aspectra.components.reasons.meaning import Meaning, to_unit
 from aspectra.components.reasons.opposites import directions
-from aspectra.encoders.encoder import Encoder
+from aspectra.components.store import stored
 from aspectra.text.segments import Segments
 
 KINDS = ("request", "complaint", "praise")  # a mention of two kinds is tried as each, in this order
@@ -34,6 +32,7 @@ class Told:
         return cls(segment, np.zeros_like(segment), np.tile(np.arange(len(KINDS)) == COMPLAINT, (len(segment), 1)))
 
 
+@stored("reason groups")
 @dataclass(frozen=True, kw_only=True)
 class Reasons:
     """Groups of segments, each known by its centre. Those of one name are one reason.
@@ -86,15 +85,3 @@ class Reasons:
 
     def named(self, names: Sequence[str]) -> "Reasons":
         return replace(self, names=tuple(names))
-
-    def save(self, folder: Path) -> None:
-        arrays = {name: getattr(self, name) for name in ("means", "loose", *_OF_GROUPS)}
-        write_part(folder, "reasons", {"names": self.names}, arrays | self.meaning.arrays())
-
-    @classmethod
-    def load(cls, folder: Path, encoder: Encoder | None) -> "Reasons":
-        settings, arrays = read_part(folder)
-        own = {name: arrays[name] for name in ("means", *_OF_GROUPS)}
-        meaning = Meaning.from_arrays(arrays, encoder)
-        loose = arrays.get("loose", meaning.counts())  # the first models of format 2 lack it
-        return cls(meaning=meaning, names=tuple(settings["names"]), loose=loose, **own)

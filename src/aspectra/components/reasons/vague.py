@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from aspectra.base.arrays import Floats, Indices, Mask, looked_up
 from aspectra.base.memoize import memoize
+from aspectra.components.store import stored
 from aspectra.encoders.encoder import MULTILINGUAL, Encoder, unit
 from aspectra.text.lexicon import lexicon, never_things
 from aspectra.text.segments import Segments, segment_texts
@@ -45,6 +45,7 @@ TELLING, EMPTY, MOOD, FIRM, REVIEWED, GENERIC, TOPIC = range(7)
 _QUALIFIER = 7  # a negation or a degree, whatever its kind
 
 
+@stored("vague words")
 @dataclass(frozen=True)
 class VagueWords:
     hashes: NDArray[np.uint32]  # of their forms, sorted
@@ -91,13 +92,6 @@ class VagueWords:
             return np.asarray(found & 1 << kind > 0)
 
         return has(TELLING) | (has(TOPIC) & has(_QUALIFIER) & ~has(MOOD))
-
-    def arrays(self) -> dict[str, NDArray[Any]]:
-        return {"vague.hashes": self.hashes, "vague.kinds": self.kinds}
-
-    @classmethod
-    def from_arrays(cls, arrays: dict[str, NDArray[Any]]) -> "VagueWords":
-        return cls(arrays["vague.hashes"], arrays["vague.kinds"])
 
 
 def is_multilingual(encoder: Encoder | None, language: str) -> bool:

@@ -1,1 +1,1 @@
-"""How the writer feels about each aspect and term, in which words, and what she intends."""
+"""How the writer feels about each aspect and term, and what she intends."""

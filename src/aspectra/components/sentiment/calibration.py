@@ -1,4 +1,4 @@
-"""From any ear's logits to a score, a sentiment and an intent."""
+"""From any scorer's logits to a score, a sentiment and an intent."""
 
 from dataclasses import dataclass
 
@@ -7,15 +7,16 @@ from scipy.special import expit
 
 from aspectra.base.arrays import Floats, Indices
 from aspectra.components.sentiment.scorer import INTENTS, OPINION, POLARITY
+from aspectra.components.store import stored
 
 NEUTRAL_BELOW = 0.25
 NO_INTENT = -1
-_SURELY = 10.0  # a logit: whatever stands under a heading is an opinion
 
 
+@stored("sentiment calibration")
 @dataclass(frozen=True, kw_only=True)
 class SentimentCalibration:
-    """A model stores these. The defaults were tuned on the dev splits of the six open domains and on `dining`."""
+    """The defaults were tuned on the dev splits of the six open domains and on `dining`."""
 
     polarity_shift: float = -0.5
     opinion_shift: float = 0.0
@@ -23,6 +24,8 @@ class SentimentCalibration:
     mood_weight: float = 0.5  # a doubtful clause most likely feels as the rest of its cell does
     heading_logit: float = 2.75  # only plain words to the contrary outweigh a pros or cons heading
     heading_doubt: float = 1.0  # under a heading, this much of the polarity counts only as far as there is an opinion
+    heading_opinion: float = 10.0  # a logit: whatever stands under a heading is an opinion
+    neutral_below: float = NEUTRAL_BELOW
     intent_above: float = 0.0
 
     def alone(self, logits: Floats) -> Floats:
@@ -40,8 +43,11 @@ class SentimentCalibration:
         weighed[:, POLARITY] += self.polarity_shift
         weighed[:, POLARITY] *= 1 - self.heading_doubt * np.abs(heading) * expit(-logits[:, OPINION])
         weighed[:, POLARITY] += self.mood_weight * mood + self.heading_logit * heading
-        weighed[:, OPINION] = self._opinion(logits) + _SURELY * np.abs(heading)
+        weighed[:, OPINION] = self._opinion(logits) + self.heading_opinion * np.abs(heading)
         return weighed
+
+    def signs(self, scores: Floats) -> Indices:
+        return sentiment_signs(scores, self.neutral_below)
 
     def intents(self, logits: Floats) -> Indices:
         """An index into the tables' INTENTS, or NO_INTENT."""
@@ -52,9 +58,9 @@ class SentimentCalibration:
         return np.asarray(logits[:, OPINION] + self.clarity_weight * np.abs(logits[:, POLARITY]) + self.opinion_shift)
 
 
-def sentiment_signs(scores: Floats) -> Indices:
+def sentiment_signs(scores: Floats, neutral_below: float = NEUTRAL_BELOW) -> Indices:
     """-1, 0 or 1"""
-    return (np.sign(scores) * (np.abs(scores) >= NEUTRAL_BELOW)).astype(np.intp)
+    return (np.sign(scores) * (np.abs(scores) >= neutral_below)).astype(np.intp)
 
 
 def expected_sign(polarity: Floats, opinion: Floats) -> Floats:

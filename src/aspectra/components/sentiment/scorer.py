@@ -1,7 +1,6 @@
-"""Sentiment is asked of an aspect in a segment, or of a term. Whatever answers is called an ear."""
+"""The target of a sentiment is an aspect in a segment, or a term. A scorer gives the logits of each."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Protocol
 
 import numpy as np
@@ -9,8 +8,8 @@ import numpy as np
 from aspectra.base.arrays import Floats, Indices, Mask
 from aspectra.text.segments import Segments
 
-# An ear's four logits: praise against blame, an opinion against none, and each of the intents.
-POLARITY, OPINION, INTENTS, FEELINGS = 0, 1, slice(2, 4), 4
+# A scorer's four logits: praise against blame, an opinion against none, and each of the intents.
+POLARITY, OPINION, INTENTS, OUTPUTS = 0, 1, slice(2, 4), 4
 NOWHERE = -1
 
 
@@ -33,19 +32,17 @@ class SentimentTargets:
 
     @classmethod
     def of_segments(cls, segment: Indices, general: int) -> "SentimentTargets":
-        """How does each of these feel as a whole?"""
+        """Each of these as a whole."""
         nowhere = np.full(len(segment), NOWHERE)
         return cls(segment, np.full(len(segment), general), nowhere, nowhere, np.zeros(len(segment), np.bool_))
 
 
 @dataclass(frozen=True)
 class SentimentScores:
-    logits: Floats  # (questions, FEELINGS)
-    focus: Indices  # (questions,): the word that counted most, or NOWHERE
+    logits: Floats  # (targets, OUTPUTS)
+    focus: Indices  # (targets,): the word that counted most, or NOWHERE
 
 
 class SentimentScorer(Protocol):
-    def hear(self, segments: Segments, questions: SentimentTargets) -> SentimentScores:
-        """An answer depends on its own review alone."""
-
-    def save(self, folder: Path) -> None: ...
+    def score(self, segments: Segments, targets: SentimentTargets) -> SentimentScores:
+        """A target's scores depend on its own review alone."""

@@ -23,7 +23,9 @@ def encode(words: NDArray[np.int64], spans: Iterable[tuple[int, int]]) -> NDArra
     return tags
 
 
-def decode(words: NDArray[np.int64], logits: NDArray[np.float32]) -> list[tuple[int, int]]:
+def decode(
+    words: NDArray[np.int64], logits: NDArray[np.float32], least: float = MIN_TERM_PROBABILITY
+) -> list[tuple[int, int]]:
     """The likely terms, as character spans in order. logits: (words, tags).
 
     A term counts only if both its ends are right, so each candidate is judged whole: by its probability among all
@@ -32,14 +34,14 @@ def decode(words: NDArray[np.int64], logits: NDArray[np.float32]) -> list[tuple[
     chances = softmax(logits.astype(np.float64), axis=1).clip(min=_SMALLEST_CHANCE).tolist()
     taken = np.zeros(len(words), dtype=bool)
     spans = []
-    for _, first, last in sorted(_candidates(chances), reverse=True):
+    for _, first, last in sorted(_candidates(chances, least), reverse=True):
         if not taken[first : last + 1].any():
             taken[first : last + 1] = True
             spans.append((int(words[first, 0]), int(words[last, 1])))
     return sorted(spans)
 
 
-def _candidates(chances: list[list[float]]) -> Iterator[tuple[float, int, int]]:
+def _candidates(chances: list[list[float]], least: float) -> Iterator[tuple[float, int, int]]:
     """The (probability, first word, last word) of each term that is likely enough."""
     # stop[i]: the probability that word i is not Inside, given that the word before it is in a term.
     # opens[i]: the probability that word i Begins a term, given that it is not Inside.
@@ -56,8 +58,8 @@ def _candidates(chances: list[list[float]]) -> Iterator[tuple[float, int, int]]:
         reaches = (1 - continues) * opens[first]
         in_term = continues + reaches
         last = first
-        while reaches >= MIN_TERM_PROBABILITY:
-            if reaches * stop[last + 1] >= MIN_TERM_PROBABILITY:
+        while reaches >= least:
+            if reaches * stop[last + 1] >= least:
                 yield reaches * stop[last + 1], first, last
             last += 1
             reaches *= 1 - stop[last]

@@ -2,24 +2,23 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
 from aspectra.base.arrays import Floats
 from aspectra.components.linear import Linear, fit_logistic
-from aspectra.components.protocols import Spans, Tagger, read_part, write_part
-from aspectra.components.terms.phrases import Candidates
+from aspectra.components.store import stored
+from aspectra.components.terms.phrases import Candidates, Spans, Tagger
 from aspectra.components.terms.surroundings import grammar_and_wording
 from aspectra.text.ngrams import Ngrams
 from aspectra.text.segments import Segments
 
-KIND = "window terms"
 _MOST_WORDS = 400_000  # to learn from
 _L2 = 0.5
 _STEPS = 60
 
 
+@stored("window tagger")
 @dataclass(frozen=True)
 class WindowTagger:
     ngrams: Ngrams
@@ -31,14 +30,6 @@ class WindowTagger:
         for buckets in grammar_and_wording(found):
             logits += self._by_bucket.take(buckets, mode="clip")
         return found.spans(found.above_zero(logits))
-
-    def save(self, folder: Path) -> None:
-        write_part(folder, KIND, {}, {"buckets": self.ngrams.buckets, **self.model.arrays("model")})
-
-    @classmethod
-    def load(cls, folder: Path) -> "WindowTagger":
-        _, arrays = read_part(folder)
-        return cls(Ngrams(arrays["buckets"]), Linear.from_arrays(arrays, "model"))
 
     @cached_property
     def _by_bucket(self) -> Floats:

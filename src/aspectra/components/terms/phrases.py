@@ -1,14 +1,29 @@
 """From words to whole phrases. Both taggers that need no labels begin and end here."""
 
+from dataclasses import dataclass
+from typing import Protocol
+
 import numpy as np
 from numpy.typing import NDArray
 
 from aspectra.base.arrays import Indices, Mask
-from aspectra.components.protocols import Spans
 from aspectra.text.boundaries import after, before
 from aspectra.text.lexicon import lexicon, never_things
 from aspectra.text.segments import Segments
 from aspectra.text.words import APOSTROPHE, HYPHEN, NOTHING, WIDE_SPACE
+
+
+@dataclass(frozen=True)
+class Spans:
+    """Stretches of the cleaned text of a batch, each within one segment, in order."""
+
+    segment: Indices
+    start: Indices
+    end: Indices
+
+
+class Tagger(Protocol):
+    def tag(self, segments: Segments) -> Spans: ...
 
 
 class Candidates:

@@ -1,8 +1,8 @@
 """A trained term tagger, and its folder. It runs without torch."""
 
 import json
-import shutil
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
-from aspectra.components.protocols import Spans
+from aspectra.components.store import stored
 from aspectra.components.terms import bio
 from aspectra.components.terms.heads import HEADS, Weights
+from aspectra.components.terms.phrases import Spans
 from aspectra.components.terms.windows import Window, cut_windows, pooling
 from aspectra.encoders.hub import WEIGHTS, Checkpoint
 from aspectra.encoders.transformer import Transformer
@@ -30,12 +31,17 @@ _FILES = (f"{ENCODER}/config.json", f"{ENCODER}/{WEIGHTS}", f"{ENCODER}/tokenize
 _WINDOWS_PER_READ = 512  # bounds the memory that token vectors take
 
 
+@stored("trained tagger")
+@dataclass(eq=False)
 class TrainedTagger:
-    def __init__(self, folder: Path, encoder: Transformer, head: str, weights: Weights) -> None:
-        self._folder = folder
-        self._encoder = encoder
-        self._head = HEADS[head]
-        self._weights = weights
+    checkpoint: Checkpoint
+    head: str
+    weights: Weights
+    min_probability: float = bio.MIN_TERM_PROBABILITY
+
+    def __post_init__(self) -> None:
+        self._encoder, self._head = Transformer(self.checkpoint), HEADS[self.head]
+        self._head(self.weights, np.zeros((1, self._encoder.width), np.float32))  # fails now if they do not fit
 
     def tag(self, segments: Segments) -> Spans:
         """It reads whole sentences, as in training. A term that runs over its clause belongs where it starts."""
@@ -50,7 +56,7 @@ class TrainedTagger:
         found = [
             (index, start, end)
             for index, (words, logits) in enumerate(self.logits(texts))
-            for start, end in bio.decode(words, logits)
+            for start, end in bio.decode(words, logits, self.min_probability)
         ]
         index, start, end = np.array(found, dtype=np.intp).reshape(-1, 3).T
         return index, start, end
@@ -63,12 +69,6 @@ class TrainedTagger:
         for own in words:
             yield own, np.array(list(islice(rows, len(own))), dtype=np.float32).reshape(-1, len(bio.TAGS))
 
-    def save(self, folder: Path) -> None:
-        """Copy the tagger's files into the folder."""
-        (folder / ENCODER).mkdir(parents=True, exist_ok=True)
-        for name in _FILES:
-            shutil.copyfile(self._folder / name, folder / name)
-
     def _read(self, windows: Iterator[Window]) -> Iterator[NDArray[np.float32]]:
         """The logits of one word after another."""
         while batch := list(islice(windows, _WINDOWS_PER_READ)):
@@ -76,7 +76,7 @@ class TrainedTagger:
             offsets = np.column_stack([tokens.start, tokens.end])
             for window, first, last in zip(batch, tokens.bounds[:-1], tokens.bounds[1:], strict=True):
                 vectors = pooling(window.words, offsets[first:last]) @ tokens.vectors[first:last]
-                yield from self._head(self._weights, vectors)[window.own]
+                yield from self._head(self.weights, vectors)[window.own]
 
 
 def write_head(folder: Path, head: str, weights: Weights, training: dict[str, Any]) -> None:
@@ -96,11 +96,9 @@ def load_tagger(folder: str | Path) -> TrainedTagger:
     try:
         settings = json.loads((folder / SETTINGS).read_bytes())
         refuse_newer(f"The tagger {folder}", settings["format_version"], FORMAT_VERSION)
-        head, weights = settings["head"], load_file(folder / _HEAD)
-        encoder = Transformer(Checkpoint(str(folder / ENCODER), None, folder / ENCODER))
-        HEADS[head](weights, np.zeros((1, encoder.width), dtype=np.float32))  # fails now if the parts do not fit
+        checkpoint = Checkpoint(str(folder / ENCODER), None, folder / ENCODER)
+        return TrainedTagger(checkpoint, settings["head"], load_file(folder / _HEAD))
     except (OSError, ValueError, LookupError, TypeError, SafetensorError) as error:
         raise AspectraError(
             f"The tagger {folder} is damaged ({type(error).__name__}: {error}). Copy it again, or train it anew."
         ) from error
-    return TrainedTagger(folder, encoder, head, weights)

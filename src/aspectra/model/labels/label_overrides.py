@@ -3,13 +3,14 @@
 import numpy as np
 
 from aspectra.base.arrays import Floats, Indices
-from aspectra.components.memory import ABSENT, NEUTRAL, PRESENT, UNKNOWN, Memory
+from aspectra.components.aspects.overrides import ABSENT, NEUTRAL, PRESENT, UNKNOWN, LabelOverrides
 from aspectra.components.sentiment.calibration import sentiment_signs
+from aspectra.components.sentiment.component import Sentiment
 from aspectra.model.labels.truth import Truth
 from aspectra.model.pipeline import Prediction
 
 
-def remember(prediction: Prediction, truth: Truth) -> Memory:
+def overrides_of(prediction: Prediction, truth: Truth) -> LabelOverrides:
     passages, scores = truth.passages, prediction.scores[truth.passages.members]
     members, owner, is_place = passages.members, passages.owner, truth.places(scores)
     ends = np.append(passages.openings[1:], len(members))
@@ -20,18 +21,18 @@ def remember(prediction: Prediction, truth: Truth) -> Memory:
     states[is_place] = PRESENT
     aspect, member = np.nonzero((is_place & truth.is_signed[owner]).T)  # so each text's are side by side
     if len(member):
-        felt = prediction.ask(members[member], aspect).score
+        sentiment = prediction[Sentiment].of_aspects(members[member], aspect).score
         for own in np.split(np.arange(len(member)), np.flatnonzero(np.diff(owner[member]) | np.diff(aspect)) + 1):
             blame, praise = truth.signs[owner[member[own[0]]], aspect[own[0]]]
-            states[member[own], aspect[own]] = NEUTRAL + _signs(felt[own], bool(blame), bool(praise))
+            states[member[own], aspect[own]] = NEUTRAL + _signs(sentiment[own], bool(blame), bool(praise))
     first = members[passages.openings]
-    return Memory.of(passages.segments, first, ends - passages.openings, passages.heading[first], states)
+    return LabelOverrides.of(passages.segments, first, ends - passages.openings, passages.heading[first], states)
 
 
-def _signs(felt: Floats, blame: bool, praise: bool) -> Indices:
+def _signs(scores: Floats, blame: bool, praise: bool) -> Indices:
     """Those of an aspect's segments. One segment cannot be mixed, so it keeps the model's sign."""
-    signs, order = sentiment_signs(felt), np.argsort(felt, kind="stable")
-    if blame and praise and len(felt) == 1:
+    signs, order = sentiment_signs(scores), np.argsort(scores, kind="stable")
+    if blame and praise and len(scores) == 1:
         return signs
     signs = signs.clip(-int(blame), int(praise))
     if blame:

@@ -8,21 +8,23 @@ from scipy.special import expit, logit
 
 from aspectra.base import notes, progress
 from aspectra.base.arrays import Floats, Indices, Mask
+from aspectra.components.aspects.component import Aspects
+from aspectra.components.correcting import CorrectionTask, Supervision
 from aspectra.components.linear import Linear
 from aspectra.components.sentiment.calibration import expected_sign, sentiment_signs
+from aspectra.components.sentiment.component import Sentiment
 from aspectra.components.sentiment.scorer import OPINION, POLARITY
-from aspectra.model.correcting import Answers, Exercise, on_aspects, on_feelings
 from aspectra.model.labels.accuracy import f1_difference
 from aspectra.model.labels.label import Labels
-from aspectra.model.labels.label_overrides import remember
+from aspectra.model.labels.label_overrides import overrides_of
 from aspectra.model.labels.passages import Passages, passages_of
 from aspectra.model.labels.truth import Truth
 from aspectra.model.pipeline import Pipeline, Prediction
 from aspectra.text.segments import Segments
 
 # Tuned on the dev splits of the six open domains and on `dining`, with 10 to 1,000 labels.
-_OF_ASPECTS = partial(Answers, bias_l2=2.5, together=0.1, slope=0.65)
-_OF_FEELINGS = partial(Answers, l2=0.5, bias_l2=3.0, slope=0.7)
+_OF_ASPECTS = partial(Supervision, bias_l2=2.5, together=0.1, slope=0.65)
+_OF_SENTIMENT = partial(Supervision, l2=0.5, bias_l2=3.0, slope=0.7)
 _USUAL_F1, _USUAL_COUNT = 0.65, 40  # stands in for the F1 of few labels, and counts as so many mentions
 _FOLDS = 4
 _MANY = 2_000  # labels, from which cross-validation also chooses how firmly the model holds to what it knew
@@ -46,7 +48,7 @@ class _Trial:
         helps = gain is None or gain.value >= -_BY_CHANCE * (gain.high - gain.low)
         return cls(_f1(truth, before), _f1(truth, after), helps)
 
-    def told(self, what: str) -> str:
+    def describe(self, what: str) -> str:
         figures = f"the F1 of {what} from {100 * self.before:.0f} to {100 * self.after:.0f}"
         return f"take {figures}" if self.helps else f"would take {figures}, so that part is not learned"
 
@@ -54,15 +56,16 @@ class _Trial:
 def learn_from_labels(pipeline: Pipeline, sample: Segments, labels: Labels, answers: Labels | None = None) -> Pipeline:
     """Call it on the pipeline that the seeds taught, with all labels so far, and before any distillation.
 
-    `answers` are a language model's labels. The user's own come last, and only those are remembered word for word.
+    `answers` are a language model's labels. The user's own come last, and only those override the model word for word.
     """
     own = _truth(pipeline, labels)
-    if answers and (told := _truth(pipeline, answers)):
-        taught = _learn(pipeline, sample, told, "the teacher's answers")
+    if answers and (of_teacher := _truth(pipeline, answers)):
+        taught = _learn(pipeline, sample, of_teacher, "the teacher's answers")
         pipeline = _vetted(pipeline, taught, own) if own and len(own.mentions) >= _ENOUGH else taught
     if own:
         pipeline = _learn(pipeline, sample, own, "your labels")
-        pipeline = replace(pipeline, memory=remember(_predict(pipeline, own.passages), own))
+        overrides = overrides_of(_predict(pipeline, own.passages), own)
+        pipeline = pipeline.with_component(replace(pipeline[Aspects], overrides=overrides))
     return pipeline
 
 
@@ -71,10 +74,10 @@ def _truth(pipeline: Pipeline, labels: Labels) -> Truth | None:
     passages = passages_of(pipeline, [label for _, label in sorted(zip(labels.keys, labels, strict=True))])
     if not passages.labels:
         return None
-    if pipeline.encoder and pipeline.reader:
-        pipeline.encoder.encode(passages.segments, keep=True)
-        pipeline.reader.read(passages.segments, keep=True)
-    return Truth.of(passages, pipeline.decision.seeds.names)
+    if (encoder := pipeline[Aspects].encoder) and (reader := pipeline[Aspects].reader):
+        encoder.encode(passages.segments, keep=True)
+        reader.read(passages.segments, keep=True)
+    return Truth.of(passages, pipeline.seeds.names)
 
 
 def _learn(pipeline: Pipeline, sample: Segments, truth: Truth, source: str) -> Pipeline:
@@ -82,11 +85,11 @@ def _learn(pipeline: Pipeline, sample: Segments, truth: Truth, source: str) -> P
     folds = [np.arange(count) % _FOLDS == fold for fold in range(1 if count >= _PLENTY else min(_FOLDS, count))]
     with progress.step(f"Learning from {source}", 2) as advance:
         pipeline, is_found, of_aspects = _learn_aspects(_predict(pipeline, truth.passages), sample, truth, folds)
-        said = [of_aspects.told("aspects")]
+        said = [of_aspects.describe("aspects")]
         advance(1)
         if truth.is_signed.any():
-            pipeline, of_verdicts = _learn_feelings(_predict(pipeline, truth.passages), truth, folds, is_found)
-            said.append(of_verdicts.told("verdicts"))
+            pipeline, of_verdicts = _learn_sentiment(_predict(pipeline, truth.passages), truth, folds, is_found)
+            said.append(of_verdicts.describe("verdicts"))
         advance(1)
     if count >= _ENOUGH:
         notes.inform(f"On texts that were held out, {source} ({count:,}) {'; they '.join(said)}.")
@@ -98,41 +101,48 @@ def _learn_aspects(
 ) -> tuple[Pipeline, Mask, _Trial]:
     """Also gives (members, aspects): what the model finds in texts that it was not taught."""
     passages, held_out = truth.passages, np.any(folds, axis=0)
-    exercise, scores = on_aspects(prediction, passages.members, sample), prediction.scores[passages.members]
+    pipeline, scores = prediction.pipeline, prediction.scores[passages.members]
+    task = pipeline[Aspects].correction_task(prediction[Aspects], passages.members, sample)
     before, is_possible = truth.aspects_of(scores > 0.5), scores > 0  # an exclusion or an empty answer rules it out
     # F1 is highest where an aspect counts as found from a chance of half that F1 (Lipton et al., 2014).
     right, tried = 2 * (before & truth.aspects).sum(), before.sum() + truth.aspects.sum()
     expected = max((right + _USUAL_F1 * _USUAL_COUNT) / (tried + _USUAL_COUNT), 0.5)
-    answers = _OF_ASPECTS(
+    supervision = _OF_ASPECTS(
         targets=truth.aspects.astype(np.float32),
         weights=truth.aspects_of(is_possible).astype(np.float32),
         openings=passages.openings,
         cut=float(logit(expected / 2)),
     )
-    best: tuple[float, Answers, Mask] | None = None
+    best: tuple[float, Supervision, Mask] | None = None
     for firmness in _FIRMNESS[: None if len(before) >= _MANY else 1]:
-        tried_answers = replace(answers, l2=firmness)
-        logits = _held_out(exercise, tried_answers, folds, np.arange(len(before)), passages.owner)
+        candidate = replace(supervision, l2=firmness)
+        logits = _held_out(task, candidate, folds, np.arange(len(before)), passages.owner)
         is_found = (logits > 0) & is_possible
         f1 = _f1(truth.aspects[held_out], truth.aspects_of(is_found)[held_out])
         if best and f1 <= best[0]:
             break
-        best = f1, tried_answers, is_found
+        best = f1, candidate, is_found
     assert best
-    _, answers, is_found = best
+    _, supervision, is_found = best
     trial = _Trial.of(truth.aspects[held_out], before[held_out], truth.aspects_of(is_found)[held_out])
-    return (exercise.learn(answers), is_found, trial) if trial.helps else (prediction.pipeline, scores > 0.5, trial)
+    if not trial.helps:
+        return pipeline, scores > 0.5, trial
+    return pipeline.with_component(task.learn(supervision)), is_found, trial
 
 
-def _learn_feelings(prediction: Prediction, truth: Truth, folds: list[Mask], is_found: Mask) -> tuple[Pipeline, _Trial]:
+def _learn_sentiment(
+    prediction: Prediction, truth: Truth, folds: list[Mask], is_found: Mask
+) -> tuple[Pipeline, _Trial]:
     """Labels seldom say `neutral`, so what they teach of having an opinion at all is tried apart from the sign."""
     passages, held_out = truth.passages, np.any(folds, axis=0)
     is_place, is_found = truth.places(prediction.scores[passages.members]), truth.with_general(is_found)
     member, aspect = np.nonzero(is_place | is_found)
-    judged, text = prediction.ask(passages.members[member], aspect), passages.owner[member]
-    exercise = on_feelings(prediction.pipeline, passages.segments, judged.questions, prediction.in_context(judged))
-    answers = _feelings(truth, text, aspect, is_place[member, aspect], exercise.logits)
-    found, now, learned = is_found[member, aspect], exercise.logits, _held_out(exercise, answers, folds, text, text)
+    sentiments, text = prediction[Sentiment].of_aspects(passages.members[member], aspect), passages.owner[member]
+    task = on_sentiment_supervision(
+        prediction.pipeline, passages.segments, judged.questions, prediction.in_context(judged)
+    )
+    supervision = _sentiment_supervision(truth, text, aspect, is_place[member, aspect], task.logits)
+    found, now, learned = is_found[member, aspect], task.logits, _held_out(task, supervision, folds, text, text)
 
     def verdicts(polarity: Floats, opinion: Floats) -> Mask:
         sign = sentiment_signs(expected_sign(polarity[:, POLARITY], opinion[:, OPINION]))
@@ -142,32 +152,34 @@ def _learn_feelings(prediction: Prediction, truth: Truth, folds: list[Mask], is_
     whole, signs_only = (_Trial.of(truth.verdicts[held_out], before, verdicts(learned, one)) for one in (learned, now))
     trial = whole if whole.after >= signs_only.after else signs_only
     if not trial.helps:
-        return prediction.pipeline, trial
-    solution, is_kept = exercise.solve(answers), np.arange(now.shape[1]) != (OPINION if trial is signs_only else -1)
-    return exercise.taught(Linear(solution.weights * is_kept, solution.bias * is_kept)), trial
+        return pipeline, trial
+    solution, is_kept = task.solve(supervision), np.arange(now.shape[1]) != (OPINION if trial is signs_only else -1)
+    return pipeline.with_component(task.corrected(Linear(solution.weights * is_kept, solution.bias * is_kept))), trial
 
 
-def _feelings(truth: Truth, text: Indices, aspect: Indices, is_place: Mask, logits: Floats) -> Answers:
+def _sentiment_supervision(truth: Truth, text: Indices, aspect: Indices, is_place: Mask, logits: Floats) -> Supervision:
     """Praise in a text says that one of the aspect's segments has an opinion, and that none blames."""
-    (blame, praise), is_told = truth.signs[text, aspect].T, is_place & truth.is_signed[text, aspect]
+    (blame, praise), is_labelled = truth.signs[text, aspect].T, is_place & truth.is_signed[text, aspect]
     _, group = np.unique(text * truth.mentions.shape[1] + aspect, return_inverse=True)
-    opinion = np.where(is_told, logits[:, OPINION], -np.inf)
+    opinion = np.where(is_labelled, logits[:, OPINION], -np.inf)
     clearest = np.full(group.max() + 1, -np.inf)
     np.maximum.at(clearest, group, opinion)
     share = expit(opinion) / np.bincount(group, expit(opinion)).clip(1e-9)[group]
     targets, weights = np.zeros((2, *logits.shape), np.float32)
     targets[:, POLARITY], weights[:, POLARITY] = praise, share * (praise != blame)
     targets[:, OPINION] = praise | blame
-    weights[:, OPINION] = np.where(praise | blame, is_told & (opinion == clearest[group]), share)
-    return _OF_FEELINGS(targets=targets, weights=weights)
+    weights[:, OPINION] = np.where(praise | blame, is_labelled & (opinion == clearest[group]), share)
+    return _OF_SENTIMENT(targets=targets, weights=weights)
 
 
-def _held_out(exercise: Exercise, answers: Answers, folds: list[Mask], of_answer: Indices, of_row: Indices) -> Floats:
+def _held_out(
+    task: CorrectionTask[object], supervision: Supervision, folds: list[Mask], of_answer: Indices, of_row: Indices
+) -> Floats:
     """Each row's logits as learned without its text. `of_answer` and `of_row` give the text of each."""
-    logits = exercise.logits.copy()
+    logits = task.logits.copy()
     for fold in folds:
-        solution = exercise.solve(replace(answers, weights=answers.weights * ~fold[of_answer, None]))
-        logits[fold[of_row]] = exercise.solved(solution)[fold[of_row]]
+        solution = task.solve(replace(supervision, weights=supervision.weights * ~fold[of_answer, None]))
+        logits[fold[of_row]] = task.solved(solution)[fold[of_row]]
     return logits
 
 
@@ -175,13 +187,13 @@ def _vetted(untaught: Pipeline, taught: Pipeline, own: Truth) -> Pipeline:
     """A teacher agrees with itself however wrong it is. Only the user's labels can show that it misleads."""
     before, after = (own.read(_predict(pipeline, own.passages)) for pipeline in (untaught, taught))
     if not (trial := _Trial.of(own.aspects, before[0], after[0])).helps:
-        notes.warn(f"By your own labels, the teacher's answers {trial.told('aspects')}.")
-        taught = replace(taught, corrections=untaught.corrections)
-    deaf = replace(taught, ear=untaught.ear)
-    before, after = (own.read(_predict(pipeline, own.passages)) for pipeline in (deaf, taught))
+        notes.warn(f"By your own labels, the teacher's answers {trial.describe('aspects')}.")
+        taught = taught.with_component(untaught[Aspects])
+    aspects_only = taught.with_component(untaught[Sentiment])
+    before, after = (own.read(_predict(pipeline, own.passages)) for pipeline in (aspects_only, taught))
     if not (trial := _Trial.of(own.verdicts, before[1], after[1])).helps:
-        notes.warn(f"By your own labels, the teacher's sentiments {trial.told('verdicts')}.")
-    return taught if trial.helps else deaf
+        notes.warn(f"By your own labels, the teacher's sentiments {trial.describe('verdicts')}.")
+    return taught if trial.helps else aspects_only
 
 
 def _predict(pipeline: Pipeline, passages: Passages) -> Prediction:

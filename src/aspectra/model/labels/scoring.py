@@ -10,6 +10,7 @@ import polars as pl
 from aspectra.base import notes
 from aspectra.base.arrays import Mask
 from aspectra.base.tables import GENERAL, SENTIMENTS
+from aspectra.components.sentiment.component import Sentiment
 from aspectra.errors import AspectraError
 from aspectra.model.labels.accuracy import Share, accuracy_figures, f1_difference, f1_of, share_of
 from aspectra.model.labels.label import Labels, key_of, overall
@@ -124,7 +125,10 @@ def _felt(prediction: Prediction, truth: Truth, names: Sequence[str]) -> list[di
     passages = truth.passages
     scores = prediction.scores[passages.members]
     member, aspect = np.nonzero(truth.places(scores) | truth.with_general(scores > 0.5))
-    judged, scores_of = prediction.ask(passages.members[member], aspect), dict[tuple[int, str], list[float]]()
+    judged, scores_of = (
+        prediction[Sentiment].of_aspects(passages.members[member], aspect),
+        dict[tuple[int, str], list[float]](),
+    )
     for text, own, score in zip(passages.owner[member], aspect, judged.score * np.abs(judged.sign), strict=True):
         scores_of.setdefault((int(text), names[int(own)]), []).append(score)
     felt: list[dict[str, str]] = [{} for _ in passages.labels]

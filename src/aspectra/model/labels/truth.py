@@ -7,6 +7,7 @@ import numpy as np
 
 from aspectra.base.arrays import Floats, Indices, Mask
 from aspectra.base.tables import GENERAL
+from aspectra.components.sentiment.component import Sentiment
 from aspectra.errors import AspectraError
 from aspectra.model.labels.passages import Passages
 from aspectra.model.pipeline import Prediction
@@ -63,7 +64,7 @@ class Truth:
         return (found & is_known[..., None]).reshape(len(found), -1)
 
     def with_general(self, is_found: Mask) -> Mask:
-        """(members, classes): a text's feeling as a whole is heard in all its segments."""
+        """(members, classes): a text's sentiment as a whole is taken from all its segments."""
         return np.column_stack([is_found, self.mentions[self.passages.owner, -1]])
 
     def places(self, scores: Floats) -> Mask:
@@ -79,5 +80,5 @@ class Truth:
         """What a model says of the texts: their aspects and their verdicts."""
         is_found = prediction.scores[self.passages.members] > 0.5
         member, aspect = np.nonzero(self.with_general(is_found))
-        sign = prediction.ask(self.passages.members[member], aspect).sign
+        sign = prediction[Sentiment].of_aspects(self.passages.members[member], aspect).sign
         return self.aspects_of(is_found), self.verdicts_of(member, aspect, sign)

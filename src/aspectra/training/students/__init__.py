@@ -4,7 +4,7 @@ from importlib.util import find_spec
 from typing import Protocol
 
 from aspectra.base.arrays import Floats
-from aspectra.components.protocols import Scorer
+from aspectra.components.detection.cotraining import Learner
 from aspectra.errors import AspectraError
 from aspectra.text.segments import Segments
 from aspectra.training.students.inputs import bert_checkpoint, common_stems
@@ -13,15 +13,7 @@ from aspectra.training.students.softmax import bag_of_words, bert_encoder, froze
 _NEEDS = {"w2v": ("torch",), "attention": ("torch",), "bert-tuned": ("torch", "transformers")}
 
 
-class Student(Protocol):
-    def learn(self, targets: Floats, rate_factor: float, /) -> Floats:
-        """One round of co-training: a `cotraining.Learn`."""
-
-    def scorer(self) -> Scorer:
-        """What it has learnt so far. `score` gives (segments, classes) probabilities."""
-
-
-def new_student(kind: str, sample: Segments, classes: int, *, encoder: str | None, seed: int) -> Student:
+def new_student(kind: str, sample: Segments, classes: int, *, encoder: str | None, seed: int) -> Learner:
     """An untrained student of the sample."""
     check_kind(kind)
     if kind == "bow":

@@ -11,8 +11,8 @@ from torch.nn.functional import cross_entropy, dropout
 
 from aspectra.base import progress
 from aspectra.base.arrays import Floats, Indices
+from aspectra.components.detection.scorer import Scorer
 from aspectra.components.linear import Linear
-from aspectra.components.protocols import Scorer
 from aspectra.training.students.schedule import BATCH_SIZE, DROPOUT, LEARNING_RATE, LEAST_STEPS, MAX_PASSES, converge
 
 

@@ -9,8 +9,8 @@ from threadpoolctl import threadpool_limits
 
 from aspectra.base.arrays import Floats, Indices
 from aspectra.components.detection.paper_students import BagOfWords, Bert, probabilities, sum_by_segment, word_ids
+from aspectra.components.detection.scorer import Scorer
 from aspectra.components.linear import Features, Linear
-from aspectra.components.protocols import Scorer
 from aspectra.encoders.encoder import Encoder
 from aspectra.encoders.hub import Checkpoint
 from aspectra.text.segments import Segments

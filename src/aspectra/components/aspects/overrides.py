@@ -1,21 +1,18 @@
 """What the user has said of some texts, so that those come out as she said. It holds hashes, and no text."""
 
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from aspectra.base.arrays import Floats, Indices, spanned
-from aspectra.components.protocols import read_part, write_part
-from aspectra.components.sentiment.calibration import sentiment_signs
-from aspectra.components.sentiment.scorer import SentimentTargets
+from aspectra.components.store import stored
 from aspectra.text.segments import Segments
 
-KIND = "memory"
 # What is known of an aspect in a segment. A sentiment is NEUTRAL plus its sign.
 UNKNOWN, ABSENT, PRESENT, NEGATIVE, NEUTRAL, POSITIVE = range(6)
-# Stored models rest on these: changing one needs a new format version.
+# These define the hashes, and so are part of the format.
 _IGNORED = tuple(".,;:!?'\"。、")
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 Hashes = NDArray[np.uint64]
@@ -23,7 +20,7 @@ States = NDArray[np.int8]
 
 
 @dataclass(frozen=True)
-class Recalled:
+class Overridden:
     segment: Indices  # ascending
     states: States  # (segment, aspects + 1); the last is `general`, of which only a sentiment is kept
 
@@ -33,19 +30,20 @@ class Recalled:
         scores[self.segment] = np.where(states == UNKNOWN, scores[self.segment], states > ABSENT)
         return scores
 
-    def felt(self, questions: SentimentTargets, scores: Floats) -> Floats:
-        """Sentiment scores: the model's own where they have the labelled sign, and else that sign."""
+    def sentiment_scores(self, segment: Indices, aspect: Indices, scores: Floats, signs: Indices) -> Floats:
+        """The model's own where they have the labelled sign, and else that sign."""
         if not len(self.segment):
             return scores
-        place = np.searchsorted(self.segment, questions.segment).clip(max=len(self.segment) - 1)
-        state = np.where(self.segment[place] == questions.segment, self.states[place, questions.aspect], UNKNOWN)
-        is_overruled = (state > PRESENT) & (state - NEUTRAL != sentiment_signs(scores))
+        place = np.searchsorted(self.segment, segment).clip(max=len(self.segment) - 1)
+        state = np.where(self.segment[place] == segment, self.states[place, aspect], UNKNOWN)
+        is_overruled = (state > PRESENT) & (state - NEUTRAL != signs)
         return np.where(is_overruled, state - NEUTRAL, scores).astype(np.float32)
 
 
+@stored("label overrides")
 @dataclass(frozen=True, kw_only=True)
-class Memory:
-    """Each text is a run of segments. It is recalled wherever a cell has that run, whatever its case and stops."""
+class LabelOverrides:
+    """Each text is a run of segments. It holds wherever a cell has that run, whatever its case and stops."""
 
     keys: Hashes  # (texts,)
     first_keys: Hashes  # of each one's first segment, which rules out most places at a glance
@@ -54,7 +52,7 @@ class Memory:
     states: States  # (the segments of all texts, aspects + 1)
 
     @classmethod
-    def of(cls, segments: Segments, first: Indices, lengths: Indices, heading: Indices, states: States) -> "Memory":
+    def of(cls, segments: Segments, first: Indices, lengths: Indices, heading: Indices, states: States) -> Self:
         """`first`, `lengths` and `heading` are of each text."""
         runs = _Runs(segments)
         return cls(
@@ -65,7 +63,7 @@ class Memory:
             states=states,
         )
 
-    def recall(self, segments: Segments, heading: Indices) -> Recalled:
+    def find(self, segments: Segments, heading: Indices) -> Overridden:
         """Where texts overlap, the shorter says more exactly what is meant, and wins."""
         runs, everywhere = _Runs(segments), np.arange(len(segments))
         starts = np.flatnonzero(np.isin(runs.keys(everywhere, everywhere + 1), self.first_keys))
@@ -87,14 +85,7 @@ class Memory:
             said[is_elsewhere] = said[is_elsewhere].clip(max=PRESENT)
             states[places] = np.where(said == UNKNOWN, states[places], said)
         known = np.flatnonzero(states.any(axis=1))
-        return Recalled(known, states[known])
-
-    def save(self, folder: Path) -> None:
-        write_part(folder, KIND, {}, vars(self))
-
-    @classmethod
-    def load(cls, folder: Path) -> "Memory":
-        return cls(**read_part(folder)[1])
+        return Overridden(known, states[known])
 
 
 class _Runs:

@@ -1,0 +1,1 @@
+"""Which aspects each segment mentions."""

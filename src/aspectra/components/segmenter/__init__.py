@@ -1,0 +1,1 @@
+"""How reviews are cut into segments, and which languages are read."""
