@@ -11,15 +11,13 @@ import numpy as np
 from aspectra.base.aspects import read_aspects
 from aspectra.base.chance import share_interval
 from aspectra.base.options import FitOptions, InputOptions
-from aspectra.components.detection.seeds import seeds_of
+from aspectra.components.sentiment.component import Sentiment
 from aspectra.inputs.reviews import Reviews
-from aspectra.model.fitting import learn_from_seeds
+from aspectra.model.fitting import Trainer
 from aspectra.model.labels.label import Label, Labels
 from aspectra.model.labels.learning import learn_from_labels
-from aspectra.model.networks import open_networks
 from aspectra.model.pipeline import Pipeline
-from aspectra.model.sampling import SAMPLE_ROWS, draw_samples
-from aspectra.model.teaching import teaching
+from aspectra.model.sampling import SAMPLE_ROWS
 from aspectra.report.statistics.correction import Population, corrected_share
 from aspectra.text.segments import segment_texts
 from domains import OPEN, Split, f1, load
@@ -52,20 +50,18 @@ class Bench:
             self.scored = Split(whole.texts[: self.rows.start], whole.opinions[: self.rows.start], whole.aspects)
         options = FitOptions(reader=reader, language="en", sentiment_model="none" if reader == "small" else None)
         texts = whole.texts if name == "dining" or part == "dev" else self.scored.texts
-        sample, _ = draw_samples(Reviews.open(texts, InputOptions()).profile(sample_rows=SAMPLE_ROWS), options)
-        networks, seeds = (
-            open_networks(options, len(sample.segments.words)),
-            seeds_of(read_aspects(whole.aspects), "en"),
-        )
-        seeded = learn_from_seeds(sample.segments, seeds, networks, options).pipeline
-        self.sample, self.pipeline = sample.segments, teaching(networks, sample, seeded.decision.seeds)(seeded)
+        trainer = Trainer.open(Reviews.open(texts, InputOptions()).profile(sample_rows=SAMPLE_ROWS), options)
+        self.sample = trainer.sample.segments
+        self.pipeline = trainer.taught(trainer.from_seeds(read_aspects(whole.aspects)))
         self.segments = segment_texts(self.scored.texts)
-        networks.read(self.segments)
+        trainer.networks.read(self.segments)
 
     def found(self, pipeline: Pipeline) -> Found:
-        prediction = pipeline.predict(self.segments, np.zeros(len(self.segments), np.intp))
-        names, mentions = pipeline.decision.seeds.names, prediction.mentions
-        said = zip(self.segments.row[mentions.segment], mentions.aspect, prediction.of_mentions.sign, strict=True)
+        prediction = pipeline.predict(self.segments)
+        names, mentions = pipeline.seeds.names, prediction.mentions
+        said = zip(
+            self.segments.row[mentions.segment], mentions.aspect, prediction[Sentiment].of_mentions.sign, strict=True
+        )
         signs = ("neutral", "positive", "negative")
         return {(int(row), names[aspect], signs[sign]) for row, aspect, sign in said if aspect < len(names) - 1}
 

@@ -20,6 +20,8 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
+from aspectra.components.sentiment.component import Sentiment
+from aspectra.components.terms.component import Terms
 from aspectra.encoders.encoder import ENGLISH
 from aspectra.model.storage import load_model
 from aspectra.model.tables import mention_table, term_table
@@ -145,11 +147,14 @@ def stages(data: Path, work: Path) -> None:
         with timed("cleaning, words and clauses"):
             segments = segment_texts(reviews[first : first + _PART])
         with timed("seeds"):
-            pipeline.decision.seeds.find(segments)
-        prediction = pipeline.predict(segments, 0 * segments.row)
-        for stage, step in (("aspects", "mentions"), ("sentiment", "of_mentions"), ("terms", "of_terms")):
-            with timed(stage):
-                getattr(prediction, step)
+            pipeline.seeds.find(segments)
+        prediction = pipeline.predict(segments)
+        with timed("aspects"):
+            _ = prediction.mentions
+        with timed("sentiment"):
+            _ = prediction[Sentiment].of_mentions
+        with timed("terms"):
+            _ = prediction[Terms]
         with timed("opinion words, reasons and tables"):
             mention_table(prediction), term_table(prediction)
     print_row("stage", "seconds a million reviews", "share")

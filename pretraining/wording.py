@@ -1,18 +1,17 @@
-"""Trains the ear that the fast engine starts from, on all that the readers learn from and on lists of opinion words."""
+"""Trains the scorer that the fast engine starts from, on all that the readers learn from and on lists of opinion words."""
 
 import random
 from pathlib import Path
 
 import numpy as np
 import yaml
+from safetensors.numpy import save_file
 
 import sources
 from aspectra.base.tables import INTENTS
 from aspectra.components.linear import fit_logistic
-from aspectra.components.protocols import write_part
-from aspectra.components.reader.reader import WEIGHTS
-from aspectra.components.sentiment.ngram_scorer import KIND, NgramFeatures
-from aspectra.components.sentiment.scorer import FEELINGS, SentimentTargets
+from aspectra.components.sentiment.ngram_scorer import PRETRAINED, NgramFeatures
+from aspectra.components.sentiment.scorer import OUTPUTS, SentimentTargets
 from aspectra.text.segments import Segments, segment_texts
 from sources import Opinion, Source
 
@@ -27,14 +26,12 @@ def train(data: Path) -> None:
     for language in sorted(path.name for path in sources.LESSONS.glob("??")):
         found += [*sources.lessons(language), sources.examples(language), *_word_lists(language)]
     parts = [_answers(source) for source in found if source.texts]
-    wording = NgramFeatures([(part, SentimentTargets.of_segments(np.arange(len(part)), 0)) for part, _, _ in parts], 1)
+    ngrams = NgramFeatures([(part, SentimentTargets.of_segments(np.arange(len(part)), 0)) for part, _, _ in parts], 1)
     targets, weights = (np.vstack([part[column] for part in parts]) for column in (1, 2))
-    ear = wording.ear(fit_logistic(wording.features(), targets, l2=_L2, weights=weights, steps=_STEPS))
-    kept = np.abs(ear.whole).max(axis=1) >= _LEAST_WEIGHT
-    arrays = {name: getattr(ear, name)[kept].astype(np.float16) for name in ("whole", "near")}
-    write_part(
-        WEIGHTS / "wording", KIND, {}, arrays | {"buckets": ear.ngrams.buckets[kept], "of_aspect": ear.of_aspect}
-    )
+    scorer = ngrams.scorer(fit_logistic(ngrams.features(), targets, l2=_L2, weights=weights, steps=_STEPS))
+    kept = np.abs(scorer.whole).max(axis=1) >= _LEAST_WEIGHT
+    arrays = {name: getattr(scorer, name)[kept].astype(np.float16) for name in ("whole", "near")}
+    save_file(arrays | {"buckets": scorer.ngrams.buckets[kept], "of_aspect": scorer.of_aspect}, PRETRAINED)
 
 
 def _word_lists(language: str) -> list[Source]:
@@ -53,9 +50,9 @@ def _word_lists(language: str) -> list[Source]:
 
 
 def _answers(source: Source) -> tuple[Segments, np.ndarray, np.ndarray]:
-    """The segments, and their targets and weights (segments, FEELINGS)."""
+    """The segments, and their targets and weights (segments, OUTPUTS)."""
     segments = segment_texts([text for text, _ in source.texts], source.language)
-    targets, weights = np.zeros((2, len(segments), FEELINGS), np.float32)
+    targets, weights = np.zeros((2, len(segments), OUTPUTS), np.float32)
     clauses = np.bincount(segments.row)
     for index, (row, start, end) in enumerate(segments.table().select("row", "start", "end").iter_rows()):
         opinions = source.texts[row][1]

@@ -96,7 +96,7 @@ def test_a_second_run_is_refused_and_after_kill_9_the_same_command_writes_the_sa
     with pytest.raises(AspectraError, match="same command"):
         typed("report out")
     with pytest.MonkeyPatch.context() as patch:
-        patch.delattr("aspectra.jobs.analysis.fit_pipeline")  # the model is taken up too
+        patch.delattr("aspectra.jobs.analysis.Trainer")  # the model is taken up too
         typed(ANALYZE + "out")
     assert "20 reviews are done" in caplog.text
     typed(ANALYZE + "undisturbed")
@@ -199,13 +199,13 @@ def edit_the_manifest(change):
 
 
 DAMAGE = {
-    "a lost file": lambda: Path("model/student/part.json").unlink(),
-    "a cut file": lambda: os.truncate("model/sentiment/part.safetensors", 1000),
-    "swapped files": lambda: shutil.copy("model/sentiment/part.safetensors", "model/student"),
+    "a lost file": lambda: Path("model/aspects/config.json").unlink(),
+    "a cut file": lambda: os.truncate("model/sentiment/weights.safetensors", 1000),
+    "swapped files": lambda: shutil.copy("model/sentiment/weights.safetensors", "model/aspects"),
     "a cut manifest": lambda: os.truncate("model/model.json", 100),
     "another program's manifest": lambda: Path("model/model.json").write_text("[]"),
     "a bottomless manifest": lambda: Path("model/model.json").write_text("[" * 100_000),
-    "an added seed": lambda: edit_the_manifest(lambda manifest: manifest["aspects"]["room"]["seeds"].update(suite=1)),
+    "an added aspect": lambda: edit_the_manifest(lambda manifest: manifest["aspects"].append("suite")),
     "no record of the fit": lambda: edit_the_manifest(lambda manifest: manifest.update(fit={})),
 }
 

@@ -189,9 +189,12 @@ def test_a_model_is_json_and_safetensors_with_its_versions(folder):
         )
         assert isinstance(content, dict)
     manifest = json.loads((folder / "model.json").read_bytes())
-    assert manifest["format_version"] == 2
+    assert manifest["format_version"] == 3
     used = [manifest["fit"]["encoder"], manifest["fit"]["reader"]]
-    for hub_model in used + [manifest["encoder"], manifest["reader"]] * (manifest["engine"] == "encoder"):
+    if manifest["engine"] == "encoder":
+        config = json.loads((folder / "aspects/config.json").read_bytes())
+        used += [config["encoder"]["checkpoint"], config["reader"]["base"]]
+    for hub_model in used:
         assert re.fullmatch("[0-9a-f]{40}", hub_model["revision"])
 
 

@@ -17,7 +17,7 @@ def reader_as_encoder(folder: Path) -> Path:
     if folder.exists():
         return folder
     reader = open_reader("large")
-    encoder, adapters = load_encoder(reader.base, with_heads=False), load(reader.stored)
+    encoder, adapters = load_encoder(reader.base, with_heads=False), load(reader.adapters)
     with torch.no_grad():
         for name, weight in encoder.named_parameters():
             if f"{(layer := bert_name(name).removesuffix('.weight'))}.up" in adapters:

@@ -202,13 +202,12 @@ def _rows(table: _Table, pipeline: "Pipeline", cells: "pl.DataFrame", columns: "
     import polars as pl
 
     from aspectra.base.tables import MENTIONS, in_columns
-    from aspectra.model.sampling import split_reviews
-    from aspectra.model.tables import mention_table, predict_reviews
-    from aspectra.text.language import other_languages
+    from aspectra.model.tables import mention_table
 
+    prediction = pipeline.predict_reviews(cells, columns)
     if table == "mentions":
-        return in_columns(mention_table(predict_reviews(pipeline, cells, columns)), MENTIONS)
-    codes = other_languages(split_reviews(cells, columns, pipeline.language, pipeline.split), pipeline.reads)
+        return in_columns(mention_table(prediction), MENTIONS)
+    codes = prediction.unread
     return pl.DataFrame({"row": list(codes), "unread": list(codes.values())}, {"row": pl.Int64, "unread": pl.String})
 
 

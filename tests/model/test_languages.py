@@ -1,17 +1,19 @@
 """Which language a fit takes, and what becomes of reviews in others. All texts are model-written."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import polars as pl
 import pytest
 
 import aspectra
 from aspectra.base.options import FitOptions, InputOptions
+from aspectra.components.segmenter.component import Segmenter
 from aspectra.encoders.encoder import MULTILINGUAL
 from aspectra.errors import AspectraError
 from aspectra.inputs.reviews import Reviews
 from aspectra.model import storage
-from aspectra.model.languages import read_by_encoder, read_by_fast_engine, with_language
+from aspectra.model.languages import with_language
 from aspectra.model.sampling import draw_samples
 
 ENGLISH = "The room was dirty and the staff were rude."
@@ -36,14 +38,14 @@ def survey_of(texts):
 def test_the_language_and_the_encoder_are_found_unless_they_are_named(texts, given, language, encoder):
     options = with_language(survey_of(texts), FitOptions(**given))
     assert (options.language, options.encoder) == (language, encoder)
-    assert ("es" in read_by_encoder(options)) == (language == "de" or encoder == MULTILINGUAL)
+    assert ("es" in Segmenter.of(options).reads) == (language == "de" or encoder == MULTILINGUAL)
 
 
 def test_the_fast_engine_reads_only_the_languages_that_it_saw_enough_of():
     cells = pl.DataFrame({"text": [ENGLISH] * 80 + [GERMAN] * 19 + [SPANISH]})
     options = FitOptions(language="en", encoder=MULTILINGUAL)
-    assert read_by_fast_engine(options, cells, ["text"]) == ("de", "en")
-    assert read_by_fast_engine(replace(options, encoder=None), cells, ["text"]) == ("en",)
+    assert Segmenter.of(options).distil(SimpleNamespace(texts=cells), []).reads == ("de", "en")
+    assert Segmenter.of(replace(options, encoder=None)).distil(SimpleNamespace(texts=cells), []).reads == ("en",)
 
 
 def test_a_fit_learns_nothing_from_reviews_that_it_cannot_read():
@@ -64,6 +66,7 @@ def test_an_unread_review_keeps_its_row_and_has_no_mention(fast_model):
 def test_a_model_says_when_its_stems_are_not_those_installed(fast_model_folder, monkeypatch, caplog):
     aspectra.load(fast_model_folder)
     assert "PyStemmer" not in caplog.text
-    monkeypatch.setattr(storage, "stemmer_version", lambda: "9.9")
+    installed = storage.installed_libraries()
+    monkeypatch.setattr(storage, "installed_libraries", lambda: installed | {"PyStemmer": "9.9"})
     aspectra.load(fast_model_folder)
     assert "PyStemmer 3.1, and 9.9 is installed" in caplog.text

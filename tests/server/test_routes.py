@@ -119,7 +119,7 @@ def test_a_stalled_client_loses_its_place(client, monkeypatch):
 
 def test_a_fault_in_one_batch_does_not_stop_the_server(client, monkeypatch):
     with monkeypatch.context() as broken:
-        broken.setattr(Pipeline, "predict", lambda *_: 1 / 0)
+        broken.setattr(Pipeline, "predict_reviews", lambda *_: 1 / 0)
         assert client.post(
             "/v1/analyze", json={"texts": ["Rude staff"]}, headers={"Connection": "close"}
         ).is_server_error

@@ -12,13 +12,14 @@ from aspectra.advice.things import mean_vectors
 from aspectra.base.arrays import Floats, Indices, Mask
 from aspectra.base.aspects import Aspect
 from aspectra.base.options import FitOptions
-from aspectra.components.detection.seeds import Hits, Seeds, seeds_of
+from aspectra.components.aspects.component import Aspects
+from aspectra.components.detection.blend import Blend
+from aspectra.components.detection.seeds import Hits, Seeds
 from aspectra.encoders.encoder import unit
 from aspectra.inputs import InputProfile
-from aspectra.model.fitting import Seeded, learn_from_seeds
-from aspectra.model.languages import with_language
-from aspectra.model.networks import open_networks
-from aspectra.model.sampling import Sample, draw_samples
+from aspectra.model.fitting import Trainer
+from aspectra.model.pipeline import Pipeline
+from aspectra.model.sampling import Sample
 
 # Chosen on seeds planted in the wrong aspect, in reviews of lounges and hotels.
 _LEAST_SEGMENTS = 4
@@ -73,16 +74,17 @@ class SeedCheck:
 
 def check_aspects(profile: InputProfile, aspects: Sequence[Aspect], options: FitOptions) -> SeedCheck:
     """On the sample that `fit` learns from, so that the qualities are the model's and the text is encoded only once."""
-    options = with_language(profile, options)
-    sample, options = draw_samples(profile, options)[0], replace(options, student="default")
-    seeds, networks = seeds_of(aspects, options.language), open_networks(options, len(sample.segments.words))
-    return check_seeds(sample, learn_from_seeds(sample.segments, seeds, networks, options))
+    trainer = Trainer.open(profile, options)
+    trainer = replace(trainer, options=replace(trainer.options, student="default"))
+    return check_seeds(trainer.sample, trainer.from_seeds(aspects))
 
 
-def check_seeds(drawn: Sample, seeded: Seeded) -> SeedCheck:
-    sample, pipeline, student, lesson = drawn.segments, seeded.pipeline, seeded.student, seeded.lesson
-    assert student
-    seeds, encoder = pipeline.decision.seeds, student.encoder
+def check_seeds(drawn: Sample, pipeline: Pipeline) -> SeedCheck:
+    """`pipeline` has learned from the seeds alone, with the default student."""
+    sample, blend, cotraining = drawn.segments, pipeline[Aspects].scorer, pipeline[Aspects].cotraining
+    assert isinstance(blend, Blend) and cotraining
+    student = blend.student
+    seeds, encoder = pipeline.seeds, student.encoder
     hits, logits = seeds.find(sample), student.score(sample)
     reviews, is_mentioned = len(np.unique(sample.row)), pipeline.predict(sample, drawn.heading).scores > 0.5
     kinship, strays = _kinship(seeds, unit(mean_vectors(encoder.encode(sample).words, hits, student.word_centre)))
@@ -106,7 +108,7 @@ def check_seeds(drawn: Sample, seeded: Seeded) -> SeedCheck:
                 text=seeds.texts[seed],
                 segments=len(segments),
                 coverage=len(np.unique(sample.row[segments])) / reviews,
-                quality=float(lesson.quality[seed]) if len(segments) else None,
+                quality=float(cotraining.quality[seed]) if len(segments) else None,
                 shared_with=tuple(seeds.names[other] for other in sorted(set(seeds.aspect[twins]) - {aspect})),
                 collisions=tuple(Collision(seeds.names[other], float(shares[other])) for other in rivals),
                 is_misleading=is_misleading,

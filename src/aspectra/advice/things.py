@@ -14,14 +14,15 @@ from aspectra.base.tables import GENERAL
 from aspectra.components.detection.seeds import Hits, Seeds, seeds_of
 from aspectra.components.reader.aspect_conditioned import AspectConditionedReader
 from aspectra.components.reader.heads import TERM, TOPIC_WIDTH
-from aspectra.components.reader.marks import ReaderMarks
 from aspectra.components.reader.reader import Reader
 from aspectra.components.reasons.finding import find_groups
 from aspectra.components.reasons.meaning import Meaning
 from aspectra.components.reasons.stored import NONE, Told
 from aspectra.components.reasons.vague import FIRM, TELLING, VagueWords
 from aspectra.components.sentiment.calibration import SentimentCalibration, sentiment_signs
+from aspectra.components.sentiment.reader_scorer import ReaderSentiment
 from aspectra.components.sentiment.scorer import SentimentTargets
+from aspectra.components.terms.reader_tagger import ReaderTagger
 from aspectra.encoders.encoder import Encoder, unit
 from aspectra.model.sampling import Sample
 from aspectra.text.context import mean_of_others
@@ -51,7 +52,7 @@ def find_things(drawn: Sample, encoder: Encoder, reader: Reader) -> Things | Non
     """None if nothing recurs."""
     sample, words = drawn.segments, drawn.segments.words
     lenient = min(0.0, float(np.quantile(reader.read(sample).logits[:, TERM], 1 - _TAGGED_WORDS)))
-    spans, vague = ReaderMarks(reader, term_above=lenient).tag(sample), VagueWords.of(sample, encoder)
+    spans, vague = ReaderTagger(reader, term_above=lenient).tag(sample), VagueWords.of(sample, encoder)
     first, last = np.searchsorted(words.start, spans.start), np.searchsorted(words.start, spans.end)
     in_term, kinds = np.zeros(len(words), np.bool_), vague.kinds_in(words.vocabulary)[words.form]
     in_term[spanned(first, last)] = True
@@ -99,8 +100,8 @@ def mean_vectors(words: NDArray[np.float16], hits: Hits, centre: Floats | float 
 
 def complaints(drawn: Sample, reader: Reader) -> Mask:
     """(segments,): as a whole, since there are no aspects yet."""
-    ear = AspectConditionedReader(reader, np.zeros((0, TOPIC_WIDTH), np.float32))
-    logits = ear.hear(drawn.segments, SentimentTargets.of_segments(np.arange(len(drawn.segments)), 0)).logits
+    scorer = ReaderSentiment(AspectConditionedReader(reader, np.zeros((0, TOPIC_WIDTH), np.float32)))
+    logits = scorer.score(drawn.segments, SentimentTargets.of_segments(np.arange(len(drawn.segments)), 0)).logits
     mood = mean_of_others(SentimentCalibration().alone(logits), drawn.segments.cell)
     return sentiment_signs(SentimentCalibration().scores(logits, mood, drawn.heading)) < 0
 

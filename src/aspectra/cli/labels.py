@@ -62,7 +62,7 @@ def evaluate(
 
     fitted = load_model(model)
     pipeline, taught = fitted.pipeline, fitted.record["taught"]
-    names = pipeline.decision.seeds.names[:-1]
+    names = pipeline.seeds.names[:-1]
     if draw:
         reviews = Reviews.open(draw, reading).defaulting_to(fitted.record["columns"])
         if labels.exists():  # not even --overwrite may cost hours of labelling

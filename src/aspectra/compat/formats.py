@@ -169,24 +169,28 @@ class _Model:
 
     def _scorer(self, path: Path) -> Scorer:
         own = _Folder(path)
-        match own.kind, self.encoder, self.reader:
-            case "ngrams", _, _:
+        match own.kind, self.reader:
+            case "ngrams", _:
                 return NgramScorer(*own.hashed())
-            case "meaning", Encoder() as encoder, _:
-                arrays = own.take("segment_centre", "word_centre", "floors", "segment_targets", "word_targets")
-                classifier = own.linear("classifier")
-                return Student(encoder=encoder, classifier=classifier, **arrays | _STUDENT_OF_1 | own.settings)
-            case "reader", _, Reader() as reader:
+            case "meaning", _:
+                return self._student(own)
+            case "reader", Reader() as reader:
                 return AspectConditionedReader(reader, own.arrays["meanings"])
-            case "blend", _, _:
-                return Blend(self._scorer(path / "student"), self._scorer(path / "reader"), **own.arrays)
-            case "paper-bow", _, _:
+            case "blend", _:
+                return Blend(self._student(_Folder(path / "student")), self._scorer(path / "reader"), **own.arrays)
+            case "paper-bow", _:
                 return Margins(BagOfWords(own.settings["stems"], own.linear("head")))
-            case "paper-w2v" | "paper-attention", _, _:
+            case "paper-w2v" | "paper-attention", _:
                 vectors, attention = own.arrays["vectors"], own.arrays.get("attention")
                 return Margins(WordVectors(own.settings["stems"], vectors, attention, own.linear("head")))
         checkpoint = fetch(own.settings.get("encoder", (path / "encoder").absolute()), own.settings.get("revision"))
         return Margins(Bert(Encoder(checkpoint, own.settings["layer"]), own.linear("head")))
+
+    def _student(self, own: _Folder) -> Student:
+        assert self.encoder
+        arrays = own.take("segment_centre", "word_centre", "floors", "segment_targets", "word_targets")
+        classifier = own.linear("classifier")
+        return Student(encoder=self.encoder, classifier=classifier, **arrays | _STUDENT_OF_1 | own.settings)
 
     def _sentiment(self, own: _Folder) -> SentimentScorer:
         match own.kind, self.reader:

@@ -42,7 +42,7 @@ class Training:
 
 
 class Component(ABC, Generic[Output]):
-    """A step of the pipeline: a frozen dataclass, marked `@stored`, whose fields are all that its predictions rest on."""
+    """A step of the pipeline: a frozen `@stored` dataclass, whose fields are all that its predictions rest on."""
 
     name: ClassVar[str]  # of its place in a pipeline, and of its folder in a model
 
@@ -56,7 +56,7 @@ class Component(ABC, Generic[Output]):
         """What it says of a review depends on that review alone. The output must not hold the batch, which holds it."""
 
     @abstractmethod
-    def distil(self, training: Training, lessons: Sequence["Batch"]) -> Self:
+    def distil(self, training: Training, lessons: Sequence["Batch"]) -> "Component[Output]":
         """Its like for the fast engine, which runs no network. The first of the lessons is the sample."""
 
     def save(self, store: Store) -> None:

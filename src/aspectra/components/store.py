@@ -1,4 +1,4 @@
-"""Writes fitted objects as JSON and safetensors, field by field, so that none of their constants stays in the source."""
+"""Writes fitted objects as JSON and safetensors, field by field, so that no constant of theirs is left behind."""
 
 import hashlib
 import json

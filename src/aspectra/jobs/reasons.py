@@ -18,7 +18,7 @@ from aspectra.components.reasons.editing import Edits, edited, resolved
 from aspectra.components.reasons.grouping import MOST_VECTORS
 from aspectra.errors import AspectraError
 from aspectra.jobs.reporting import Parts, Report
-from aspectra.model.reasons import new_reasons
+from aspectra.model.reasons import groups_of, new_reasons, with_groups
 from aspectra.model.storage import MANIFEST, Fitted, fingerprint, load_model, save_model
 from aspectra.outputs import open_run, read_output
 from aspectra.outputs.checkpoints import TABLES
@@ -35,7 +35,7 @@ def with_new(report: Report, fitted: Fitted, parts: Parts) -> Report:
 
     The reviews of the fit may be among these, and would drown a rise. So those dated later are also judged alone.
     """
-    if fitted.pipeline.reasons is None:
+    if groups_of(fitted.pipeline) is None:
         return report
     is_unexplained = (pl.col("sentiment") == "negative") & pl.col("reason").is_null().all().over(_PLACE)
     last_date = pl.lit(fitted.record["sample"].get("last_date"), pl.String).str.to_date()
@@ -59,9 +59,9 @@ def with_new(report: Report, fitted: Fitted, parts: Parts) -> Report:
 
 
 def edited_model(fitted: Fitted, edits: Edits) -> Fitted:
-    if fitted.pipeline.reasons is None:
+    if (groups := groups_of(fitted.pipeline)) is None:
         raise AspectraError("This model was fitted before there were reasons. Fit it again to get them.")
-    return replace(fitted, pipeline=replace(fitted.pipeline, reasons=edited(fitted.pipeline.reasons, edits)))
+    return replace(fitted, pipeline=with_groups(fitted.pipeline, edited(groups, edits)))
 
 
 def edit_model(folder: Path, edits: Edits) -> Fitted:
@@ -74,7 +74,7 @@ def edited_result(
     fitted: Fitted | None, report: Report, parts: Parts, layout: Layout, edits: Edits
 ) -> tuple[Fitted | None, Report, Parts]:
     """All three with the edits. `fitted` is the model that made the tables, where it is at hand."""
-    stored = fitted.pipeline.reasons.names if fitted and fitted.pipeline.reasons else ()
+    stored = groups.names if fitted and (groups := groups_of(fitted.pipeline)) else ()
     tones = _tones(report.summary(parts, layout))
     exact = resolved(edits, [*tones, *stored])
     praises: dict[str, bool] = {}

@@ -95,7 +95,7 @@ class Trainer:
         return self._extended(Pipeline(()), BEFORE_TEACHERS, training).pipeline
 
     def taught(self, pipeline: Pipeline) -> Pipeline:
-        """With the sentiment that a larger local model teaches. It takes longer than the seeds, and moves no mention."""
+        """With the sentiment that a larger local model teaches. It is slower than the seeds, and moves no mention."""
         return teaching(self.networks, self.sample, pipeline.seeds)(pipeline)
 
     def finished(self, pipeline: Pipeline) -> Prediction:

@@ -14,7 +14,7 @@ from aspectra.components.detection.decision import Mentions
 from aspectra.components.detection.seeds import Seeds
 from aspectra.components.opinions.component import Opinions
 from aspectra.components.reasons.component import Reasons
-from aspectra.components.segmenter.component import Segmenter
+from aspectra.components.segmenter.component import Segmenter, headings
 from aspectra.components.sentiment.component import Sentiment
 from aspectra.components.terms.component import Terms
 from aspectra.text.segments import Segments
@@ -83,8 +83,3 @@ class Prediction(Batch):
     @property
     def mentions(self) -> Mentions:
         return self[Aspects].mentions
-
-
-def headings(segments: Segments, columns: Columns) -> Indices:
-    signs = [(name in columns.pros) - (name in columns.cons) for name in segments.columns]
-    return np.array(signs, np.intp)[segments.column]

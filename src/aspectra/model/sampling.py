@@ -9,11 +9,10 @@ import polars as pl
 from aspectra.base import notes
 from aspectra.base.arrays import Indices
 from aspectra.base.options import FitOptions
-from aspectra.components.segmenter.component import Segmenter
+from aspectra.components.segmenter.component import Segmenter, headings
 from aspectra.errors import AspectraError
 from aspectra.inputs import InputProfile
 from aspectra.model.languages import describe_unread, with_language
-from aspectra.model.pipeline import headings
 from aspectra.text.segments import Segments
 
 SAMPLE_ROWS = 60_000

@@ -12,7 +12,7 @@ from aspectra.base.runs import runs
 from aspectra.base.tables import MENTIONS, TERMS, Columns, in_columns
 from aspectra.inputs.strings import TEXT_COLUMN, string_column
 from aspectra.model.pipeline import Pipeline
-from aspectra.model.tables import mention_table, predict_reviews, term_table
+from aspectra.model.tables import mention_table, term_table
 from aspectra.server.messages import Mention, Term
 
 # The text in one turn: some tenths of a second of work.
@@ -60,7 +60,7 @@ class Batcher:
 
 def results_as_json(pipeline: Pipeline, texts: Sequence[str]) -> list[str]:
     """A `Result` for each text. Polars writes the JSON, so that no mention becomes a dict."""
-    prediction = predict_reviews(pipeline, string_column(TEXT_COLUMN, texts).to_frame(), Columns(text=(TEXT_COLUMN,)))
+    prediction = pipeline.predict_reviews(string_column(TEXT_COLUMN, texts).to_frame(), Columns(text=(TEXT_COLUMN,)))
     tables = in_columns(mention_table(prediction), MENTIONS), in_columns(term_table(prediction), TERMS)
     found: list[tuple[list[str], list[str]]] = [([], []) for _ in texts]
     for place, (table, fields) in enumerate(zip(tables, (Mention.model_fields, Term.model_fields), strict=True)):

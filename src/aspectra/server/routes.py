@@ -68,7 +68,7 @@ def api(pipeline: Pipeline, model_fingerprint: str) -> FastAPI:
     async def model() -> Description:
         """What the model looks for, and which one it is."""
         return Description(
-            aspects=list(pipeline.decision.seeds.names[:-1]),
+            aspects=list(pipeline.seeds.names[:-1]),
             language=pipeline.language,
             split=pipeline.split,
             engine=pipeline.engine,

@@ -89,7 +89,7 @@ def place_of(material: Material, segment: int, key: str) -> dict[str, Any]:
 
 def describe(preview: Preview, work: Work, segments: Indices, aspect: str = "") -> list[dict[str, Any]]:
     """The text comes in pieces, every second one a seed: offsets count code points, and JavaScript's do not."""
-    material, seeds, all_segments = preview.material, preview.pipeline.decision.seeds, preview.prediction.segments
+    material, seeds, all_segments = preview.material, preview.pipeline.seeds, preview.prediction.segments
     hits, words, held = seeds.find(all_segments), all_segments.words, held_out(material, work)
     labels, mentions = dict(zip(work.labels.keys, work.labels, strict=True)), _by_segment(preview, segments)
     is_marked = seeds.aspect[hits.seed] == seeds.names.index(aspect) if aspect in seeds.names else hits.seed >= 0

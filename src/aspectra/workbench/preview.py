@@ -13,17 +13,13 @@ from aspectra.base.arrays import Mask
 from aspectra.base.aspects import Aspect
 from aspectra.base.options import FitOptions
 from aspectra.base.tables import MENTIONS, Columns, in_columns
-from aspectra.components.detection.seeds import seeds_of
-from aspectra.model.fitting import learn_from_seeds
+from aspectra.components.terms.component import Terms
+from aspectra.model.fitting import Trainer
 from aspectra.model.labels.label import Label, Labels, key_of
 from aspectra.model.labels.learning import learn_from_labels
-from aspectra.model.languages import with_language
-from aspectra.model.networks import Networks, open_networks
 from aspectra.model.pipeline import Pipeline, Prediction
-from aspectra.model.reasons import learn_reasons
-from aspectra.model.sampling import SAMPLE_ROWS, Sample, draw_samples
+from aspectra.model.sampling import SAMPLE_ROWS, Sample
 from aspectra.model.tables import mention_table
-from aspectra.model.teaching import teaching
 from aspectra.workbench.checking import draw_checks
 from aspectra.workbench.filters import facts_of
 from aspectra.workbench.work import Work
@@ -40,7 +36,7 @@ class Material:
     numbers: pl.Series  # that the sample's reviews have in it
     columns: Columns
     options: FitOptions
-    networks: Networks
+    trainer: Trainer
     table: pl.DataFrame  # a row for each segment: `row`, `column`, `start`, `end`, `text` and the text's `key`
     facts: pl.DataFrame  # a row for each review
     to_check: list[Label]  # the cells of the reviews that measure accuracy
@@ -80,7 +76,7 @@ class Preview:
 
     @property
     def names(self) -> list[str]:
-        return self.pipeline.decision.seeds.names[:-1]
+        return self.pipeline.seeds.names[:-1]
 
     @cached_property
     def mentions(self) -> pl.DataFrame:
@@ -90,7 +86,7 @@ class Preview:
 
     @cached_property
     def terms(self) -> pl.DataFrame:
-        spans = self.prediction.terms
+        spans = self.prediction[Terms].spans
         return self.prediction.segments.locate(spans.segment, spans.start, spans.end).rename({"text": "term"})
 
     @cached_property
@@ -98,7 +94,7 @@ class Preview:
         """The same, with reasons. Finding them takes longer than a seed edit may, so it waits until they are wanted."""
         if self.edits_in_run is not None:
             return self.prediction
-        return learn_reasons(self.prediction, {}).predict(self.prediction.segments, self.prediction.heading)
+        return self.material.trainer.finished(self.pipeline)
 
     def changes(self, name: str) -> tuple[Mask, Mask]:
         """The segments that came to an aspect, and those that went."""
@@ -123,10 +119,8 @@ def draw(work: Work) -> Material:
         profile.sample_places.filter(is_counted),
     )
     with notes.collect_warnings() as warnings:
-        options = with_language(profile, options)
-        whole, _ = draw_samples(profile, options)
-    sample = whole.up_to(whole.segments.bounds[: SAMPLE_SEGMENTS + 1][-1])
-    networks = open_networks(options, len(whole.segments.words))
+        trainer = Trainer.open(profile, options, SAMPLE_SEGMENTS)
+    sample, networks = trainer.sample, trainer.networks
     networks.read(sample.segments)
     # With a warm cache the networks are not loaded yet, and the first new seed would wait for that.
     _ = networks.encoder.tokens.transformer, networks.reader.tokens.transformer
@@ -138,8 +132,8 @@ def draw(work: Work) -> Material:
         rows=profile.rows - len(profile.repeats),
         numbers=places["row"],
         columns=profile.columns,
-        options=options,
-        networks=networks,
+        options=trainer.options,
+        trainer=trainer,
         table=table.with_columns(key=pl.Series(list(map(key_of, table["text"])))),
         facts=facts_of(cells.get_column, profile.columns, rows, ratings, dates),
         warnings=[*reviews.warnings, *warnings],
@@ -148,9 +142,8 @@ def draw(work: Work) -> Material:
 
 
 def learn_seeds(material: Material, aspects: tuple[Aspect, ...]) -> Seeded:
-    sample, networks, options = material.sample, material.networks, material.options
-    seeded = learn_from_seeds(sample.segments, seeds_of(aspects, options.language), networks, options)
-    return Seeded(seeded.pipeline, cache(partial(check_seeds, sample, seeded)), is_taught=networks.teacher is None)
+    pipeline, is_taught = material.trainer.from_seeds(aspects), material.trainer.networks.teacher is None
+    return Seeded(pipeline, cache(partial(check_seeds, material.sample, pipeline)), is_taught)
 
 
 def taught(preview: Preview, labels: Labels) -> Preview:
@@ -158,7 +151,7 @@ def taught(preview: Preview, labels: Labels) -> Preview:
     if preview.seeded.is_taught or preview.edits_in_run is not None:
         return preview
     material = preview.material
-    pipeline = teaching(material.networks, material.sample, preview.pipeline.decision.seeds)(preview.seeded.pipeline)
+    pipeline = material.trainer.taught(preview.seeded.pipeline)
     seeded = replace(preview.seeded, pipeline=pipeline, is_taught=True)
     return replace(learn_labels(material, seeded, labels, None), before=preview.before)
 
@@ -167,7 +160,7 @@ def learn_labels(material: Material, seeded: Seeded, labels: Labels, earlier: Pr
     """`earlier` is the last preview of the same material."""
     sample = material.sample
     pipeline = learn_from_labels(seeded.pipeline, sample.segments, labels)
-    prediction, names = pipeline.predict(sample.segments, sample.heading), pipeline.decision.seeds.names[:-1]
+    prediction, names = pipeline.predict(sample.segments, sample.heading), pipeline.seeds.names[:-1]
     return Preview(
         material=material,
         seeded=seeded,

@@ -7,9 +7,11 @@ import polars as pl
 
 from aspectra.advice.key_words import aspect_of
 from aspectra.base.tables import GENERAL, INTENTS
+from aspectra.components.reasons import component
 from aspectra.components.reasons.editing import carried_over, edited
 from aspectra.components.reasons.stored import KINDS, Reasons
 from aspectra.errors import AspectraError
+from aspectra.model.reasons import groups_of
 from aspectra.workbench.preview import Preview
 from aspectra.workbench.work import ReasonEdit, Work
 
@@ -18,9 +20,8 @@ _EXAMPLES = 2
 
 def with_reasons(preview: Preview, work: Work) -> pl.DataFrame:
     """The preview's mentions, with the column `reason` filled."""
-    names = reasons.names if (reasons := _named(preview, work)) else ()
-    column = pl.Series([None, *(name or None for name in names)], dtype=pl.String)
-    return preview.mentions.with_columns(reason=column.gather(preview.grouped.reasons + 1))
+    named = preview.grouped.with_component(component.Reasons(_named(preview, work)))
+    return preview.mentions.with_columns(reason=named[component.Reasons])
 
 
 def listing(preview: Preview, work: Work) -> dict[str, Any]:
@@ -72,4 +73,6 @@ def _is_name(text: str, name: str) -> bool:
 
 def _named(preview: Preview, work: Work) -> Reasons | None:
     pipeline = preview.grouped.pipeline
-    return pipeline.reasons and carried_over(pipeline.reasons, work.renaming(preview.edits_in_run), pipeline.language)
+    return (groups := groups_of(pipeline)) and carried_over(
+        groups, work.renaming(preview.edits_in_run), pipeline.language
+    )

@@ -16,8 +16,9 @@ from aspectra.components.reasons.naming import name_groups
 from aspectra.components.reasons.novelty import has_risen, with_loose_counts
 from aspectra.components.reasons.opposites import directions
 from aspectra.components.reasons.phrases import Phrases
-from aspectra.components.reasons.stored import KINDS, Reasons, Told
+from aspectra.components.reasons.stored import KINDS, Told
 from aspectra.components.reasons.vague import VagueWords
+from aspectra.components.store import Store
 from aspectra.encoders.encoder import unit
 from aspectra.errors import AspectraError
 from aspectra.text.segments import segment_texts
@@ -135,8 +136,8 @@ def test_new_wordings_get_the_stored_reason_and_other_matters_none(learned, name
 
 
 def test_the_fast_engine_gives_the_same_reasons_without_an_encoder(learned, name, tmp_path):
-    without_encoder(learned, *lines(TEXTS)).save(tmp_path)
-    fast = Reasons.load(tmp_path, None)
+    Store(tmp_path).write("reasons", without_encoder(learned, *lines(TEXTS)))
+    fast = Store(tmp_path).read("reasons")
     assert np.mean(np.equal(names_of(fast, TEXTS), names_of(learned, TEXTS))) >= 0.9
     assert names_of(fast, ["rude supervisors", "The canteen soup is salty"]) == [name["rude"], None]
 
@@ -148,10 +149,10 @@ def test_a_reason_does_not_depend_on_the_batch(learned, batch):
 
 
 def test_the_stored_files_hold_no_text_but_the_names(learned, encoder, tmp_path):
-    learned.save(tmp_path)
-    stored = b"".join(path.read_bytes() for path in tmp_path.iterdir()).lower()
+    Store(tmp_path).write("reasons", learned)
+    stored = b"".join(path.read_bytes() for path in tmp_path.rglob("*.*")).lower()
     assert not [word for word in (b"zorbix", b"ingrid", b"900123", b"shouted", b"nowhere") if word in stored]
-    assert names_of(Reasons.load(tmp_path, encoder), TEXTS) == names_of(learned, TEXTS)
+    assert names_of(Store(tmp_path).read("reasons"), TEXTS) == names_of(learned, TEXTS)
 
 
 def test_of_two_mentions_in_a_clause_the_one_whose_aspect_is_at_home_gets_the_reason(learned, name):

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from safetensors.numpy import save
 
+from aspectra.components.store import Store
 from aspectra.components.terms.tagger import load_tagger
 from aspectra.errors import AspectraError
 
@@ -54,9 +55,9 @@ def test_terms_are_whole_words_whatever_else_is_in_the_batch(tagger, texts):
 
 
 def test_a_saved_copy_outlives_the_original(tmp_path):
-    load_tagger(shutil.copytree(STORED / "linear", tmp_path / "original")).save(tmp_path / "model" / "tagger")
+    Store(tmp_path / "model").write("tagger", load_tagger(shutil.copytree(STORED / "linear", tmp_path / "original")))
     shutil.rmtree(tmp_path / "original")
-    assert terms(load_tagger(tmp_path / "model" / "tagger"), ["The hinge is great."]) == [[0, 4, 9]]
+    assert terms(Store(tmp_path / "model").read("tagger"), ["The hinge is great."]) == [[0, 4, 9]]
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,8 @@ import pytest
 
 import aspectra
 from aspectra.base import notes
+from aspectra.components.aspects.component import Aspects
+from aspectra.components.sentiment.component import Sentiment
 from aspectra.errors import AspectraError
 from aspectra.model.labels.files import write_labels
 from aspectra.model.labels.label import Label, Labels
@@ -32,10 +34,12 @@ def sample(demo_texts):
 @pytest.fixture(scope="module")
 def as_read(pipeline, sample):
     """Labels that say of each distinct segment what the model does."""
-    prediction, names = predict(pipeline, sample), pipeline.decision.seeds.names
+    prediction, names = predict(pipeline, sample), pipeline.seeds.names
     said = {text: {} for text in sample.texts}
     mentions = prediction.mentions
-    for segment, aspect, sign in zip(mentions.segment, mentions.aspect, prediction.of_mentions.sign, strict=True):
+    for segment, aspect, sign in zip(
+        mentions.segment, mentions.aspect, prediction[Sentiment].of_mentions.sign, strict=True
+    ):
         said[sample.texts[segment]][names[aspect]] = ("neutral", "positive", "negative")[sign]
     reviews = {text: sample.source.original[start:end] for text, start, end in cells_of(sample)}
     return [Label(text, (), review=reviews[text]).feeling(own.items()) for text, own in said.items()]
@@ -72,14 +76,14 @@ def test_one_label_against_a_seed_leaves_its_other_mentions(pipeline, sample):
 def test_a_label_on_a_long_text_gives_its_aspect_to_one_segment(pipeline, sample):
     label = Label("We came by train. The lift rattled all night. Our son is six.", ("noise",))
     found = mentions(learn_from_labels(pipeline, sample, Labels([label])), segment_texts([label.text]))
-    assert found[:, pipeline.decision.seeds.names.index("noise")].tolist() == [False, True, False]
+    assert found[:, pipeline.seeds.names.index("noise")].tolist() == [False, True, False]
     assert found.sum() == 1
 
 
 def test_a_sentiment_holds_under_its_own_heading_only(pipeline, sample):
     taught = learn_from_labels(pipeline, sample, Labels([Label("The bed", ("room",), "neutral", heading="cons")]))
     text = segment_texts(["the BED."])
-    assert [predict(taught, text, heading).of_mentions.sign.tolist() for heading in (-1, 1)] == [[0], [1]]
+    assert [predict(taught, text, heading)[Sentiment].of_mentions.sign.tolist() for heading in (-1, 1)] == [[0], [1]]
 
 
 def test_what_labels_teach_carries_over_to_other_texts(pipeline, sample, as_read):
@@ -87,14 +91,14 @@ def test_what_labels_teach_carries_over_to_other_texts(pipeline, sample, as_read
     labels = [label for label in as_read if label not in parking][:100]
     labels += [label.feeling([("wifi", None)]) for label in parking[::2]]
     taught = learn_from_labels(pipeline, sample, Labels(labels))
-    unseen = np.isin(sample.texts, [label.text for label in parking[1::2]]), pipeline.decision.seeds.names.index("wifi")
+    unseen = np.isin(sample.texts, [label.text for label in parking[1::2]]), pipeline.seeds.names.index("wifi")
     assert mentions(pipeline, sample)[unseen].mean() < 0.1
     assert mentions(taught, sample)[unseen].mean() > 0.6
 
 
 def test_sentiment_is_learned_for_its_aspect(pipeline, sample, as_read):
     """To this user, a remark on the location that judges nothing is a complaint."""
-    names, own = pipeline.decision.seeds.names, [f"The hotel is {n} minutes from the station." for n in range(5, 35)]
+    names, own = pipeline.seeds.names, [f"The hotel is {n} minutes from the station." for n in range(5, 35)]
     labels = Labels([*as_read[:100], *(Label(text, ("location",), "negative") for text in own)])
     unseen = segment_texts(["We were 40 minutes from the station.", "The staff were lovely."])
     asked = np.arange(2), np.array([names.index("location"), names.index("staff")])
@@ -105,7 +109,7 @@ def test_sentiment_is_learned_for_its_aspect(pipeline, sample, as_read):
 
 
 def test_labels_that_are_older_than_an_aspect_say_nothing_of_it(pipeline, sample, as_read):
-    names = pipeline.decision.seeds.names
+    names = pipeline.seeds.names
     among = tuple(name for name in names[:-1] if name != "wifi")
     labels = Labels(replace(label.renamed({"wifi": None}), among=among) for label in as_read[:300])
     before, after = (
@@ -132,16 +136,18 @@ def test_the_users_labels_show_up_a_teacher_that_misleads(pipeline, sample, as_r
         (mentions(one, sample) == mentions(pipeline, sample)).all(axis=1).mean() > 0.9 for one in (misled, saved)
     ] == [False, True]
     assert "By your own labels" in warnings[0]
-    assert misled.memory is None
+    assert misled[Aspects].overrides is None
 
 
 def test_labels_without_a_sentiment_leave_it_alone(pipeline, sample):
-    assert learn_from_labels(pipeline, sample, Labels(CORRECTIONS[:1])).ear is pipeline.ear
+    assert learn_from_labels(pipeline, sample, Labels(CORRECTIONS[:1]))[Sentiment] is pipeline[Sentiment]
 
 
 def test_the_order_of_the_labels_changes_nothing(pipeline, sample):
     one, other = (learn_from_labels(pipeline, sample, Labels(CORRECTIONS[::step])) for step in (1, -1))
-    assert np.array_equal(predict(one, sample).of_mentions.score, predict(other, sample).of_mentions.score)
+    assert np.array_equal(
+        predict(one, sample)[Sentiment].of_mentions.score, predict(other, sample)[Sentiment].of_mentions.score
+    )
 
 
 @pytest.mark.parametrize("engine", ["encoder", "fast"])
@@ -156,7 +162,7 @@ def test_a_saved_model_keeps_its_corrections_but_not_their_text(demo_texts, demo
         assert said == {aspect: label.sentiment_of(aspect) for aspect in label.aspects}
     assert not any(b"our dog" in file.read_bytes().lower() for file in (tmp_path / "model").rglob("*.*"))
     fitted = load_model(tmp_path / "model")
-    assert fitted.pipeline.corrections
+    assert fitted.pipeline[Aspects].corrections
     with pytest.raises(AspectraError, match="taught every one"):
         evaluate(fitted.pipeline, Labels(CORRECTIONS), fitted.record["taught"])
 

@@ -14,7 +14,7 @@ from safetensors.numpy import load_file
 from threadpoolctl import threadpool_limits
 
 from aspectra.base.options import STUDENTS
-from aspectra.components.detection.paper_students import load_paper_student
+from aspectra.components.store import Store
 from aspectra.encoders.hub import fetch
 from aspectra.encoders.weights import read_tokenizer
 from aspectra.text.segments import segment_texts
@@ -49,12 +49,11 @@ def test_a_student_learns_a_word_that_is_no_seed_and_scores_alike_without_torch(
     sample, targets, _ = planted
     student = make(kind)
     own = student.learn(targets, 1.0)
-    student.scorer().save(tmp_path / "student")
+    Store(tmp_path).write("student", student.scorer())
     del student
     gc.collect()  # whatever the trained student kept outside its folder is gone
 
-    loaded = load_paper_student(tmp_path / "student")
-    assert json.loads((tmp_path / "student/part.json").read_text())["kind"].startswith("paper-")
+    loaded = Store(tmp_path).read("student")
     np.testing.assert_allclose(loaded.score(sample), own, atol=5e-4)
     assert (own.argmax(axis=1) == targets.argmax(axis=1)).mean() > 0.9
     hours, pixels, neither = loaded.score(segment_texts(["great gift hours", "great gift pixels", "great gift"]))
@@ -129,8 +128,8 @@ def test_tuning_moves_berts_own_layers_gently(family, make, planted, toy_berts, 
     sample, targets, _ = planted
     student = make("bert-tuned", encoder=toy_berts[family])
     own = student.learn(targets, 1.0)
-    student.scorer().save(tmp_path)
-    np.testing.assert_allclose(load_paper_student(tmp_path).score(sample), own, atol=5e-4)
+    Store(tmp_path).write("student", student.scorer())
+    np.testing.assert_allclose(Store(tmp_path).read("student").score(sample), own, atol=5e-4)
     before, after = (load_file(folder / "model.safetensors") for folder in (toy_berts[family], tmp_path / "encoder"))
     moved = max(np.abs(after[name] - before[name]).max() for name in after if ".layer.0." in name)
     assert tuned_bert.LAYER_LEARNING_RATE < moved < schedule.LEARNING_RATE / 5
@@ -145,10 +144,9 @@ def test_tuning_takes_a_segment_longer_than_berts_window(toy_berts):
 def test_an_encoder_from_a_folder_is_stored_with_the_student(make, planted, toy_berts, tmp_path):
     student = make("bert", encoder=shutil.copytree(toy_berts["bert"], tmp_path / "mine"))
     own = student.learn(planted[1], 1.0)
-    student.scorer().save(tmp_path / "student")
+    Store(tmp_path).write("student", student.scorer())
     shutil.rmtree(tmp_path / "mine")
-    load_paper_student(tmp_path / "student").save(tmp_path / "student")  # over itself
-    np.testing.assert_allclose(load_paper_student(tmp_path / "student").score(planted[0]), own, atol=1e-5)
+    np.testing.assert_allclose(Store(tmp_path).read("student").score(planted[0]), own, atol=1e-5)
 
 
 def test_a_hub_encoder_is_stored_as_its_name_and_revision(toy_berts, make, tmp_path, monkeypatch):
@@ -161,13 +159,13 @@ def test_a_hub_encoder_is_stored_as_its_name_and_revision(toy_berts, make, tmp_p
     sample = segment_texts(["gut", "schlecht"], "de")
     student = new_student("bert", sample, 2, encoder=None, seed=0)
     own = student.learn(np.eye(2, dtype=np.float32), 1.0)
-    student.scorer().save(tmp_path / "student")
+    Store(tmp_path).write("student", student.scorer())
 
-    stored = json.loads((tmp_path / "student/part.json").read_text())
-    assert (stored["encoder"], stored["revision"]) == ("google-bert/bert-base-multilingual-cased", revision)
-    assert sorted(path.name for path in (tmp_path / "student").iterdir()) == ["part.json", "part.safetensors"]
+    stored = json.loads((tmp_path / "student/config.json").read_text())["encoder"]["checkpoint"]
+    assert (stored["@hub"], stored["revision"]) == ("google-bert/bert-base-multilingual-cased", revision)
+    assert not (tmp_path / "encoder").exists()
     (cached / "refs/main").write_text("b" * 40)  # the hub's model has moved on
-    np.testing.assert_allclose(load_paper_student(tmp_path / "student").score(sample), own, atol=1e-5)
+    np.testing.assert_allclose(Store(tmp_path).read("student").score(sample), own, atol=1e-5)
 
 
 @pytest.mark.parametrize("kind", ["bow", "w2v", "attention"])
@@ -188,7 +186,7 @@ PathFinder.find_spec = lambda name, *rest: None if name in ("torch", "transforme
 
 from pathlib import Path
 import numpy as np
-from aspectra.components.detection.paper_students import load_paper_student
+from aspectra.components.store import Store
 from aspectra.errors import AspectraError
 from aspectra.text.segments import segment_texts
 from aspectra.training.students import new_student
@@ -200,7 +198,7 @@ for kind in STUDENTS[1:]:
         student = new_student(kind, sample, 2, encoder=sys.argv[1], seed=0)
         print(kind, student.learn(np.eye(2, dtype=np.float32), 1.0).argmax(axis=1))
     except AspectraError as error:
-        trained = load_paper_student(Path(sys.argv[2], kind))
+        trained = Store(Path(sys.argv[2], kind)).read("student")
         print(kind, ".[train]" in str(error), trained.score(sample).argmax(axis=1))
 """
 
@@ -209,7 +207,7 @@ def test_the_base_install_trains_two_students_runs_all_and_names_the_extra(make,
     for kind in ("w2v", "attention", "bert-tuned"):
         student = make(kind)
         student.learn(planted[1], 1.0)
-        student.scorer().save(tmp_path / kind)
+        Store(tmp_path / kind).write("student", student.scorer())
     command = [sys.executable, "-c", WITHOUT_TORCH, toy_berts["bert"], tmp_path]
     printed = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
     assert printed == ["bow [0 1]", "w2v True [0 1]", "attention True [0 1]", "bert [0 1]", "bert-tuned True [0 1]"]

@@ -106,7 +106,7 @@ class Aspects(Component[AspectScores]):
         overridden = self.overrides.find(segments, batch.heading) if self.overrides else None
         return AspectScores(self, segments, decided, overridden)
 
-    def distil(self, training: Training, lessons: Sequence[Batch]) -> Self:
+    def distil(self, training: Training, lessons: Sequence[Batch]) -> "Aspects":
         """The decision step stays. What corrections have learned rests on vectors, and is learned again by words."""
         scorer = distil_scorer(self.scorer, [lesson.segments for lesson in lessons])
         fast = replace(self, encoder=None, reader=None, scorer=scorer, corrections=())
@@ -117,7 +117,7 @@ class Aspects(Component[AspectScores]):
         task = fast.correction_task(fast.predict(sample), rows, sample.segments)
         return task.learn(Supervision(targets=targets, weights=np.ones_like(targets), l2=_DISTILLED_CORRECTION_L2))
 
-    def correction_task(self, found: AspectScores, rows: Indices, sample: Segments) -> CorrectionTask[Self]:
+    def correction_task(self, found: AspectScores, rows: Indices, sample: Segments) -> CorrectionTask["Aspects"]:
         """To learn which aspects these rows of `found` are about. `sample` shows what a usual segment is like."""
         segments, logits = found.segments, found.logits
         buckets = word_buckets(segments)[np.isin(segments.of_word, rows)]
@@ -132,7 +132,7 @@ class Aspects(Component[AspectScores]):
             block *= np.float32(prior_scale)
         scale = np.repeat(np.array(_PRIOR_SCALES[: len(blocks)], np.float32), [block.shape[1] for block in blocks])
 
-        def corrected(solution: Linear) -> Self:
+        def corrected(solution: Linear) -> Aspects:
             weights, centre = solution.weights * scale[:, None], np.concatenate([np.zeros(0, np.float32), *centres])
             linear = Linear(weights, solution.bias - centre @ weights[len(weights) - len(centre) :])
             return replace(self, corrections=(*self.corrections, Correction(ngrams, linear)))

@@ -10,6 +10,7 @@ from aspectra.base.aspects import Aspect, Seed
 from aspectra.components.detection.margins import best_of_others
 from aspectra.components.detection.scorer import Scorer
 from aspectra.components.detection.seeds import Seeds
+from aspectra.components.detection.student import Student
 from aspectra.components.reader.aspect_conditioned import AspectConditionedReader, encode_entries
 from aspectra.components.store import stored
 from aspectra.text.lexicon import never_things
@@ -24,7 +25,7 @@ _WITHOUT_SEEDS = (0.0, 1.1, -0.7, -1.0, 0.6, -0.8)
 @stored("blend")
 @dataclass(frozen=True)
 class Blend:
-    student: Scorer
+    student: Student
     reader: Scorer  # of the aspects, and then of topics that are broader than one of them
     narrower: Indices  # (broader topics,): that aspect
     weights: Floats  # (6, aspects): of each of `evidence`
@@ -43,7 +44,7 @@ class Blend:
         return [self.student.score(segments), own, rival, highest - own, length, np.ones_like(length)]
 
 
-def fit_blend(student: Scorer, conditioned: AspectConditionedReader, seeds: Seeds, language: str) -> Blend:
+def fit_blend(student: Student, conditioned: AspectConditionedReader, seeds: Seeds, language: str) -> Blend:
     """`conditioned` knows the aspects of the seeds."""
     aspects = seeds.aspects[:-1]
     broader = [(index, word) for index, one in enumerate(aspects) for word in broader_topics(one, language)]

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from aspectra.base.arrays import Mask
+from aspectra.base.arrays import Indices, Mask
 from aspectra.base.options import FitOptions
 from aspectra.base.tables import Columns
 from aspectra.components.component import Batch, Component, Training
@@ -64,10 +64,20 @@ class Segmenter(Component[Segmented]):
 
     def segment_reviews(self, cells: pl.DataFrame, columns: Columns) -> tuple[Segments, dict[int, str]]:
         """The segments of the reviews that can be read, and by row the language of each of the others."""
-        texts = without_repeats(cells.select(cells[name] for name in columns.all_text), columns.text)
-        segments = segment(texts, self.language, self.split)
+        segments = self.segment_cells(cells, columns)
         unread = other_languages(segments, self.reads)
         return (segments.where(~np.isin(segments.row, list(unread))) if unread else segments), unread
 
+    def segment_cells(self, cells: pl.DataFrame, columns: Columns) -> Segments:
+        """Whatever their language."""
+        texts = without_repeats(cells.select(cells[name] for name in columns.all_text), columns.text)
+        return segment(texts, self.language, self.split)
+
     def segment_texts(self, texts: Sequence[str]) -> Segments:
         return segment_texts(texts, self.language, self.split)
+
+
+def headings(segments: Segments, columns: Columns) -> Indices:
+    """(segments,): 1 under a pros heading, -1 under a cons heading, else 0."""
+    signs = [(name in columns.pros) - (name in columns.cons) for name in segments.columns]
+    return np.array(signs, np.intp)[segments.column]

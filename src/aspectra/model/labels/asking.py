@@ -22,7 +22,7 @@ from aspectra.inputs import InputProfile, open_reviews
 from aspectra.model.labels.files import table_of, write_labels
 from aspectra.model.labels.label import Label, Labels, Quote, key_of
 from aspectra.model.languages import with_language
-from aspectra.model.sampling import headings, split_reviews
+from aspectra.components.segmenter.component import Segmenter, headings
 from aspectra.teachers.labelling import Labelling
 from aspectra.teachers.questions import LanguageModel, Question, Shipment, pieces
 from aspectra.teachers.server import Body
@@ -196,7 +196,7 @@ def _cells(
     columns, table = profile.columns, profile.sample[rows]
     names, numbers = columns.all_text, profile.sample_places["row"][rows].to_list()
     bounded = table.with_columns(table[name].str.head(_LONGEST_CELL) for name in names)
-    segments = split_reviews(bounded, columns, options.language, options.split)
+    segments = Segmenter.of(options).segment_cells(bounded, columns)
     matched = seeds_of(entries, options.language).find(segments).matched[:, :-1]
     holds = np.zeros((len(rows) * len(names), matched.shape[1]), np.bool_)
     np.logical_or.at(holds, segments.cell, matched)

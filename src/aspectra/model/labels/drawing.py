@@ -6,11 +6,11 @@ import numpy as np
 import polars as pl
 
 from aspectra.base import notes
+from aspectra.components.segmenter.component import Segmenter, headings
 from aspectra.errors import AspectraError
 from aspectra.inputs.reviews import Reviews
 from aspectra.model.labels.label import HEADINGS, Label, Labels, key_of
 from aspectra.model.pipeline import Pipeline
-from aspectra.model.sampling import headings, split_reviews
 from aspectra.text.answers import says_nothing
 
 MOST_DRAWN = 10_000
@@ -25,7 +25,7 @@ def draw_texts(reviews: Reviews, pipeline: Pipeline, taught: Collection[str], *,
     _check_count(count)
     profile = reviews.profile(sample_rows=_SAMPLE_ROWS, seed=seed)
     cells = profile.sample[: max(_SAMPLE_CHARACTERS * profile.rows // max(profile.characters, 1), 1)]
-    segments = split_reviews(cells, profile.columns, pipeline.language, pipeline.split)
+    segments = pipeline[Segmenter].segment_cells(cells, profile.columns)
     heading, table = headings(segments, profile.columns), segments.table()
     seen, drawn = set(taught), list[Label]()
     for index in np.random.default_rng(seed).permutation(np.flatnonzero(~says_nothing(segments, heading))):

@@ -138,9 +138,8 @@ def _learn_sentiment(
     is_place, is_found = truth.places(prediction.scores[passages.members]), truth.with_general(is_found)
     member, aspect = np.nonzero(is_place | is_found)
     sentiments, text = prediction[Sentiment].of_aspects(passages.members[member], aspect), passages.owner[member]
-    task = on_sentiment_supervision(
-        prediction.pipeline, passages.segments, judged.questions, prediction.in_context(judged)
-    )
+    pipeline, logits = prediction.pipeline, prediction[Sentiment].in_context(sentiments)
+    task = pipeline[Sentiment].correction_task(prediction, sentiments.targets, logits)
     supervision = _sentiment_supervision(truth, text, aspect, is_place[member, aspect], task.logits)
     found, now, learned = is_found[member, aspect], task.logits, _held_out(task, supervision, folds, text, text)
 

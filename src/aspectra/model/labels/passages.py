@@ -8,10 +8,11 @@ from itertools import accumulate
 import numpy as np
 
 from aspectra.base.arrays import Indices
+from aspectra.components.segmenter.component import Segmenter
 from aspectra.model.labels.label import HEADINGS, Label, Labels, Quote, folded, key_of, trimmed
 from aspectra.model.pipeline import Pipeline
 from aspectra.text.cleaning import clean
-from aspectra.text.segments import Segments, segment_texts
+from aspectra.text.segments import Segments
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ def passages_of(pipeline: Pipeline, labels: Sequence[Label]) -> Passages:
 
 def taught_keys(pipeline: Pipeline, labels: Labels) -> list[str]:
     """The keys of the texts and of each of their segments, so that `evaluate` knows a part of a taught text too."""
-    segments = segment_texts([label.text for label in labels], pipeline.language, pipeline.split)
+    segments = pipeline[Segmenter].segment_texts([label.text for label in labels])
     return sorted({*labels.keys, *map(key_of, segments.texts)})
 
 
@@ -71,7 +72,7 @@ def _find_runs(
     pipeline: Pipeline, cells: list[tuple[str, str | None]], wanted: list[str]
 ) -> tuple[Segments, Indices, list[range]]:
     rows = {cell: row for row, cell in enumerate(dict.fromkeys(cells))}
-    segments = segment_texts([text for text, _ in rows], pipeline.language, pipeline.split)
+    segments = pipeline[Segmenter].segment_texts([text for text, _ in rows])
     heading = np.array([HEADINGS.get(name or "", 0) for _, name in rows], np.intp)[segments.row]
     pieces = [folded(text) for text in segments.texts]
     bounds = np.searchsorted(segments.row, np.arange(len(rows) + 1)).tolist()

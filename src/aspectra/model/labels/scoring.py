@@ -10,6 +10,7 @@ import polars as pl
 from aspectra.base import notes
 from aspectra.base.arrays import Mask
 from aspectra.base.tables import GENERAL, SENTIMENTS
+from aspectra.components.segmenter.component import Segmenter
 from aspectra.components.sentiment.component import Sentiment
 from aspectra.errors import AspectraError
 from aspectra.model.labels.accuracy import Share, accuracy_figures, f1_difference, f1_of, share_of
@@ -17,7 +18,6 @@ from aspectra.model.labels.label import Labels, key_of, overall
 from aspectra.model.labels.passages import passages_of
 from aspectra.model.labels.truth import Truth
 from aspectra.model.pipeline import Pipeline, Prediction
-from aspectra.text.segments import segment_texts
 
 OVERALL = "(all)"
 
@@ -76,7 +76,7 @@ def evaluate(pipeline: Pipeline, labels: Labels, taught: Collection[str]) -> Eva
     if not passages.labels:
         raise AspectraError("There is no labelled text to score. Fill in the columns `text` and `aspects`.")
 
-    seeds, prediction = pipeline.decision.seeds, pipeline.predict(passages.segments, passages.heading)
+    seeds, prediction = pipeline.seeds, pipeline.predict(passages.segments, passages.heading)
     names, texts, truth = seeds.names[:-1], [label.text for label in passages.labels], Truth.of(passages, seeds.names)
     found, verdicts = truth.read(prediction)
     by_keyword = truth.aspects_of(seeds.find(passages.segments).matched[passages.members, :-1])
@@ -112,7 +112,7 @@ def _is_taught(pipeline: Pipeline, labels: Labels, taught: set[str]) -> Mask:
     """(labels,): the text was taught, or one of its segments was."""
     is_taught = np.array([key in taught for key in labels.keys], np.bool_)
     if taught:
-        segments = segment_texts([label.text for label in labels], pipeline.language, pipeline.split)
+        segments = pipeline[Segmenter].segment_texts([label.text for label in labels])
         is_taught[segments.row[np.array([key_of(text) in taught for text in segments.texts], np.bool_)]] = True
     return is_taught
 

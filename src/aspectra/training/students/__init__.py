@@ -1,9 +1,7 @@
 """Trains the ISWD paper's students. Importing this loads no torch, and `bow` and `bert` never need it."""
 
 from importlib.util import find_spec
-from typing import Protocol
 
-from aspectra.base.arrays import Floats
 from aspectra.components.detection.cotraining import Learner
 from aspectra.errors import AspectraError
 from aspectra.text.segments import Segments

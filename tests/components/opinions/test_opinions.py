@@ -1,6 +1,8 @@
+from types import SimpleNamespace
+
 import numpy as np
 
-from aspectra.components.sentiment.opinions import Opinions
+from aspectra.components.opinions.component import Opinions
 from aspectra.components.sentiment.scorer import NOWHERE
 from aspectra.text.segments import segment_texts
 
@@ -11,7 +13,8 @@ def best(texts, segment, focus, sign):
     segments = segment_texts(texts, split="line")
     forms = np.array(segments.words.vocabulary.forms)[segments.words.form]
     logits = np.array([(3, POLARITY[form]) if form in POLARITY else (-2, 0) for form in forms], np.float32)
-    first, last = Opinions.marked(segments, logits).best(*(np.array([one]) for one in (segment, focus, sign)))
+    phrases = Opinions(SimpleNamespace(mark=lambda _: logits)).phrases(segments)
+    first, last = phrases.best(*(np.array([one]) for one in (segment, focus, sign)))
     return (
         None
         if first == NOWHERE
