@@ -1,4 +1,4 @@
-"""Trains the scorer that the fast engine starts from, on all that the readers learn from and on lists of opinion words."""
+"""Trains the scorer that the fast engine starts from, on what the readers learn from and on opinion words."""
 
 import random
 from pathlib import Path
