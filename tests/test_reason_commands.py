@@ -11,9 +11,6 @@ import pytest
 import aspectra
 from aspectra.base.aspects import read_aspects
 from aspectra.cli import app
-from aspectra.components.aspects.component import Aspects
-from aspectra.components.segmenter.component import Segmenter
-from aspectra.model.reasons import groups_of, with_names
 from aspectra.outputs import read_output
 
 ON_WIFI = re.compile("wi-?fi|internet", re.IGNORECASE)
@@ -152,18 +149,3 @@ def test_a_stored_model_that_has_no_loose_counts_and_no_last_date_still_finds_a_
     model = aspectra.load(Path(__file__).parent / "fixtures/model-v2/encoder")
     summary = model.analyze(pl.DataFrame({"faults": SAUNA}), cons="faults").summary
     assert ["sauna" in name.lower() for name in summary.filter(is_new=True)["reason"]] == [True]
-
-
-def test_a_namer_names_reasons_and_joins_those_that_it_calls_the_same(demo_model, demo_texts, result):
-    pipeline = demo_model._fitted.pipeline
-    sample = pipeline[Segmenter].segment_texts(demo_texts)
-    pipeline[Aspects].encoder.encode(sample, keep=True)
-    pipeline[Aspects].reader.read(sample, keep=True)
-
-    def namer(groups):
-        return ["the network" if ON_WIFI.search(texts[0]) else None for texts in groups]
-
-    reasons = groups_of(with_names(pipeline.predict(sample), {}, namer).pipeline)
-    kinds = {kind for name, kind in zip(reasons.names, reasons.kind, strict=True) if name == "The network"}
-    assert len(kinds) == 1
-    assert any(map(ON_WIFI.search, reasons.names))  # the other kind keeps the writers' words

@@ -22,7 +22,7 @@ from aspectra.model.labels.passages import passages_of, taught_keys
 from aspectra.model.languages import with_language
 from aspectra.model.networks import Networks, open_networks
 from aspectra.model.pipeline import AFTER_TEACHERS, BEFORE_TEACHERS, Pipeline, Prediction
-from aspectra.model.reasons import Namer, with_names
+from aspectra.model.reasons import with_names
 from aspectra.model.sampling import Sample, draw_samples
 from aspectra.model.storage import Fitted
 from aspectra.model.teaching import teaching
@@ -58,9 +58,7 @@ class Trainer:
             sample = sample.up_to(sample.segments.bounds[: most_segments + 1][-1])
         return cls(profile, options, sample, held_out, networks, tagger)
 
-    def fit(
-        self, aspects: Sequence[Aspect], labels: Labels, answers: Labels | None = None, namer: Namer | None = None
-    ) -> Fitted:
+    def fit(self, aspects: Sequence[Aspect], labels: Labels, answers: Labels | None = None) -> Fitted:
         """`answers` are the labels that a language model has given."""
         seeds = seeds_of(aspects, self.options.language)
         self._warn_of_little_evidence(seeds)
@@ -69,7 +67,7 @@ class Trainer:
         pipeline = teach(self.from_seeds(aspects))
         del teach  # its memory goes to the steps that follow
         pipeline = learn_from_labels(pipeline, self.sample.segments, labels, answers)
-        prediction = with_names(self.finished(pipeline), self.options.reason_edits or {}, namer)
+        prediction = with_names(self.finished(pipeline), self.options.reason_edits or {})
         fitted = Fitted(prediction.pipeline, self._record(prediction.pipeline, labels))
         if not self.held_out:
             return fitted

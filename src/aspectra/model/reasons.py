@@ -1,6 +1,5 @@
 """Gives a pipeline its reasons, and finds those in later reviews that it lacks."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -13,22 +12,16 @@ from aspectra.components.reasons.naming import name_groups, typical_members
 from aspectra.components.reasons.novelty import has_risen
 from aspectra.components.reasons.stored import COMPLAINT, KINDS, NONE, Reasons, Told
 from aspectra.model.pipeline import Pipeline, Prediction
-from aspectra.text.masking import mask
-from aspectra.text.segments import Segments, segment_texts
+from aspectra.text.segments import segment_texts
 
-# From the masked mentions of each reason, the most typical first, to its name; None keeps the writers' words.
-Namer = Callable[[list[list[str]]], list[str | None]]
-
-_SHOWN = 30  # mentions of a reason that a namer gets
 _LEAST_NEW = 6  # reviews
 _KNOWN = 0.6  # the cosine with a stored group at which a new one is only its fringe
 
 
-def with_names(prediction: Prediction, edits: Edits, namer: Namer | None = None) -> Prediction:
-    """With the names that a teacher and the user give to the reasons."""
+def with_names(prediction: Prediction, edits: Edits) -> Prediction:
+    """With the names that the user gives to the reasons."""
     reasons, sample = groups_of(prediction.pipeline), prediction.segments
     assert reasons
-    reasons = _named_by(namer, reasons, sample, component.told_in(prediction)) if namer else reasons
     return prediction.with_component(component.Reasons(carried_over(reasons, edits, sample.language)))
 
 
@@ -80,15 +73,3 @@ def new_reasons(
         for name, members in typical_members(found, segments, told).items()
         if name.casefold() not in taken and any(is_new(members, *scope) for scope in scopes)
     }
-
-
-def _named_by(namer: Namer, reasons: Reasons, sample: Segments, told: Told) -> Reasons:
-    """Reasons of one kind that get the same name are joined. A name that another kind has is not taken."""
-    members, kind_of = typical_members(reasons, sample, told), dict(zip(reasons.names, reasons.kind, strict=True))
-    given = namer([[mask(sample.texts[one]) for one in own[:_SHOWN]] for own in members.values()])
-    owners, renamed = {name.casefold(): (kind, name) for name, kind in kind_of.items()}, {}
-    for old, new in zip(members, given, strict=True):
-        if new:
-            kind, spelling = owners.setdefault(new.casefold(), (kind_of[old], mask(new[0].upper() + new[1:])))
-            renamed[old] = spelling if kind == kind_of[old] else old
-    return reasons.named([renamed.get(name, name) for name in reasons.names])

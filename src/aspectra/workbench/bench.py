@@ -164,7 +164,9 @@ class Bench:
 def _accuracy(preview: Preview, work: Work) -> Evaluation | None:
     if not work.checks:
         return None
-    preview.material.networks.read(passages_of(preview.pipeline, work.checks).segments)  # once, into the disk cache
+    preview.material.trainer.networks.read(
+        passages_of(preview.pipeline, work.checks).segments
+    )  # once, into the disk cache
     try:
         return evaluate(preview.pipeline, Labels(work.checks), taught_keys(preview.pipeline, work.labels))
     except AspectraError:  # as when the only check so far holds a corrected segment

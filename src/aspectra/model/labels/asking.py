@@ -17,12 +17,12 @@ from aspectra.base.options import ALL, MOST_TEACHER_BUDGET, FitOptions
 from aspectra.base.reasons import Reason
 from aspectra.base.tables import GENERAL, MIXED, Columns
 from aspectra.components.detection.seeds import seeds_of
+from aspectra.components.segmenter.component import Segmenter, headings
 from aspectra.errors import AspectraError
 from aspectra.inputs import InputProfile, open_reviews
 from aspectra.model.labels.files import table_of, write_labels
 from aspectra.model.labels.label import Label, Labels, Quote, key_of
 from aspectra.model.languages import with_language
-from aspectra.components.segmenter.component import Segmenter, headings
 from aspectra.teachers.labelling import Labelling
 from aspectra.teachers.questions import LanguageModel, Question, Shipment, pieces
 from aspectra.teachers.server import Body
