@@ -9,6 +9,10 @@ class UndecodableError(AspectraError):
     """A file is not text in the encoding that it was read in."""
 
 
+class AmbiguousError(AspectraError):
+    """The input allows two readings, and only the user knows which is right."""
+
+
 def refuse_newer(what: str, stored: int, readable: int) -> None:
     """Refuse something that a later release stored. The numbers are format versions."""
     if stored > readable:

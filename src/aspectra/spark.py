@@ -96,8 +96,8 @@ def _choose_columns(
     frame: DataFrame, fitted: "Fitted", given: dict[str, str | Sequence[str]], id: str | None
 ) -> "Columns":
     """Those named; else those that the model was fitted on; else the only one. Guessing would run a job."""
+    from aspectra.base.columns import find_column, listed
     from aspectra.base.tables import Columns
-    from aspectra.inputs.columns import find_column, listed
 
     def find(role: str) -> tuple[str, ...]:
         wanted = given.get(role, ())

@@ -38,6 +38,7 @@ def counted(tmp_path):
             ratings=found.ratings(cells, files).filter(keep).to_list(),
             dates=[day and str(day) for day in found.dates(cells, files).filter(keep)],
             cells=cells,
+            account=found.account,
             warnings=" ".join(reviews.warnings),
         )
 

@@ -20,14 +20,13 @@ READ_EACH = """
 import resource, sys
 from aspectra.base.aspects import read_aspects
 from aspectra.errors import AspectraError
-from aspectra.inputs import open_reviews
-from aspectra.inputs import survey
+from aspectra.inputs import open_reviews, profile_input
 
 resource.setrlimit(resource.RLIMIT_DATA, (1_500_000_000,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (90, 90))
 for path in sys.argv[1:]:
     try:
-        print(path, read_aspects(path) if path.endswith(".yaml") else survey(open_reviews(path)).rows, flush=True)
+        print(path, read_aspects(path) if path.endswith(".yaml") else profile_input(open_reviews(path)).rows, flush=True)
     except AspectraError as error:
         print(error, flush=True)
 """

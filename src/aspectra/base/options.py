@@ -1,6 +1,6 @@
 """The settings of a job, under the names of their flags."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, Self
@@ -41,6 +41,12 @@ class InputOptions(_Options):
     encoding: str | Mapping[str, str] = "utf-8"  # a mapping is by the names of the files
     sheet: str | None = None
     replace_bad_bytes: bool = False
+
+    def names(self, flag: str) -> list[str]:
+        """What was given to a flag, be it none, one or several. pandas may name a column by a number."""
+        given = getattr(self, flag)
+        several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+        return [str(name) for name in several if name not in (None, "")]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,29 +4,17 @@ import re
 import unicodedata
 from datetime import date, timedelta
 from functools import lru_cache
+from typing import NamedTuple
 
 import polars as pl
 
+from aspectra.inputs.names import WORDS
+
 ORDERS = ("dmy", "mdy")
 
-# English, Spanish, French, German, Dutch, Italian, Portuguese, Russian and Turkish, as `_fold` leaves them.
-_MONTH_NAMES = (
-    "january enero janvier januar janner januari gennaio janeiro январь января ocak",
-    "february febrero fevrier februar februari febbraio fevereiro февраль февраля subat",
-    "march marzo mars marz maerz mrz maart mrt marco март марта mart",
-    "april abril avril aprile апрель апреля nisan",
-    "may mayo mai mei maggio maio маи мая mayis",
-    "june junio juin juni giugno junho июнь июня haziran",
-    "july julio juillet juli luglio julho июль июля temmuz",
-    "august agosto aout augustus август августа agustos",
-    "september septiembre setiembre septembre settembre setembro сентябрь сентября eylul",
-    "october octubre octobre oktober ottobre outubro октябрь октября ekim",
-    "november noviembre novembre novembro ноябрь ноября kasim",
-    "december diciembre decembre dezember dicembre dezembro декабрь декабря aralik",
-)
 _MONTHS = {
     name[:length]: month
-    for month, names in enumerate(_MONTH_NAMES, 1)
+    for month, names in enumerate(WORDS["dates"]["months"], 1)
     for name in names.split()
     for length in range(3, len(name) + 1)
     if name[:length] != "jui"  # juin or juillet
@@ -39,20 +27,23 @@ _YEARS = range(1900, 2101)
 _LONGEST = 100  # characters of a cell that holds a date
 
 
-def read_dates(cells: pl.Series) -> pl.DataFrame:
-    """Each `cell` read as `dmy` and as `mdy`. Polars takes the time away, so that few distinct values are left."""
-    text = pl.when(pl.col("cell").str.len_chars() <= _LONGEST).then(pl.col("cell").str.strip_chars())
+class Day(NamedTuple):
+    """A date read with the day first and with the month first. They are the same where the text leaves no choice."""
+
+    dmy: date | None = None
+    mdy: date | None = None
+
+
+def without_time(cells: pl.Expr) -> pl.Expr:
+    text = cells.str.strip_chars().str.head(_LONGEST + 1)
     unix_day = pl.from_epoch(text.str.extract(_UNIX_TIME).cast(pl.Int64)).dt.date().cast(pl.String)
     day = pl.coalesce(unix_day, text.str.extract(_EXCEL_DAY), text.str.replace(_TIME, " "))
-    frame = cells.to_frame("cell").with_columns(day=day)
-    readings = [(day, *_readings(day)) for day in frame["day"].drop_nulls().unique()]
-    distinct = pl.DataFrame(readings, schema={"day": pl.String, "dmy": pl.Date, "mdy": pl.Date}, orient="row")
-    return frame.join(distinct, on="day", how="left", maintain_order="left")
+    return pl.when(text.str.len_chars() > _LONGEST).then(pl.lit("")).otherwise(day)
 
 
 @lru_cache(maxsize=20_000)
-def _readings(text: str) -> tuple[date | None, date | None]:
-    """The date with the day first and with the month first. They are the same where the text leaves no choice."""
+def read_date(text: str) -> Day:
+    """Of a cell `without_time`."""
     text = _fold(text)
     numbers, words = re.findall(r"[0-9]+", text), re.findall(r"[^\W\d_]+", text)
     months = [_MONTHS[word] for word in words if word in _MONTHS]
@@ -68,12 +59,12 @@ def _readings(text: str) -> tuple[date | None, date | None]:
     elif len(sizes) >= 3 and sizes[0] == 4:
         day = _date(*numbers[:3])
     elif len(sizes) == 3:
-        return _date(numbers[2], numbers[1], numbers[0]), _date(numbers[2], numbers[0], numbers[1])
+        return Day(_date(numbers[2], numbers[1], numbers[0]), _date(numbers[2], numbers[0], numbers[1]))
     elif sizes in ([4, 1], [4, 2], [1, 4], [2, 4]) and set(words) <= {"年", "月"}:  # not `Q1 2020`
         day = _date(max(numbers, key=len), min(numbers, key=len), "1")
     else:
         day = None
-    return day, day
+    return Day(day, day)
 
 
 def _with_month_name(month: int, numbers: list[str]) -> date | None:

@@ -37,6 +37,8 @@ DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\udffe"  # in no text: a file of one column may leave its commas unquoted
 _HEAD_LINES = 2_000
 _SPREADSHEET_COLUMNS = 16_384  # up to here, a record may end in a sheet's empty columns
+_ENOUGH_EVIDENCE = 4  # that a cell holds whole records: each further line counts 1, and each number in its place 2
+_HOW_TO_QUOTE = 'Put the whole cell in quotes, and double each quote within it ("").'
 _QUOTE_THAT_IS_TEXT = re.compile(r'(?:^|\t)"(?!(?:[^"\t]|"")*+"(?:[\t\r\n]|$))')
 
 
@@ -160,6 +162,11 @@ def _chunks(file: TextFile, dialect: _Dialect, skip: int, columns: tuple[str, ..
         for record in reader:
             if len(record) == 1 and FENCE.fullmatch(record[0]):
                 raise file.beside_fence(line)
+            if reader.line_num > line and _holds_other_records(record, dialect.delimiter):
+                raise AspectraError(
+                    f"{file.path}, line {line}: a quote opens here and is not closed until line {reader.line_num}, so "
+                    f"the rows between would be lost. {_HOW_TO_QUOTE}"
+                )
             if skip:
                 skip -= extent(record) > 0
             elif record in above:
@@ -167,9 +174,8 @@ def _chunks(file: TextFile, dialect: _Dialect, skip: int, columns: tuple[str, ..
                     f"{file.path.name} repeats its header, as joined exports do. Those lines are not read as rows."
                 )
             elif len(record) == width:
-                if "".join(record).replace("-" * (width > 1), "").strip() or record == [
-                    ""
-                ]:  # the latter is `""`, an empty review written on purpose
+                is_empty_review = record == [""]  # written on purpose, as `""`
+                if "".join(record).replace("-" * (width > 1), "").strip() or is_empty_review:
                     records.append(record)
             elif (cells := extent(record) if len(record) <= _SPREADSHEET_COLUMNS else len(record)) > width:
                 raise AspectraError(
@@ -197,6 +203,26 @@ def _chunks(file: TextFile, dialect: _Dialect, skip: int, columns: tuple[str, ..
     yield _frame(records, columns), 1.0
 
 
+def _holds_other_records(record: Record, delimiter: str) -> bool:
+    """Whether each line of a record is a record itself, with its numbers in the same places as this one's."""
+    if not any("\n" in cell and cell.count(delimiter) >= len(record) - 1 > 0 for cell in record):
+        return False
+    place = next(place for place, cell in enumerate(record) if "\n" in cell)
+    lines, after = list(filter(None, delimiter.join(record).splitlines())), len(record) - 1 - place
+    numbers = list(map(is_number_or_date, record))
+    for line in lines:
+        cells = line.split(delimiter)
+        others = cells[:place] + cells[len(cells) - after :]  # the text between them may hold the delimiter
+        if len(cells) < len(record) or any(cell.startswith(" ") for cell in others):
+            return False
+        if any(
+            cell and is_number_or_date(cell) != kind
+            for cell, kind in zip(others, numbers[:place] + numbers[place + 1 :], strict=True)
+        ):
+            return False
+    return (len(lines) - 1) * (1 + 2 * sum(numbers)) >= _ENOUGH_EVIDENCE
+
+
 def _frame(records: list[list[str]], columns: tuple[str, ...]) -> pl.DataFrame:
     cells = list(zip(*records, strict=True)) or [()] * len(columns)
     return pl.DataFrame([pl.Series(name, column, dtype=pl.String) for name, column in zip(columns, cells, strict=True)])
@@ -210,4 +236,4 @@ def _explain(error: csv.Error) -> str:
             f"a cell may hold {MAX_CELL_CHARACTERS:,} characters and a row {MAX_ROW_CHARACTERS:,}. "
             "Look for a missing closing quote, or split the text."
         )
-    return 'a quote in this row is out of place. Put the whole cell in quotes, and double each quote within it ("").'
+    return f"a quote in this row is out of place. {_HOW_TO_QUOTE}"

@@ -1,18 +1,21 @@
 """Guessing which columns hold the customers' words, the rating, the date and the review's id."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 
 import polars as pl
 
 from aspectra.base import notes
+from aspectra.base.columns import JOINER, listed
 from aspectra.errors import AspectraError
 from aspectra.inputs import names as n
-from aspectra.inputs.columns import listed
-from aspectra.inputs.header import JOINER
-from aspectra.inputs.names import is_plain_name, is_question, is_short, words_of
+from aspectra.inputs.names import PATTERNS, is_plain_name, is_question, is_short, word_list, words_of
 from aspectra.inputs.rating_cells import read_rating
 from aspectra.inputs.rating_words import is_no_answer
+from aspectra.text.headings import heading_sign
 
+REPLY_SHARE = 0.3  # of some cells, from which all of them are taken for the firm's replies
 # How a column's characters count toward its being the text. Set by reasoning; the margins on real exports are wide.
 _TEXT_NAME_FACTOR = 5.0
 _OTHER_NAME_FACTOR = 0.2
@@ -23,34 +26,56 @@ _VARIETY_POWER = 0.75  # of the share of distinct cells
 _STAND_IN_SHARE = 0.2  # of varied prose, for a column to be read in place of an empty one that is named like text
 _RUNNER_UP_SHARE = 0.1  # of the best score, from which another column is mentioned
 _OPEN_VARIETY = 0.7  # of the best column's share of distinct cells, from which a question is an open one
-_THANKING_SHARE = 0.3  # of a column's cells, from which it holds replies whatever its name
-_RATING_SHARE = 0.9  # likewise for ratings in words
+_RATING_SHARE = 0.9  # of a column's cells, from which it holds ratings in words
+_EXAMPLES = 500  # filled cells of each column
 _PROSE = r"\p{L}\S*\s+\S+\s+\S*\p{L}|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{4}"
-_MACHINE_TEXT = r"""^(?:https?://\S*$|\[?\{\s*["']|\[["'])"""
-_THANKING = (
-    r"(?i)thank(?:s| you)\b.{0,30}\b(?:your (?:\w+ )?(?:review|feedback|comments|rating)|taking the time|reaching out)"
-    r"|we(?: are|['’]re) (?:\w+ )?sorry|we apologi[sz]e|dear (?:guest|customer)|dank für (?:ihre|deine) bewertung"
-)
+_MACHINE_TEXT = r"""^(?:(?:https?://|\d{4}-\d\d-\d\d)\S*$|\[?\{\s*["']|\[["'])"""
 _QUOTED_MAIL = r"(?s)(?:\n>|wrote:|\n[-_]{3}|\nFrom:).*"
-_WRAPPERS = ("label", "value", "seconds", "$date")  # last keys that say nothing, as in `im:rating.label`
-_OVERALL = frozenset({"overall", "recommend", "experience"})
-_ASKS_RATING = frozenset({"rate", "rating", "satisfied", "satisfaction", "likely", "scale", "stars"})
+_NPS_GROUP = "_nps_group"  # Qualtrics adds such a column to each question that gives an NPS
 
 
 def guess_text(
+    sample: pl.DataFrame, characters: Mapping[str, int], questions: Mapping[str, str], kinds: Collection[frozenset[str]]
+) -> dict[int, tuple[str, ...]]:
+    """The columns of text, by the sign of their heading. `kinds` are the sets of columns that the files have."""
+    examples = {cells.name: cells.drop_nulls()[:_EXAMPLES] for cells in sample}
+    text = tuple(examples) if len(characters) == 1 else _best_text(examples, characters, questions)
+    for kind in kinds:
+        if kind.isdisjoint(text):  # these files name their text otherwise; a column that the others have too is not it
+            own = kind.difference(*(other for other in kinds if not other.isdisjoint(text)))
+            with suppress(AspectraError):
+                text += _best_text({name: examples[name] for name in examples if name in own}, characters, questions)
+    signs = {name: heading_sign(questions.get(name, name)) for name in text}
+    return {sign: tuple(name for name in text if signs[name] == sign) for sign in (0, 1, -1)}
+
+
+def are_replies(cells: pl.Series) -> pl.Series:
+    """Whether each reads as a firm's answer to a customer."""
+    return cells.str.replace(_QUOTED_MAIL, "").str.contains(PATTERNS["reply"]).fill_null(False)
+
+
+def asks_to_recommend(name: str, columns: Collection[str], questions: Mapping[str, str]) -> bool:
+    return bool(words_of(questions.get(name, name)) & n.RECOMMEND) or name.lower() + _NPS_GROUP in map(
+        str.lower, columns
+    )
+
+
+def _best_text(
     examples: Mapping[str, pl.Series], characters: Mapping[str, int], questions: Mapping[str, str]
 ) -> tuple[str, ...]:
     """From some filled cells of each column: the most varied prose, all open questions, or the pros and the cons."""
     titles = {name: questions.get(name, name) for name in examples}
     shares = {name: _prose_share(cells) for name, cells in examples.items()}
-    amounts = {name: characters[name] * share for name, share in shares.items()}
+    prose = [name for name in examples if shares[name] > _LABEL_FACTOR**3 and examples[name].str.contains(_PROSE).any()]
+    # `Q2 - Topics` is what a tool has made of the text in `Q2`.
+    amounts = {name: characters[name] * shares[name] * (name.rpartition(JOINER)[0] not in prose) for name in examples}
     has_comments = any(
         amounts[name] and _name_factor(titles[name], False) > 1 and words_of(name) & n.TEXT for name in titles
     )
-    factors = {
-        name: _REPLY_FACTOR if amounts[name] and _are_replies(cells) else _name_factor(titles[name], has_comments)
-        for name, cells in examples.items()
-    }
+    factors = {name: _name_factor(titles[name], has_comments) for name in examples}
+    for name in prose if prose[1:] else ():
+        if not words_of(name) & n.TEXT and are_replies(examples[name]).sum() > REPLY_SHARE * len(examples[name]):
+            factors[name] = _REPLY_FACTOR
     scores = {name: amounts[name] * factors[name] * (_LIST_FACTOR if "[]." in name else 1) for name in examples}
     best = max(scores, key=scores.__getitem__, default="")
     empty = [name for name, cells in examples.items() if all(map(is_no_answer, cells))]
@@ -74,39 +99,32 @@ def guess_text(
         and amounts[name] >= _RUNNER_UP_SHARE * amounts[best]
         and _is_open(examples[name], examples[best])
     ]
-    for group in (asked, [name for name in close if words_of(name) & (n.PROS | n.CONS)]):
+    for group in (asked, [name for name in close if heading_sign(titles[name])]):
         if best in group and len(group) > 1:
-            notes.inform(
-                f"Text columns: {listed(group)} (guessed). If their headings say how the writer feels, "
-                "name them with --pros and --cons."
-            )
             return tuple(group)
     if factors[best] == _REPLY_FACTOR:
         notes.warn(f"{best!r} seems to hold the firm's replies, but no other column has text. Check the export.")
-    others = [name for name in close if name != best]
-    also = f" There is text in {listed(others)} too." if others else ""
-    notes.inform(f"Text column: {best!r} (guessed; --text names others).{also}")
+    if others := [name for name in close if name != best]:
+        notes.inform(f"There is text in {listed(others)} too. To read it, name each column of text with --text.")
     return (best,)
-
-
-def sides(columns: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Those of some text columns that are named like pros, and those named like cons."""
-    cons = tuple(name for name in columns if words_of(name) & n.CONS)
-    return tuple(name for name in columns if words_of(name) & n.PROS and name not in cons), cons
 
 
 def rating_candidates(columns: Sequence[str], questions: Mapping[str, str]) -> dict[str, int]:
     """Columns named like a review's overall rating, each with a rank: the lower, the clearer."""
     ranks = {}
     for name in columns:
-        outer, words = _outer_and_own(questions.get(name, name))
+        title = questions.get(name, name)
+        outer, words = _outer_and_own(re.sub(r"[(\[][^(\[]*\d.*", "", title).strip())  # without a stated scale
         words = frozenset(word for word in words if not word.isdigit()) - {"out", "to"}
-        if outer & (n.NOT_TEXT | n.REPLY):
+        if outer & (n.NOT_TEXT | n.REPLY) or name.lower().endswith(_NPS_GROUP):
             continue
+        is_asked = not is_short(title) and words & word_list("asks_rating")
         if words <= n.RATING | n.WEAK_RATING | n.FILLER and words & (n.RATING | n.WEAK_RATING):
             ranks[name] = (0 if words & n.RATING else 2) + bool(outer)
-        elif not is_short(questions.get(name, name)) and words & _OVERALL and words & _ASKS_RATING:
+        elif is_asked and words & {"overall", "experience"}:
             ranks[name] = 4 if "overall" in words else 5
+        elif (is_asked or not words & n.RECOMMEND) and asks_to_recommend(name, columns, questions):
+            ranks[name] = 5
     return ranks
 
 
@@ -115,10 +133,10 @@ def date_candidates(columns: Sequence[str], questions: Mapping[str, str]) -> dic
     ranks = {}
     for name in columns:
         outer, words = _outer_and_own(questions.get(name, name))
-        if words & (n.DATE | n.CHANGE) and not (outer | words) & n.OTHER_DATE:
+        if words & (n.DATE | word_list("change")) and not (outer | words) & n.OTHER_DATE:
             is_plain = words <= n.DATE | n.FILLER | {"on", "de", "utc"}
             # A survey's answers are whole at its end; an update is the last resort, and all that some stores give.
-            rank = 3 if words & n.CHANGE else 0 if is_plain else 1 if "end" in words else 2
+            rank = 3 if words & word_list("change") else 0 if is_plain else 1 if "end" in words else 2
             ranks[name] = 4 * rank + 2 * ("date" not in words) + bool(outer)
     return ranks
 
@@ -126,22 +144,14 @@ def date_candidates(columns: Sequence[str], questions: Mapping[str, str]) -> dic
 def id_candidates(columns: Sequence[str]) -> list[str]:
     """Columns named like the id of a review, and not of its writer or its product."""
     split = {name: _outer_and_own(name) for name in columns}
-    ids = [name for name, (outer, own) in split.items() if own & n.ID and outer | own <= n.ID | n.IDENTIFIED]
+    ids = [name for name, (outer, own) in split.items() if own & n.ID and outer | own <= n.ID | word_list("identified")]
     return ids or [name for name, (_, own) in split.items() if own in ({"review", "link"}, {"review", "url"})]
-
-
-def clearest(ranks: Mapping[str, int], flag: str) -> str | None:
-    """The one column of the best rank. Where several share it, none is guessed."""
-    best = [name for name, rank in ranks.items() if rank == min(ranks.values())]
-    if len(best) > 1:
-        notes.inform(f"Any of {listed(best)} could be the {flag.lstrip('-')}, so none is used. Name one with {flag}.")
-    return best[0] if len(best) == 1 else None
 
 
 def _outer_and_own(name: str) -> tuple[frozenset[str], frozenset[str]]:
     """The words of the objects that a JSON key lies in, and its own."""
     keys = [name] if " " in name else name.split(".")
-    if len(keys) > 1 and keys[-1] in _WRAPPERS:
+    if len(keys) > 1 and keys[-1] in word_list("wrappers"):
         keys.pop()
     return words_of(" ".join(keys[:-1])), words_of(keys[-1])
 
@@ -158,12 +168,7 @@ def _name_factor(name: str, has_comments: bool) -> float:
             return _OTHER_NAME_FACTOR
     elif words & (n.ANSWER | n.REPLY) and words & n.FIRM and not is_question(name):
         return _REPLY_FACTOR
-    return _TEXT_NAME_FACTOR if words & (n.TEXT | n.ANSWER | n.PROS | n.CONS) else 1.0
-
-
-def _are_replies(cells: pl.Series) -> bool:
-    own_words = cells.str.replace(_QUOTED_MAIL, "")
-    return int(own_words.str.contains(_THANKING).sum()) > _THANKING_SHARE * len(cells)
+    return _TEXT_NAME_FACTOR if words & (n.TEXT | n.ANSWER) or heading_sign(name) else 1.0
 
 
 def _is_asked(title: str) -> bool:
@@ -178,7 +183,7 @@ def _is_open(cells: pl.Series, best: pl.Series) -> bool:
 
 def _are_ratings(cells: pl.Series) -> bool:
     read = map(read_rating, cells)
-    return sum(bool(one.words or one.top or one.is_no_answer) for one in read) >= _RATING_SHARE * len(cells)
+    return sum(one is None or bool(one.words or one.top) for one in read) >= _RATING_SHARE * len(cells)
 
 
 def _prose_share(cells: pl.Series) -> float:

@@ -3,35 +3,30 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import zip_longest
 from pathlib import Path
 from statistics import median_low
 
 from aspectra.base import notes
-from aspectra.inputs.names import is_plain_name, is_question, is_usual_name, spelling_aside, words_of
-from aspectra.inputs.rating_words import is_no_answer, meanings
+from aspectra.base.columns import JOINER, spelling_aside
+from aspectra.inputs.names import PATTERNS, is_plain_name, is_question, is_usual_name, words_of
+from aspectra.inputs.rating_words import is_no_answer
 from aspectra.inputs.strings import check_width, column_names
-from aspectra.text.examples import examples
 
 HEAD_RECORDS = 100  # how many records, blank ones aside, are looked at
 MAX_TITLE_RECORDS = 20
-JOINER = " - "  # between a question and its part, in a column's name
 
 _NUMBER_OR_DATE = re.compile(r"[-+]?\d[-\d.,/:+TZ ]*(?:[AP]M)?")
 _VALUE = re.compile(r"[-+$€£]?\d.{0,34}|\w{3,9}\.? \d{1,2}\w*,? \d{4}.{0,20}|[★☆]+")
 _VALUE_SHARE = 0.8  # of a column's filled cells, for it to be a column of values
 _SENTENCE = re.compile(r"\S+(?:\s+\S+){3}|[^\W\d].*[.!。！，]$|[\u0e00-\u0e7f\u3040-\u9fff]{8}")
-_SAID = re.compile(r"(?m)\b(?:is|are|was|were|very|too|so) (\w+)(?=[.,!]|$| and | but )")  # "was delicious"
 _COMMENT = re.compile(r"# \w[\w ]*:|sep=.?$")
 _SHORT_CELL = 8  # characters; a row that explains plain names has none so short
 _TITLE_LINES = 5
 _LONE_NAMES = [
     {word, *more} for word in ("review", "reviews", "text", "comment", "comments") for more in ((), ("text",))
 ]
-_TOTAL = re.compile(
-    r"(?i)(?:grand )?(?:totals?|sum|summe|gesamt(?:ergebnis)?|ergebnis|totaal|totale|toplam|итого|合计):?"
-)
+_IDENTIFIER = re.compile(r"[A-Za-z]+[_\d]\w*|[a-z]+[A-Z]\w+")  # as only a column is called: `Q7`, `free_txt`
 _QUALTRICS_IDS = re.compile(r"""\{\s*["']ImportId["']""")
 _QUESTION_CODE = re.compile(r"(?i)[qv]\d+\w*")
 _SURVEYMONKEY_PARTS = ("Response", "Open-Ended Response")  # under a question that has no parts
@@ -63,7 +58,7 @@ def is_comment(record: Record) -> bool:
 def is_total(record: Record) -> bool:
     """Whether a table's last record is a row of totals."""
     label, *others = [cell.strip() for cell in record if cell.strip()] or [""]
-    return bool(_TOTAL.fullmatch(label) and others and all(map(is_number_or_date, others)))
+    return bool(re.fullmatch(PATTERNS["total"], label) and others and all(map(is_number_or_date, others)))
 
 
 def could_be_header(record: Record) -> bool:
@@ -104,7 +99,10 @@ def read_header(records: Sequence[Record], path: Path, named: Collection[str]) -
     first, *rest = ([cell.strip() for cell in (*record, *[""] * width)[:width]] for record in records[start:])
 
     if _is_review(first, rest, {spelling_aside(name) for name in named}):
-        notes.inform(f"{path.name} has no header, so its first row is read as a review, and its columns are numbered.")
+        notes.inform(
+            f"{path.name} has no header, so its first row, {' | '.join(first)[:40]!r}, is read as a review. "
+            "If it is the header, give its name to --text."
+        )
         return Header(start, column_names([""] * (len(records[start]) if width > 1 else 1), path), {})
     is_name = is_plain_name if width == 1 else is_usual_name
     if not (named or any(is_name(cell) or is_question(cell) for cell in first) or _against_values(first, rest)[1]):
@@ -165,22 +163,10 @@ def _is_review(first: Record, rest: Sequence[Record], named: set[str]) -> bool:
         return False
     if any(map(is_question, first)) and (len(first) > 1 or _stands_out(first[0], rest)):
         return False
+    if len(first) == 1:  # a header that is read as a review costs less than a review that is lost
+        return not _IDENTIFIER.fullmatch(first[0])
     recurs = any(cell and cell == record[place] for record in rest for place, cell in enumerate(first))
-    if len(first) == 1:
-        return recurs or " " in first[0] or bool(_SENTENCE.match(first[0])) or _is_verdict(first[0], rest)
     return any(map(_SENTENCE.match, first)) and (recurs or not could_be_header(first) or _has_prose(first))
-
-
-def _is_verdict(word: str, rest: Sequence[Record]) -> bool:
-    """Whether it has no letter, as "👍", or is a rating, or is said of things here or in the bundled examples."""
-    if meanings(word) or not any(map(str.isalpha, word)):
-        return True
-    return word.lower() in {*_said_in_examples(), *(said for row in rest for said in _SAID.findall(row[0].lower()))}
-
-
-@cache
-def _said_in_examples() -> list[str]:
-    return _SAID.findall("\n".join(examples("en")).lower())
 
 
 def _stands_out(question: str, rest: Sequence[Record]) -> bool:

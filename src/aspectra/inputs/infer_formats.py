@@ -1,110 +1,147 @@
-"""From the findings of a survey to the way in which each file's dates and ratings are read."""
+"""From the counts of a column to the way in which each file's dates and ratings are read."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from operator import attrgetter
+from typing import Any
 
 import polars as pl
 
 from aspectra.base import notes
+from aspectra.base.options import InputOptions
 from aspectra.base.tables import Columns
-from aspectra.errors import AspectraError
-from aspectra.inputs import date_orders, ratings
-from aspectra.inputs.column_stats import ColumnStats
-from aspectra.inputs.ratings import RatingReading
-from aspectra.inputs.scale_changes import ScaleChange, change_by_date, change_by_row
-from aspectra.inputs.scales import Ends, TwoScalesError
-from aspectra.inputs.values import Dates, Ratings
+from aspectra.errors import AmbiguousError, AspectraError
+from aspectra.inputs import agreement
+from aspectra.inputs.column_stats import DATE, RATING, ColumnStats, Role, is_unreadable
+from aspectra.inputs.date_orders import infer_orders
+from aspectra.inputs.dates import ORDERS
+from aspectra.inputs.guessing import asks_to_recommend
+from aspectra.inputs.names import RATING as RATING_WORDS
+from aspectra.inputs.names import words_of
+from aspectra.inputs.per_file import per_file
+from aspectra.inputs.ratings import common_scale, infer_readings
+from aspectra.inputs.scales import NPS, parse_scale
 
-_LEAST_RATED = 20  # rows of a file, for a change of its scale to show
+
+@dataclass(frozen=True)
+class Values:
+    """The dates or the ratings. Each file has its own column for them, and its own way from a reading to a value."""
+
+    role: Role
+    columns: Mapping[str, str] = field(default_factory=dict)
+    value: Mapping[str, Callable[[Any], Any]] = field(default_factory=dict)
+
+    def cells(self, cells: pl.DataFrame, files: pl.Series) -> pl.Series:
+        users = defaultdict(list)
+        for file in self.columns.keys() & set(files.unique()):
+            users[self.columns[file]].append(file)
+        own = pl.repeat(None, cells.height, dtype=pl.String, eager=True)
+        for name, its_files in users.items():
+            own = cells[name].zip_with(files.is_in(its_files), own)
+        return own
+
+    def of(self, cells: pl.DataFrame, files: pl.Series) -> pl.Series:
+        rows = pl.DataFrame({"file": files, "cell": self.cells(cells, files)}).with_columns(cell=self.role.shortened)
+        distinct = rows.drop_nulls().unique()
+        values = [(read := self.role.read(cell)) and self.value[file](read) for file, cell in distinct.iter_rows()]
+        distinct = distinct.with_columns(value=pl.Series(values, dtype=self.role.dtype))
+        return rows.join(distinct, on=["file", "cell"], how="left", maintain_order="left")["value"]
 
 
-def with_date(
-    columns: Columns, found: ColumnStats, given: Mapping[str, str], *, must_settle: bool
-) -> tuple[Columns, Dates]:
-    """Without `must_settle`, a guessed column that allows two readings is left unused."""
-    name, own = found.columns_for("date", columns)
-    if name is None:
-        return columns, Dates()
-    files = {file: found.dates[column].files[file] for file, column in own.items()}
+@dataclass(frozen=True)
+class Formats:
+    dates: Values = Values(DATE)
+    ratings: Values = Values(RATING)
+    mixes: tuple[agreement.ScaleMix, ...] = ()
+
+    def parsed(self, cells: pl.DataFrame, files: pl.Series) -> pl.DataFrame:
+        """The `rating`, the `date` and the `file` of each row."""
+        rows = pl.DataFrame(
+            {"rating": self.ratings.of(cells, files), "date": self.dates.of(cells, files), "file": files}
+        )
+        for mix in self.mixes:
+            rows = rows.with_columns(rating=mix.mended(rows, cells))
+        return rows
+
+
+def infer_formats(columns: Columns, stats: ColumnStats, options: InputOptions, strict: bool) -> tuple[Columns, Formats]:
+    """A named column that allows two readings is an error. A guessed one is left unused, unless it is `strict`."""
+    formats = Formats()
     try:
-        orders = date_orders.settle_orders(name, files, given)
-    except date_orders.TwoOrdersError as doubt:
-        if columns.date or must_settle:
+        columns, formats = _with_dates(columns, stats, options)
+    except AmbiguousError as doubt:
+        if columns.date or (strict and len(stats.source.files) > 1):
             raise
         notes.warn(f"{doubt} Until then no date is used.")
-        return columns, Dates()
-    if not columns.date:
-        notes.inform(f"Date column: {name!r} (guessed; --date names another).")
-        columns = replace(columns, date=name, guessed=(*columns.guessed, "date"))
-    date_orders.warn_of_unread(name, files, orders)
-    return columns, Dates(own, orders)
+    try:
+        return _with_ratings(columns, stats, options, formats)
+    except AmbiguousError:
+        if columns.rating or strict:
+            raise
+        return columns, formats
 
 
-def with_rating(
-    columns: Columns, found: ColumnStats, given: Mapping[str, Ends], dates: Dates, *, must_settle: bool
-) -> tuple[Columns, Ratings]:
-    """Without `must_settle`, a guessed column that allows two readings gets no scale."""
-    name, own = found.columns_for("rating", columns)
+def _with_dates(columns: Columns, stats: ColumnStats, options: InputOptions) -> tuple[Columns, Formats]:
+    given = per_file(options.date_order, stats.source.files, "--date-order")
+    if unknown := set(given.values()) - set(ORDERS):
+        raise AspectraError(f"--date-order is dmy (day first) or mdy (month first), not {min(unknown)!r}.")
+    name, own = stats.columns_for(DATE, columns)
+    if name is None:
+        return columns, Formats()
+    files = {file: stats.readings["date", column, file] for file, column in own.items()}
+    orders = infer_orders(name, files, given, lambda file, day: stats.examples[own[file], day])
+    dates = Values(DATE, own, {file: attrgetter(order) for file, order in orders.items()})
+    _warn_of_unread(name, dates, stats, "have the day and the month the other way round")
+    return replace(columns, date=name, guessed=columns.guessed + ("date",) * (not columns.date)), Formats(dates)
+
+
+def _with_ratings(
+    columns: Columns, stats: ColumnStats, options: InputOptions, formats: Formats
+) -> tuple[Columns, Formats]:
+    source, scale = stats.source, options.rating_scale
+    typed = per_file(
+        "-".join(map(str, scale)) if isinstance(scale, tuple | list) else scale, source.files, "--rating-scale"
+    )
+    given = {file: parse_scale(text) for file, text in typed.items()}
+    name, own = stats.columns_for(RATING, columns)
     if name is None:
         if given:
             raise AspectraError("--rating-scale is given, but no column is clearly the rating. Name it with --rating.")
-        return columns, Ratings()
-    is_named = columns.rating is not None
-    columns = replace(columns, rating=name, guessed=columns.guessed + ("rating",) * (not is_named))
-    files = {file: found.ratings[column].files[file] for file, column in own.items()}
-    kinds = {file: kind for kind, its_files in found.kinds.items() for file in its_files}
-    try:
-        readings = ratings.settle_ratings(name, files, kinds, given)
-    except TwoScalesError:
-        if is_named or must_settle:
-            raise
-        return columns, Ratings()
-    changes, is_mixed = _scale_changes(name, Ratings(own, readings), found, dates)
-    for file, (change, is_mostly_shorter) in changes.items():
-        scale = readings[file].scale
-        if scale and file not in given:
-            top = change.shorter if is_mostly_shorter else max(scale[1], 2 * change.shorter)
-            readings[file] = replace(readings[file], scale=(scale := (scale[0], float(top))))
-        notes.warn(
-            f"The rating column {name!r}{f' of {file}' * (len(files) > 1)} changes its scale part way: {change}. Only "
-            f"the ratings of the time with {scale and scale[1]:g} points are used. --rating-scale picks the others."
-        )
-    scale = None if is_mixed else ratings.common_scale(name, readings, files)
-    ratings.warn_of_unread(name, readings, files, found.ratings[name].unreadable_example)
-    ends = f", from {scale[0]:g} to {scale[1]:g}" if scale else ""
-    if not is_named:
-        notes.inform(f"Rating column: {name!r}{ends} (guessed; --rating and --rating-scale name others).")
-    elif scale and not given:
-        notes.inform(f"Rating column: {name!r}{ends} (--rating-scale names another scale).")
-    read = Ratings(own, readings, scale and scale[1], {file: change for file, (change, _) in changes.items()})
-    return replace(columns, rating_scale=scale), read
+        return columns, formats
+    columns = replace(columns, rating=name, guessed=columns.guessed + ("rating",) * (not columns.rating))
+    files = {file: stats.readings["rating", column, file] for file, column in own.items()}
+    readings = {}
+    for kind, its_files in stats.kinds.items():  # files of one kind share a scale, unless their ratings prove otherwise
+        if column := own.get(its_files[0]):
+            heading = source.questions.get(column, column), asks_to_recommend(column, kind, source.questions)
+            readings |= infer_readings(column, *heading, {file: files[file] for file in its_files}, given)
+
+    def rated(value: Mapping[str, Callable[[Any], Any]], *mixes: agreement.ScaleMix) -> Formats:
+        return Formats(formats.dates, Values(RATING, own, value), mixes)
+
+    as_written = rated(dict.fromkeys(own, lambda written: None if written.top else written.value))
+    evidence = agreement.Evidence(stats, columns, given)
+    readings, mixes = evidence.mixed_scales(as_written.parsed(evidence.cells, evidence.files), readings)
+    ends = None if mixes is None else common_scale(name, readings, files)
+    formats = rated({file: reading.onto(ends) for file, reading in readings.items()}, *mixes or ())
+    if ends:
+        evidence.check_direction(formats.parsed(evidence.cells, evidence.files), readings)
+    _warn_of_unread(name, formats.ratings, stats, "lie off the scale (see --rating-scale) or stand for no answer")
+    is_asked_for = NPS in typed.values() or (given and not words_of(name) & RATING_WORDS)
+    is_nps = is_asked_for or asks_to_recommend(name, source.columns, source.questions)
+    return replace(columns, rating_scale=ends, no_nps=ends == (0, 10) and not is_nps), formats
 
 
-def _scale_changes(
-    name: str, read: Ratings, found: ColumnStats, dates: Dates
-) -> tuple[dict[str, tuple[ScaleChange, bool]], bool]:
-    """The files whose scale changes on some day, each with whether most of its ratings are on the shorter one.
-
-    Also whether some file changes its scale with no date to tell where.
-    """
-    cells = found.rated.in_input_order()
-    files = cells[found.file_column]
-    as_written = Ratings(read.columns, dict.fromkeys(read.readings, RatingReading(None))).of(cells, files, dates)
-    rated = pl.DataFrame({"file": files, "rating": as_written, "date": dates.of(cells, files)}).drop_nulls("rating")
-    rated = rated.filter(pl.len().over("file") >= _LEAST_RATED, pl.col("rating").max().over("file") > 5)
-    changes = {}
-    for (file,), rows in rated.partition_by("file", as_dict=True).items():
-        scale = read.readings[file].scale
-        if scale is None or any(written.top for written in found.ratings[read.columns[file]].files[file]):
-            continue
-        top = max(scale[1], 10)
-        rows = rows.filter(pl.col("rating").is_between(scale[0], top))
-        if change := change_by_date(rows["rating"], rows["date"], top):
-            changes[file] = change, 2 * int(change.is_shorter(rows["date"]).sum()) >= rows["date"].count()
-        elif stretch := change_by_row(rows["rating"], scale[1]):
-            notes.warn(
-                f"The rating column {name!r}{f' of {file}' * (len(read.columns) > 1)} changes its scale part way: "
-                f"{stretch}. No finding is built on it. Put the ratings on one scale, or split the file."
-            )
-            return {}, True
-    return changes, False
+def _warn_of_unread(column: str, values: Values, stats: ColumnStats, if_readable: str) -> None:
+    role, filled, counts, examples = values.role.name, 0, Counter[str](), dict[str, str]()
+    for file, own in values.columns.items():
+        for reading, count in stats.readings[role, own, file].items():
+            filled += count
+            if values.value[file](reading) is None:
+                counts[cause := "could not be read" if is_unreadable(reading) else if_readable] += count
+                examples.setdefault(cause, stats.examples[own, reading])
+    if causes := [f"{count:,} {cause}, such as {examples[cause]!r}" for cause, count in counts.items()]:
+        notes.warn(f"Of {filled:,} {role}s in {column!r}, {'; '.join(causes)}. They are left empty.")
+    elif not filled:
+        notes.warn(f"The {role} column {column!r} is empty. Name another with --{role}.")

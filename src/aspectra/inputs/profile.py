@@ -1,26 +1,27 @@
-"""One pass over the input before any long work: it finds faults, settles the columns and draws a sample."""
+"""One pass over the input before any long work: it finds faults, infers the columns' formats and draws a sample."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import polars as pl
 
 from aspectra.base import notes
+from aspectra.base.columns import find_column, listed
+from aspectra.base.conditions import holds, parse_condition, requirements
+from aspectra.base.options import InputOptions
 from aspectra.base.progress import step
-from aspectra.base.tables import Columns
+from aspectra.base.tables import Columns, Layout
 from aspectra.errors import AspectraError
-from aspectra.inputs.column_stats import ColumnStats
-from aspectra.inputs.columns import find_column, listed
-from aspectra.inputs.dates import ORDERS
+from aspectra.inputs.account import REPEATS, Account, uses_of
+from aspectra.inputs.column_stats import DATE, RATING, ColumnStats
 from aspectra.inputs.guessing import guess_text
-from aspectra.inputs.infer_formats import with_date, with_rating
-from aspectra.inputs.per_file import per_file
-from aspectra.inputs.repeats import MAX_COMPARED_ROWS, find_repeats, key_columns
+from aspectra.inputs.infer_formats import Formats, infer_formats
+from aspectra.inputs.non_reviews import PREVIEWS, check_speakers, without_previews
+from aspectra.inputs.repeats import find_repeats, key_columns
 from aspectra.inputs.reservoir import Reservoir
-from aspectra.inputs.scales import parse_scale
-from aspectra.inputs.source import Source
-from aspectra.inputs.values import Dates, Ratings
+from aspectra.inputs.source import Source, not_among
 from aspectra.inputs.weights import parse_weights
 
 
@@ -29,150 +30,141 @@ class InputProfile:
     """What is known of the whole input."""
 
     columns: Columns
-    rows: int
+    account: Account
+    rows: int  # all that were read
     characters: int  # in the text columns
-    sample: pl.DataFrame  # uniform, in random order
+    sample: pl.DataFrame  # of the rows that count: uniform, in random order
     sample_places: pl.DataFrame  # the `row` and the `source` of each of its rows
-    repeats: pl.Series  # the sorted numbers of the rows that are not to be counted
+    left_out: pl.Series  # the sorted numbers of the rows that do not count
     keys: tuple[str, ...]  # the columns of --dedupe-on
-    _ratings: Ratings
-    _dates: Dates
+    _formats: Formats
 
     def ratings(self, cells: pl.DataFrame, source: pl.Series) -> pl.Series:
         """The rating of each row of a batch, on the scale of `columns`."""
-        return self._ratings.of(cells, source.fill_null(""), self._dates).alias("parsed_rating")
+        return self._formats.parsed(cells, source.fill_null(""))["rating"].alias("parsed_rating")
 
     def dates(self, cells: pl.DataFrame, source: pl.Series) -> pl.Series:
-        """The date of each row of a batch."""
-        return self._dates.of(cells, source.fill_null("")).alias("parsed_date")
+        """The date of each row of a batch, as it is written, whatever its time zone."""
+        return self._formats.dates.of(cells, source.fill_null("")).alias("parsed_date")
 
     def counted(self, rows: pl.Series) -> pl.Series:
-        """Which of some consecutive row numbers are no repeats."""
-        start = self.repeats.search_sorted(rows[0])
-        return ~rows.is_in(self.repeats[start : start + len(rows)].cast(rows.dtype).implode())
+        """Which of some consecutive row numbers count."""
+        return not_among(rows, self.left_out)
 
 
 def profile_input(
     source: Source,
     *,
-    text: str | Sequence[str] = (),
-    pros: str | Sequence[str] = (),
-    cons: str | Sequence[str] = (),
-    id: str | None = None,
-    rating: str | None = None,
-    rating_scale: str | tuple[float, float] | None = None,
-    date: str | None = None,
-    date_order: str | None = None,
-    weight: str | None = None,
-    by: str | Sequence[str] = (),
     dedupe_on: Sequence[str] = (),
     counting: bool = False,
-    lenient: bool = False,
     sample_rows: int = 0,
     seed: int = 0,
+    **flags: Any,
 ) -> InputProfile:
-    """Read all of `source`. The arguments are the flags of the same names; `seed` moves only the sample.
+    """Read all of `source`. The `flags` are those of `InputOptions`, and `seed` moves only the sample.
 
-    An empty `rating` or `date` says that there is none. `counting` says that figures will rest on the rows, so repeats
-    are looked for, and guessed ratings that allow two readings are an error, unless it is `lenient`.
+    `counting` says that figures will rest on the rows, so that a guess which allows two readings is an error.
     """
-    named = _named_columns(
-        source, text=text, pros=pros, cons=cons, id=id, rating=rating, date=date, weight=weight, by=by
-    )
-    keys = key_columns(source, dedupe_on)
-    if isinstance(rating_scale, str | None):
-        typed = per_file(rating_scale, source.files, "--rating-scale")
-        scales = {file: parse_scale(scale) for file, scale in typed.items()}
-    else:
-        scales = dict.fromkeys(source.files, parse_scale(rating_scale))
-    orders = per_file(date_order, source.files, "--date-order")
-    if unknown := set(orders.values()) - set(ORDERS):
-        raise AspectraError(f"--date-order is dmy (day first) or mdy (month first), not {min(unknown)!r}.")
+    options = InputOptions(**flags)
+    named, keys = _named_columns(source, options), key_columns(source, dedupe_on)
+    layout = Layout(aspects=(), parents={}, language="", columns=named, input_columns=source.columns)
+    conditions = [parse_condition(text, layout) for text in options.names("where")]
+    decided = {condition.column for condition in conditions}  # by the user, so that no guess applies to them
+    if unknown := decided - {*source.columns, "row", "source", "parsed_rating", "parsed_date"}:
+        raise AspectraError(f"--where: {min(unknown)!r} is a result of the analysis. Use it with `aspectra report`.")
+    previews = [holds(condition, layout) for condition in without_previews(source) if condition.column not in decided]
+    unwanted = [role for role in (RATING, DATE) if getattr(options, role.name) == ""]
 
-    found = ColumnStats(source, named, [role for role, name in (("rating", rating), ("date", date)) if name == ""])
-    sample, starts = Reservoir(source.columns, sample_rows, seed), dict[int, str | None]()
-    with step("Reading", 1.0) as advance:
-        for batch in source.batches(advance=advance):
-            found.add(batch.cells, batch.source.fill_null(""), batch.first_row)
-            sample.add(batch.cells, batch.first_row)
-            starts |= {batch.first_row + first: batch.source[first] for first in batch.source.arg_unique()}
-            if named.weight:
-                parse_weights(batch.cells[named.weight])
-    rows = found.rows.total()
-    if source.paths and not rows:
-        raise AspectraError(f"{source.name} has no rows of reviews. Export them again.")
+    def rules(layout: Layout, without: Sequence[str] = ()) -> dict[str, pl.Expr]:
+        own = requirements([condition for condition in conditions if condition.column not in without], layout)
+        marked = {PREVIEWS: pl.all_horizontal(previews)} if previews else {}
+        return marked | {f"do not meet {text!r}": rule for text, rule in own.items()}
 
-    columns, must_settle = _with_text(named, found, source), counting and not lenient
-    columns, dates = with_date(columns, found, orders, must_settle=must_settle and len(source.files) > 1)
-    columns, ratings = with_rating(columns, found, scales, dates, must_settle=must_settle)
-    repeats = pl.Series(dtype=pl.UInt32)
-    if counting and rows and keys is not None and (keys or len(source.files) > 1):
-        if keys or rows <= MAX_COMPARED_ROWS:
-            repeats = find_repeats(source, keys, columns, ratings, dates)
-        else:
-            notes.warn(f"Past {MAX_COMPARED_ROWS:,} rows, overlap is not looked for. Give --dedupe-on if there is any.")
-    file = pl.Series(list(starts), dtype=pl.Int64).search_sorted(sample.rows(), "right") - 1
-    places = {"row": sample.rows(), "source": pl.Series(list(starts.values()), dtype=pl.String).gather(file)}
+    # Rows that are left out must not sway the formats. But a condition on ratings or dates needs those first.
+    stats, sample = ColumnStats(source, named, unwanted), Reservoir(source.columns, sample_rows, seed)
+    parsed = decided & {*stats.ranks["rating"], *stats.ranks["date"], "parsed_rating", "parsed_date"}
+    left_out, reasons = _read(stats, sample, layout, rules(layout, list(parsed)), Formats())
+    columns = _with_text(named, stats)
+    if counting:
+        groups = [name for name in stats.groups(columns) if name not in decided]
+        check_speakers(stats.sample.cells, columns, groups, source.name)
+    columns, formats = infer_formats(columns, stats, options, strict=counting or bool(parsed))
+    if parsed:
+        stats, sample = ColumnStats(source, named, unwanted), Reservoir(source.columns, sample_rows, seed)
+        layout = replace(layout, columns=columns)
+        left_out, reasons = _read(stats, sample, layout, rules(layout), formats)
+    rows = stats.rows.total() + len(left_out)
+    repeats, seen = find_repeats(stats, keys, columns, formats, left_out)
+    sample.trim(without=repeats)
     used = (*columns.all_text, *columns.by, columns.rating, columns.date, columns.weight)
     return InputProfile(
         columns=replace(columns, questions={name: text for name, text in source.questions.items() if name in used}),
+        account=Account(
+            rows=rows,
+            left_out=dict(reasons + Counter({REPEATS: len(repeats)})),
+            new={file: stats.rows[file] - seen[file] for file in source.files if file},
+            columns=uses_of(columns, formats.ratings.columns, formats.dates.columns),
+        ),
         rows=rows,
-        characters=sum(found.characters[name] for name in columns.all_text),
-        sample=sample.shuffled(),
-        sample_places=pl.DataFrame(places),
-        repeats=repeats,
+        characters=sum(stats.characters[name] for name in columns.all_text),
+        sample=sample.cells,
+        sample_places=sample.places.select("row", pl.col("source").replace("", None)),
+        left_out=pl.concat([left_out, repeats]).sort(),
         keys=tuple(keys or ()),
-        _ratings=ratings,
-        _dates=dates,
+        _formats=formats,
     )
 
 
-def _named_columns(source: Source, **flags: str | Sequence[str] | None) -> Columns:
+def _read(
+    stats: ColumnStats, sample: Reservoir, layout: Layout, rules: Mapping[str, pl.Expr], formats: Formats
+) -> tuple[pl.Series, Counter[str]]:
+    """Count and sample the rows that meet the rules. Gives the numbers of the others, and how many fail each first."""
+    source, left_out, reasons = stats.source, pl.Series(dtype=pl.Int64), Counter[str]()
+    with step("Reading", 1.0) as advance:
+        for batch in source.batches(advance=advance):
+            cells, rows, files = batch.cells, batch.rows, batch.source.fill_null("")
+            if rules:
+                parsed = formats.parsed(cells, files)
+                own = [rows, batch.source, *cells, parsed["rating"], parsed["date"]]
+                table = pl.DataFrame(dict(zip(layout.reviews_schema, own, strict=False)))
+                why = table.select(pl.coalesce(pl.when(~rule).then(pl.lit(why)) for why, rule in rules.items()))[:, 0]
+                reasons.update(why.drop_nulls())
+                left_out.append(rows.filter(why.is_not_null()))
+                cells, rows, files = (part.filter(why.is_null()) for part in (cells, rows, files))
+            stats.add(cells, rows, files)
+            sample.add(cells, rows, files)
+            if layout.columns.weight:
+                parse_weights(cells[layout.columns.weight])
+    if not stats.rows and reasons:
+        raise AspectraError(f"{source.name} has only rows that {' or '.join(reasons)}. Check --where.")
+    if not stats.rows and source.paths:
+        raise AspectraError(f"{source.name} has no rows of reviews. Export them again.")
+    stats.sample.trim()
+    return left_out, reasons
+
+
+def _named_columns(source: Source, options: InputOptions) -> Columns:
     def find(flag: str) -> tuple[str, ...]:
-        given = flags[flag]
-        names = () if given is None or given == "" else [given] if isinstance(given, str | int) else given
-        found = (find_column(str(name), source.columns, f"--{flag}", source.questions) for name in names)
+        found = (find_column(name, source.columns, f"--{flag}", source.questions) for name in options.names(flag))
         return tuple(dict.fromkeys(found))
 
-    id, rating, date, weight = (next(iter(find(flag)), None) for flag in ("id", "rating", "date", "weight"))
-    columns = Columns(
-        text=find("text"),
-        pros=find("pros"),
-        cons=find("cons"),
-        id=id,
-        rating=rating,
-        date=date,
-        weight=weight,
-        by=find("by"),
-    )
+    named: dict[str, Any] = {flag: find(flag) for flag in ("text", "pros", "cons", "by")}
+    named |= {flag: next(iter(find(flag)), None) for flag in ("id", "rating", "date", "weight")}
+    columns = Columns(**named, questions=source.questions)
     if twice := [name for name in columns.all_text if columns.all_text.count(name) > 1]:
         raise AspectraError(f"The column {twice[0]!r} is given to two of --text, --pros and --cons. Choose one.")
     return columns
 
 
-def _with_text(columns: Columns, found: ColumnStats, source: Source) -> Columns:
+def _with_text(columns: Columns, stats: ColumnStats) -> Columns:
     if not columns.all_text:
-        columns = replace(columns, text=_guessed_text(found, source), guessed=("text",))
-    if source.paths and (empty := [name for name in columns.all_text if not found.characters[name]]):
+        roles = guess_text(stats.sample.cells[stats.free], stats.characters, stats.source.questions, stats.kinds)
+        columns = replace(columns, text=roles[0], pros=roles[1], cons=roles[-1], guessed=("text",))
+    if stats.source.paths and (empty := [name for name in columns.all_text if not stats.characters[name]]):
         notes.warn(f"There is no text in {listed(empty)}. Check the name given to --text, --pros or --cons.")
-    if lacking := [file for kind, files in found.kinds.items() if kind.isdisjoint(columns.all_text) for file in files]:
+    if lacking := [file for kind, files in stats.kinds.items() if kind.isdisjoint(columns.all_text) for file in files]:
         notes.warn(
             f"{listed(lacking)}: no column {listed(columns.all_text)}, so these rows have no text. "
             "Give the column one name in all files, or repeat --text for each name."
         )
     return columns
-
-
-def _guessed_text(found: ColumnStats, source: Source) -> tuple[str, ...]:
-    if len(source.columns) == 1:
-        if source.paths:
-            notes.inform(f"Text column: {source.columns[0]!r} (the only one).")
-        return source.columns
-    text = guess_text(found.examples, found.characters, source.questions)
-    for kind in found.kinds:
-        if kind.isdisjoint(text):  # these files name their text otherwise; a column that the others have too is not it
-            theirs = {name for other in found.kinds if not other.isdisjoint(text) for name in other}
-            own = {name: cells for name, cells in found.examples.items() if name in kind - theirs}
-            with suppress(AspectraError):
-                text += guess_text(own, found.characters, source.questions)
-    return text

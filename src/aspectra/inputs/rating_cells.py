@@ -29,11 +29,11 @@ class Written(NamedTuple):
     value: float | None = None
     top: float | None = None  # as `4/5` states it
     words: str = ""  # that are a rating, with or without a number
-    is_no_answer: bool = False
 
 
 @lru_cache(maxsize=20_000)
-def read_rating(cell: str) -> Written:
+def read_rating(cell: str) -> Written | None:
+    """None if the cell says that no rating was given."""
     text = unicodedata.normalize("NFKC", cell[: _LONGEST + 1]).strip().lower().replace("−", "-").replace("\ufe0f", "")
     text = _THUMBS.get(text, text)
     if len(text) > _LONGEST or _DAY_AND_MONTH.fullmatch(text):
@@ -43,12 +43,12 @@ def read_rating(cell: str) -> Written:
     if numeral := _NUMERALS.get(re.sub(r"[ _]stars?$", "", text)):
         return Written(float(numeral))
     if not (match := next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)):
-        return Written(words=text) if meanings(text) else Written(is_no_answer=is_no_answer(text))
+        return Written(words=text) if meanings(text) else None if is_no_answer(text) else Written()
     parts = match.groupdict()
     value, top = (float(parts[name].replace(",", ".")) if name in parts else None for name in ("value", "top"))
     label = f"{parts.get('before', '')} {parts.get('after', '')}"
     if re.search(r"[^\W_]", label) and is_no_answer(label):
-        return Written(is_no_answer=True)
+        return None
     if value is None or abs(value) > (top or LARGEST) or label.startswith("#"):
         return Written()
     return Written(round(value, 3), top, label.strip() if meanings(label) else "")

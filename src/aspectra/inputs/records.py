@@ -7,9 +7,10 @@ from typing import Any
 import polars as pl
 
 from aspectra.base import notes
+from aspectra.base.columns import listed
 from aspectra.base.progress import step
-from aspectra.inputs.columns import listed
 from aspectra.inputs.json_values import Event, JsonStream, object_of
+from aspectra.inputs.names import TEXT, WORDS, word_list, words_of
 from aspectra.inputs.strings import (
     CHUNK_CELLS,
     CHUNK_CHARACTERS,
@@ -25,10 +26,12 @@ from aspectra.inputs.textfile import TextFile
 
 MAX_KEY_CHARACTERS = 1_000  # of a nested object, whose key begins the name of each of its columns
 
-_REVIEW_LISTS = ("reviews", "tickets")  # wherever such a list stands, its items are the rows
-_USUAL_LISTS = (*_REVIEW_LISTS, "data", "entry", "results", "items", "responses", "records")
+_REVIEW_LISTS, _QUESTIONS = WORDS["json"]["review_lists"].split(), WORDS["json"]["questions"].split()
+_USUAL_LISTS = (*_REVIEW_LISTS, *WORDS["json"]["other_lists"].split())
 _CLEAR_LEAD = 4  # times the words of any other list, which make a list the reviews whatever its name
 _LARGE_FILE = 1_000_000  # bytes; a bar for each of thousands of small files would take longer than reading them
+
+_START = object()  # stands before the items of a list that is named like reviews, so that an empty one shows too
 
 Place = tuple[str, ...]  # the keys that lead from the top of a document to a list
 
@@ -71,10 +74,10 @@ def _find_list(file: TextFile) -> Place | None:
     if (first := next(stream.events, ("", None)))[0] != "start_map":
         return None
     words: Counter[Place] = Counter()
-    keys, has_string, of_objects = set(), False, set()
+    keys, is_record, of_objects = set(), False, set()
     for place, value, is_item in _walk(stream, first, ()):
         keys.add(place[0])
-        has_string |= not is_item and type(value) is str and (len(place) == 1 or place[-1] in ("text", "label"))
+        is_record |= not is_item and type(value) is str and (len(place) == 1 or bool(words_of(place[-1]) & TEXT))
         if is_item:
             words[place] += _spaces(value)
             of_objects |= {place} if type(value) is dict else set()
@@ -84,8 +87,8 @@ def _find_list(file: TextFile) -> Place | None:
     usual = [place for place in words if place[-1].lower() in _USUAL_LISTS]
     lists = [place for place in usual if place[-1].lower() in _REVIEW_LISTS] or usual
     lists = lists or [place for place in words if (place in of_objects and words[place]) or keys == set(place)]
-    if not lists and has_string:
-        return None
+    if not lists and (is_record or keys == {"feed"}):
+        return None if is_record else ("feed", "entry")  # a feed's page without reviews lacks the list
     if not lists:
         raise stream.fault('this object is not a list of reviews. Save an array of objects (pandas: orient="records").')
     best, *others = sorted(lists, key=words.__getitem__, reverse=True)
@@ -106,10 +109,14 @@ def _spaces(value: Any) -> int:
 def _walk(stream: JsonStream, event: Event, place: Place) -> Iterator[tuple[Place, Any, bool]]:
     """Each item of a list, and each plain value outside the lists, with its place and whether it is an item."""
     stream.check_depth(len(place))
-    if event[0] == "start_map":
+    if event[0] == "start_map" and place[-1:] == ("entry",):  # a feed writes its only entry without a list
+        yield place, stream.value(event), True
+    elif event[0] == "start_map":
         while (event := next(stream.events))[0] == "map_key":
             yield from _walk(stream, next(stream.events), (*place, event[1]))
     elif event[0] == "start_array":
+        if place[-1:] and place[-1].lower() in _USUAL_LISTS:
+            yield place, _START, True
         while (event := next(stream.events))[0] != "end_array":
             yield place, stream.value(event), True
             stream.start_record()
@@ -127,7 +134,7 @@ def _rows(file: TextFile, wanted: Place | None) -> Iterator[tuple[dict[str, Any]
             stream.start_record()
         else:
             records = (value for place, value, _ in _walk(stream, event, ()) if place == (wanted or ()))
-        for record in records:
+        for record in (record for record in records if record is not _START):
             for row in _rows_of(record, stream):
                 yield row, stream.characters
 
@@ -158,6 +165,17 @@ def _flatten(value: Any, key: str, stream: JsonStream) -> Iterator[tuple[str, An
     if type(value) is list and "[]" not in key:
         cells: dict[str, list[str]] = defaultdict(list)
         for item in value:
-            for name, inner in _flatten(item, f"{key}[]", stream) if type(item) is dict else ():
-                cells[name] += filter(None, [string_cell(inner)])
+            inner = dict(_flatten(item, f"{key}[]", stream)) if type(item) is dict else {}
+            for name, cell in [*inner.items(), *_answer(inner, key)]:
+                cells[name] += filter(None, [string_cell(cell)])
         yield from ((name, "\n\n".join(texts)) for name, texts in cells.items())
+
+
+def _answer(item: dict[str, Any], key: str) -> Iterator[tuple[str, Any]]:
+    """An item that names its question gives that question a column, such as `answers.why.long_text`."""
+    own = {name.removeprefix(f"{key}[]."): cell for name, cell in item.items()}
+    if question := next((own[name] for name in _QUESTIONS if own.get(name)), None):
+        kind = own.get("field.type")
+        for name, cell in own.items():
+            if name.rpartition(".")[2] in word_list("answers", "json") and name not in _QUESTIONS:
+                yield question if " " in str(question) else f"{key}.{question}{f'.{kind}' * bool(kind)}", cell

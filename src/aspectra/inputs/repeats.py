@@ -3,19 +3,20 @@
 Rows that are merely alike must all stay, so a likeness counts only where it cannot be chance.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 
 import polars as pl
 
 from aspectra.base import notes
+from aspectra.base.columns import find_column, listed
 from aspectra.base.progress import step
 from aspectra.base.tables import Columns
 from aspectra.errors import AspectraError
 from aspectra.inputs import names
-from aspectra.inputs.columns import find_column, listed
-from aspectra.inputs.guessing import id_candidates
-from aspectra.inputs.source import Source
-from aspectra.inputs.values import Dates, Ratings, own_cells
+from aspectra.inputs.column_stats import ColumnStats
+from aspectra.inputs.infer_formats import Formats
+from aspectra.inputs.source import Source, not_among
 
 MAX_COMPARED_ROWS = 20_000_000  # without --dedupe-on; each row is held as a few hashes
 KEEP_ALL = "none"
@@ -35,12 +36,9 @@ def key_columns(source: Source, given: Sequence[str]) -> list[str] | None:
         return None
     typed = [name for value in given for name in ([value] if value in source.columns else value.split(","))]
     keys = [find_column(name, source.columns, "--dedupe-on", source.questions) for name in typed]
+    files = list(zip(source.files, source.parts, strict=True))
     for key in keys:
-        if lacking := [
-            file
-            for file, part in zip(source.files, source.parts, strict=True)
-            if part.columns and key not in part.columns
-        ]:
+        if lacking := [file for file, part in files if part.columns and key not in part.columns]:
             raise AspectraError(
                 f"--dedupe-on {key!r}: there is no such column in {listed(lacking)}, so repeats there cannot be found. "
                 "Give the column one name in all files."
@@ -48,20 +46,20 @@ def key_columns(source: Source, given: Sequence[str]) -> list[str] | None:
     return keys
 
 
-def find_repeats(source: Source, keys: Sequence[str], columns: Columns, ratings: Ratings, dates: Dates) -> pl.Series:
-    """The numbers of the rows to leave out: by `keys`, or without them wherever files overlap."""
-    ids = list(keys) or ([columns.id] if columns.id else id_candidates(source.columns))
-    rows = _hashed(source, ids, bool(keys), columns, ratings, dates)
+def find_repeats(
+    stats: ColumnStats, keys: Sequence[str] | None, columns: Columns, formats: Formats, left_out: pl.Series
+) -> tuple[pl.Series, Counter[str]]:
+    """The rows to leave out, by `keys` or else by ids and content. Also how many of each file were there before."""
+    source, none = stats.source, (left_out.clear(), Counter[str]())
+    if keys is None or not (keys or source.files[1:] or stats.id_hashes.is_duplicated().any()):
+        return none
+    if not keys and stats.rows.total() > MAX_COMPARED_ROWS:
+        notes.warn(f"Past {MAX_COMPARED_ROWS:,} rows, repeats are not looked for. Give --dedupe-on if there are any.")
+        return none
+    rows = _hashed(source, keys or stats.ids, bool(keys), columns, formats, left_out)
     keyed = rows.filter(_ID.is_not_null()) if keys else _with_true_ids(rows)
+    overlap = rows.clear() if keys else _overlap(rows.join(keyed, on="row", how="anti", maintain_order="left"))
     repeats, changed = _all_but_newest(keyed)
-    if keys:
-        notes.inform(f"Left out {len(repeats):,} rows that repeat another in {', '.join(keys)}.")
-    elif len(repeats := pl.concat([repeats, _overlap(rows.filter(~pl.col("row").is_in(keyed["row"].implode())))])):
-        files = [source.files[number] for number in rows["file"].gather(repeats).unique().sort()]
-        notes.warn(
-            f"The files overlap. Left out {len(repeats):,} rows of {listed(files)} that another file has too. "
-            f"To count them twice, give --dedupe-on {KEEP_ALL}."
-        )
     if changed.height:
         row, file = changed.row(0)
         place = f" in {source.files[file]}" if source.paths else ""
@@ -69,17 +67,20 @@ def find_repeats(source: Source, keys: Sequence[str], columns: Columns, ratings:
             f"{changed.height:,} repeated reviews differed in their text or rating. The newest of each is kept, by its "
             f"date and then by the order of the files, such as row {row:,}{place}."
         )
-    return repeats.sort()
+    later = pl.concat([keyed.filter(~pl.struct("id", "id_2").is_first_distinct())["file"], overlap["file"]])
+    return pl.concat([repeats, overlap["row"]]), Counter(source.files[number] for number in later)
 
 
 def _hashed(
-    source: Source, ids: Sequence[str], is_key: bool, columns: Columns, ratings: Ratings, dates: Dates
+    source: Source, ids: Sequence[str], is_key: bool, columns: Columns, formats: Formats, left_out: pl.Series
 ) -> pl.DataFrame:
     """A few numbers for each row. `key` is the same for rows that agree in all that a later export leaves alone."""
     shared = set.intersection(*(set(part.columns) for part in source.parts if part.columns))
-    parsed = {*columns.all_text, *ratings.columns.values(), *dates.columns.values()}
+    parsed = {*columns.all_text, *formats.ratings.columns.values(), *formats.dates.columns.values()}
     labels = [
-        name for name in source.columns if name in shared - parsed and not names.words_of(name) & names.OTHER_DATE
+        name
+        for name in source.columns
+        if name in shared - parsed and not names.words_of(name) & (names.OTHER_DATE | names.DATE)
     ]
     numbers, tables = {file: number for number, file in enumerate(source.files)}, []
     with step("Finding repeats", 1.0) as advance:
@@ -88,24 +89,25 @@ def _hashed(
             text = _joined(cells, columns.all_text).str.replace_all(r"\s+", " ")
             id = _joined(cells, ids, keep_places=is_key).replace("", None)
             named = cells.select(pl.when(pl.col(name).str.contains(r"\p{L}{2}")).then(name) for name in labels)
-            rating, date = ratings.of(cells, files, dates).alias("rating"), dates.of(cells, files).alias("date")
-            second = own_cells(cells, files, dates.columns).str.extract(_SECOND)
-            facts = pl.DataFrame({"text": text, "rating": rating, "date": date, "second": second, "id": id})
+            label = _joined(named, labels).str.to_lowercase() if labels else None  # Excel writes TRUE for true
+            second = formats.dates.cells(cells, files).str.extract(_SECOND)  # and drops the seconds
+            facts = formats.parsed(batch.cells, files).with_columns(text=text, id=id, label=label, second=second)
             tables.append(
-                facts.with_columns(label=_joined(named, labels) if labels else None).select(
+                facts.select(
                     "date",
+                    row=batch.rows,
                     file=files.replace_strict(numbers, return_dtype=pl.UInt32),
                     id=pl.when(_ID.is_not_null()).then(_ID.hash(1)),
                     id_2=_ID.hash(2),  # 64 bits alone would collide among a billion keys
                     is_unique_id=~_ID.str.contains(_COUNT),
                     text=pl.col("text").hash(),
                     content=pl.struct("text", "rating").hash(),
-                    key=pl.struct(pl.all()).hash(),
+                    key=pl.struct("text", "rating", "date", "id", "label").hash(),
                     length=pl.col("text").str.len_chars().clip(0, _LONG).cast(pl.UInt8),
-                    is_timed=pl.col("second").is_not_null(),
-                )
+                    second=pl.col("second").str.replace_all(":", "").cast(pl.UInt32),
+                ).filter(not_among(batch.rows, left_out))
             )
-    return pl.concat(tables).with_row_index("row")
+    return pl.concat(tables)
 
 
 def _joined(cells: pl.DataFrame, columns: Sequence[str], *, keep_places: bool = False) -> pl.Series:
@@ -117,10 +119,15 @@ def _joined(cells: pl.DataFrame, columns: Sequence[str], *, keep_places: bool = 
 
 
 def _with_true_ids(rows: pl.DataFrame) -> pl.DataFrame:
-    """The rows that have an id, if one id in two files is one review. It is not where each file counts from 1."""
-    keyed = rows.filter(_ID.is_not_null() & pl.struct("file", "id").is_unique())
-    agrees = ~pl.struct("id", "text", "date").is_first_distinct()
-    again = keyed.with_columns(agrees=agrees).filter(~_ID.is_first_distinct())
+    """The rows whose id names one review. That of a ticket's messages does not, nor one that restarts in each file."""
+    agrees, is_again = (
+        ~pl.struct("id", "text", "date").is_first_distinct(),
+        ~pl.struct("file", "id").is_first_distinct(),
+    )
+    keyed = rows.filter(_ID.is_not_null())
+    within = keyed.select(agrees.filter(is_again & (_LENGTH > 0)).mean()).item()
+    keyed = keyed if (within or 0) >= _MOST else keyed.filter(pl.struct("file", "id").is_unique())
+    again = keyed.with_columns(agrees=agrees).filter(~_ID.is_first_distinct() & ~is_again)
     if again.is_empty() or 2 * again["is_unique_id"].sum() > again.height:
         return keyed
     in_agreeing_files = again.filter(pl.col("agrees").mean().over("file") > 0.5)
@@ -145,14 +152,14 @@ def _all_but_newest(keyed: pl.DataFrame) -> tuple[pl.Series, pl.DataFrame]:
     return repeated.join(kept, on="row", how="anti")["row"], kept.filter("differs").select("row", "file")
 
 
-def _overlap(rows: pl.DataFrame) -> pl.Series:
+def _overlap(rows: pl.DataFrame) -> pl.DataFrame:
     """The rows that an earlier file has too, told by their content."""
     nth = pl.int_range(pl.len()).over("file", "key")  # a row of the earlier file accounts for one of the later
     neighbours = pl.when(_FILE.shift() == _FILE).then(_KEY.xor(_KEY.shift()))
     rows = rows.with_columns(nth=nth, pair=neighbours, is_telling=pl.struct("file", "key").is_unique() & (_LENGTH > 0))
     rows = rows.with_columns(is_seen=~pl.struct("key", "nth").is_first_distinct())
     if not rows["is_seen"].any():
-        return rows["row"].clear()
+        return rows.clear()
     is_seen, is_telling = pl.col("is_seen"), pl.col("is_telling")
     is_proof = is_seen & is_telling
 
@@ -166,7 +173,8 @@ def _overlap(rows: pl.DataFrame) -> pl.Series:
     rows = rows.with_columns(in_run=are_enough("run"))
     fills_period = are_enough("file") & (is_seen.filter(is_telling & pl.col("in_period")).mean().over("file") >= _MOST)
     overlaps = pl.col("in_run").any().over("file") | fills_period.fill_null(False)
-    is_certain = _DATE.is_not_null() & (overlaps | (_LENGTH >= _LONG) | (pl.col("is_timed") & (_LENGTH > 0)))
+    is_timed = pl.col("second").is_not_null() & (_FILE.min().over("key", "second") < _FILE)
+    is_certain = _DATE.is_not_null() & (overlaps | (_LENGTH >= _LONG) | (is_timed & (_LENGTH > 0)))
     rows = rows.with_columns(is_repeat=is_seen & (pl.col("in_run") | is_certain))
     if (doubtful := rows.filter(is_proof & ~pl.col("is_repeat") & (_LENGTH >= _SOME)).height) >= max(
         _RUN, rows.height / 20
@@ -175,4 +183,4 @@ def _overlap(rows: pl.DataFrame) -> pl.Series:
             f"{doubtful:,} rows are just like a row of an earlier file, but nothing shows that they are the same "
             "reviews, so they count. If they are, name the columns that tell reviews apart with --dedupe-on."
         )
-    return rows.filter("is_repeat")["row"]
+    return rows.filter("is_repeat")

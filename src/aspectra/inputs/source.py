@@ -15,12 +15,12 @@ import numpy as np
 import polars as pl
 
 from aspectra.base import notes
+from aspectra.base.columns import spelling_aside
 from aspectra.base.runs import runs
 from aspectra.base.tables import distinct_names
 from aspectra.errors import AspectraError
 from aspectra.inputs.delimited import delimited_part, has_tabbed_columns
 from aspectra.inputs.frames import table_part, texts_part
-from aspectra.inputs.names import spelling_aside
 from aspectra.inputs.parquet import parquet_part
 from aspectra.inputs.per_file import per_file
 from aspectra.inputs.records import json_part
@@ -54,6 +54,16 @@ class Batch:
     first_row: int
     source: pl.Series
     cells: pl.DataFrame
+
+    @property
+    def rows(self) -> pl.Series:
+        return pl.int_range(self.first_row, self.first_row + self.cells.height, eager=True)
+
+
+def not_among(rows: pl.Series, numbers: pl.Series) -> pl.Series:
+    """Which of some consecutive `rows` are not among the sorted `numbers`."""
+    start = numbers.search_sorted(rows[0])
+    return ~rows.is_in(numbers[start : start + len(rows)].cast(rows.dtype).implode())
 
 
 class Source:

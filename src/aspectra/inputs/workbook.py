@@ -4,6 +4,7 @@ import re
 import zipfile
 import zlib
 from array import array
+from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import date
@@ -13,28 +14,33 @@ from pathlib import Path
 from typing import IO
 from xml.parsers import expat
 
+import numpy as np
 import polars as pl
-from python_calamine import CalamineError, CalamineWorkbook, SheetMetadata, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 from xlsxwriter.utility import xl_col_to_name
 
 from aspectra.base import notes
+from aspectra.base.arrays import Indices
+from aspectra.base.columns import listed
 from aspectra.errors import AspectraError
 from aspectra.inputs.header import HEAD_RECORDS, extent, is_total, read_header, table_start
-from aspectra.inputs.strings import CHUNK_CELLS, Chunks, Part
+from aspectra.inputs.strings import CHUNK_CELLS, Part
 
 MAX_UNPACKED_BYTES = 1_000_000_000
 MAX_CELLS = 30_000_000  # of the rectangle from A1 to the last filled cell, all of which is held in memory
 
 _COVER_SHARE = 0.25  # a sheet with under this share of the largest sheet's cells is a cover or a summary
+_LABEL_WORDS = 6
 _PLACE = re.compile(r"([A-Za-z]{1,9})(\d+)")
 
 
-def workbook_part(path: Path, sheet: str | None, named: Collection[str]) -> Part:
-    """The named sheet, or the first that holds a table. `named` are the columns that the user named."""
+def workbook_part(path: Path, wanted: str | None, named: Collection[str]) -> Part:
+    """The wanted sheet, or the first that holds a table. `named` are the columns that the user named."""
     try:
-        _check_size(path)
-        sheet = _choose_sheet(path, sheet)
-        cells = _load(path, sheet)
+        gauge = _Gauge(path)
+        with CalamineWorkbook.from_path(path) as workbook:
+            sheet = _choose_sheet(workbook, path, wanted)
+        rows, cells = _load(sheet)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, CalamineError):
         raise AspectraError(
             f"{path} is damaged, has a password or is not an xlsx workbook. Open it and save it again as xlsx or CSV."
@@ -48,26 +54,35 @@ def workbook_part(path: Path, sheet: str | None, named: Collection[str]) -> Part
     header = read_header(list(filter(extent, head)), path, named)
     names = header.names + tuple(f"column_{place + 1}" for place in range(len(header.names), len(used)))
 
-    end = cells.height - is_total(cells.row(-1))
-    if end < cells.height:
+    body = slice(beside + header.rows, cells.height - is_total(cells.row(-1)))
+    if body.stop < cells.height:
         notes.warn(f"{path.name}: the last row holds totals, and is not read as a review.")
+    if hidden := np.isin(rows[body], gauge.hidden_rows(sheet.name)).sum():
+        notes.warn(f"{path.name}: {hidden:,} rows are hidden in the sheet, and are read too. --where leaves rows out.")
+    cells = _unmerged(cells[body], rows[body], sheet).select(**dict(zip(names, used, strict=True)))
+    packed = cells.write_ipc(None, compression="zstd").getvalue()  # a folder of workbooks may not fit unpacked
+    return Part(names, lambda: iter([(pl.read_ipc(packed), 1.0)]), header.questions)
 
-    def chunks() -> Chunks:  # loads the sheet again, so that a folder of workbooks is never in memory at once
-        yield _load(path, sheet)[beside + header.rows : end].select(**dict(zip(names, used, strict=True))), 1.0
 
-    return Part(names, chunks, header.questions)
-
-
-def _load(path: Path, name: str) -> pl.DataFrame:
-    """The rows that are not blank. A cell that shows an error, such as #N/A, is empty."""
-    with CalamineWorkbook.from_path(path) as workbook:
-        sheet = workbook.get_sheet_by_name(name)
+def _load(sheet: CalamineSheet) -> tuple[Indices, pl.DataFrame]:
+    """The rows that are not blank, with their numbers from 0. A cell that shows an error, such as #N/A, is empty."""
     rows, frames = iter(sheet.iter_rows() if sheet.width else ()), []
     while chunk := list(islice(rows, CHUNK_CELLS // max(sheet.width, 1) + 1)):
-        columns = enumerate(zip(*chunk, strict=True))
-        frame = pl.DataFrame([pl.Series(str(place), list(map(_shown, cells))) for place, cells in columns])
-        frames.append(frame.filter(pl.any_horizontal(pl.all().str.contains(r"[^\s-]" if sheet.width > 1 else r"\S"))))
-    return pl.concat(frames) if frames else pl.DataFrame()
+        columns = enumerate(zip(*chunk, strict=True), (sheet.start or (0, 0))[1])
+        frames.append(pl.DataFrame([pl.Series(str(place), list(map(_shown, cells))) for place, cells in columns]))
+    cells = pl.concat(frames) if frames else pl.DataFrame(schema={"0": pl.String})
+    is_filled = cells.select(pl.any_horizontal(pl.all().str.contains(r"[^\s-]" if sheet.width > 1 else r"\S")))[:, 0]
+    return np.flatnonzero(is_filled), cells.filter(is_filled)
+
+
+def _unmerged(cells: pl.DataFrame, rows: Indices, sheet: CalamineSheet) -> pl.DataFrame:
+    """A label that is merged over several rows stands in each of them. A review does not, or it would count twice."""
+    origins: dict[str, Indices] = defaultdict(lambda: np.arange(cells.height))
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        first, last = np.searchsorted(rows, [top, bottom + 1]).tolist()
+        if first < last and str(column) in cells and len(cells[first, str(column)].split()) <= _LABEL_WORDS:
+            origins[str(column)][first:last] = first
+    return cells.with_columns(cells[name].gather(origin) for name, origin in origins.items())
 
 
 def _shown(value: object) -> str:
@@ -80,60 +95,61 @@ def _shown(value: object) -> str:
     return str(value).lower()
 
 
-def _choose_sheet(path: Path, wanted: str | None) -> str:
-    with CalamineWorkbook.from_path(path) as workbook:
-        names = workbook.sheet_names
-        if not names:
-            raise zipfile.BadZipFile
-        listed = ", ".join(map(repr, names))
-        if wanted is not None:
-            matches = [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
-            if not matches:
-                raise AspectraError(f"{path} has no sheet {wanted!r}. Give --sheet one of {listed}.")
-            return wanted if wanted in matches else matches[0]
-        if len(names) == 1:
-            return names[0]
-        sizes = {sheet.name: _visible_cells(workbook, sheet) for sheet in workbook.sheets_metadata}
-    chosen = next(name for name in names if sizes[name] >= _COVER_SHARE * max(sizes.values()))
-    say = notes.warn if sum(map(bool, sizes.values())) > 1 else notes.inform
-    say(f"{path.name}: reading only the sheet {chosen!r}, of {listed}. --sheet picks another.")
+def _choose_sheet(workbook: CalamineWorkbook, path: Path, wanted: str | None) -> CalamineSheet:
+    if not (names := workbook.sheet_names):
+        raise zipfile.BadZipFile
+    if wanted is not None:
+        if not (matches := [name for name in names if name.strip().casefold() == wanted.strip().casefold()]):
+            raise AspectraError(f"{path} has no sheet {wanted!r}. Give --sheet one of {listed(names)}.")
+        return workbook.get_sheet_by_name(wanted if wanted in matches else matches[0])
+    shown = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
+    visible = [about.name for about in workbook.sheets_metadata if (about.typ, about.visible) == shown]
+    sizes, candidates = list[int](), list[tuple[int, CalamineSheet]]()
+    for sheet in map(workbook.get_sheet_by_name, visible or names[:1]):
+        sizes.append(size := max(sheet.height - 1, 0) * sheet.width)
+        candidates += [(size, sheet)] * (size > max(sizes[:-1], default=-1))  # any other can never be chosen
+        candidates = [one for one in candidates if one[0] >= _COVER_SHARE * max(sizes)]
+    _, chosen = candidates[0]
+    if names[1:]:
+        say = notes.warn if sum(map(bool, sizes)) > 1 else notes.inform
+        say(f"{path.name}: reading only the sheet {chosen.name!r}, of {listed(names)}. --sheet picks another.")
     return chosen
 
 
-def _visible_cells(workbook: CalamineWorkbook, about: SheetMetadata) -> int:
-    """The number of cells below the first row. A sheet that cannot be read is an error, and never passed over."""
-    if about.typ != SheetTypeEnum.WorkSheet or about.visible != SheetVisibleEnum.Visible:
-        return 0
-    sheet = workbook.get_sheet_by_name(about.name)
-    return max(sheet.height - 1, 0) * sheet.width
-
-
-def _check_size(path: Path) -> None:
-    """calamine aborts the process when it runs out of memory, so the limits are checked before it starts."""
-    with zipfile.ZipFile(path) as archive:
-        members = [member for member in archive.infolist() if "/media/" not in member.filename]
-        gauge = _Gauge(path)
-        gauge.add_bytes(sum(member.file_size for member in members))
-        for member in sorted(members, key=lambda member: "sharedstrings" not in member.filename.lower()):
-            with archive.open(member) as xml, suppress(expat.ExpatError, ValueError, LookupError):  # calamine judges
-                gauge.read(xml)
-
-
 class _Gauge:
-    """Follows a workbook's XML for what it will take in memory. A shared string counts in each cell that shows it."""
+    """Checks a workbook's size before calamine starts, which aborts the process when it runs out of memory.
+
+    A shared string counts in each cell that shows it. It also notes the hidden rows, which calamine does not.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path, self._bytes = path, 0
         self._lengths = array("q")  # of the shared strings
+        self._ids: dict[str, str] = {}  # of each sheet, by its name
+        self._targets: dict[str, str] = {}  # the name of each id's file
+        self._hidden: dict[str, list[int]] = defaultdict(list)  # by the name of the file
+        with zipfile.ZipFile(path) as archive:
+            members = [member for member in archive.infolist() if "/media/" not in member.filename]
+            self._add_bytes(sum(member.file_size for member in members))
+            for member in sorted(members, key=lambda member: "sharedstrings" not in member.filename.lower()):
+                with (
+                    archive.open(member) as xml,
+                    suppress(expat.ExpatError, ValueError, LookupError),
+                ):  # calamine judges
+                    self._read(xml, Path(member.filename).name)
 
-    def add_bytes(self, count: int) -> None:
+    def hidden_rows(self, sheet: str) -> list[int]:
+        return self._hidden[self._targets.get(self._ids.get(sheet, ""), "")]
+
+    def _add_bytes(self, count: int) -> None:
         self._bytes += count
         if self._bytes > MAX_UNPACKED_BYTES:
             raise AspectraError(
                 f"{self._path} unpacks to more than {MAX_UNPACKED_BYTES:,} bytes. Save the sheet as CSV."
             )
 
-    def read(self, xml: IO[bytes]) -> None:
+    def _read(self, xml: IO[bytes], name: str) -> None:
+        self._name = name
         self._row = self._column = self._rows = self._columns = 0
         self._in_string = self._is_shared = False
         parser = expat.ParserCreate()
@@ -147,6 +163,11 @@ class _Gauge:
                 self._lengths.append(0)
             case "row":
                 self._row, self._column = int(attributes.get("r", self._row + 1)), 0
+                self._hidden[self._name] += [self._row - 1] * (attributes.get("hidden") in ("1", "true"))
+            case "sheet":
+                self._ids[attributes["name"]] = next((id for key, id in attributes.items() if ":id" in key), "")
+            case "Relationship" if self._name == "workbook.xml.rels":
+                self._targets[attributes["Id"]] = Path(attributes["Target"]).name
             case "c":
                 self._column, self._is_shared = self._column + 1, attributes.get("t") == "s"
                 if place := _PLACE.fullmatch(attributes.get("r", "")):
@@ -164,7 +185,7 @@ class _Gauge:
         if self._in_string:
             self._lengths[-1] += len(text)
         elif self._is_shared and text.strip().isdecimal():
-            self.add_bytes(self._lengths[int(text)])
+            self._add_bytes(self._lengths[int(text)])
 
 
 @lru_cache(maxsize=20_000)

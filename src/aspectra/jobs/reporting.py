@@ -9,10 +9,10 @@ from typing import Any, Self
 import numpy as np
 
 from aspectra.base import folders, notes
+from aspectra.base.columns import find_column
 from aspectra.base.options import ReportOptions
 from aspectra.base.tables import Layout, Tables
 from aspectra.errors import AspectraError
-from aspectra.inputs.columns import find_column
 from aspectra.model.labels.checks import Checks, read_checks
 from aspectra.model.storage import MANIFEST, fingerprint
 from aspectra.outputs import Output, read_output

@@ -8,9 +8,9 @@ from typing import Literal, Self
 import polars as pl
 from pydantic import BaseModel, Field, ValidationError
 
+from aspectra.base.conditions import BLANK
 from aspectra.base.tables import Columns
 from aspectra.errors import AspectraError
-from aspectra.inputs.conditions import BLANK
 
 GROUP = "by."  # before a column's name, in an address and among a review's facts
 _WORDS = re.compile(r'"([^"]+)"|([^\s"]+)')

@@ -8,11 +8,11 @@ from typing import Any
 import polars as pl
 from pydantic import BaseModel, ConfigDict
 
+from aspectra.base.columns import spelling_aside
 from aspectra.base.options import AUTO, FitOptions, InputOptions
 from aspectra.errors import AspectraError
 from aspectra.inputs import open_reviews, profile_input
 from aspectra.inputs.guessing import sides
-from aspectra.inputs.names import spelling_aside
 from aspectra.inputs.reviews import Reviews
 from aspectra.text.language import main_language
 from aspectra.text.lexicon import function_words

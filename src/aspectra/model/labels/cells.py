@@ -4,9 +4,9 @@ import difflib
 import re
 from collections.abc import Iterator, Sequence
 
+from aspectra.base.columns import listed
 from aspectra.base.reasons import Reason
 from aspectra.base.tables import GENERAL, MIXED, SENTIMENTS
-from aspectra.inputs.columns import listed
 from aspectra.model.labels.label import Label, Quote, folded, trimmed
 from aspectra.model.labels.sheets import NOT_YET
 

@@ -10,11 +10,11 @@ from pathlib import Path
 import polars as pl
 
 from aspectra.base import notes
+from aspectra.base.columns import listed
 from aspectra.base.reasons import Reason
 from aspectra.base.tables import GENERAL, MIXED, SENTIMENTS
 from aspectra.errors import AspectraError
 from aspectra.inputs import Source, open_reviews
-from aspectra.inputs.columns import listed
 from aspectra.model.labels.cells import (
     NO_REASON,
     CellError,

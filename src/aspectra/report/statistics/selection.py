@@ -7,10 +7,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from aspectra.base.periods import PERIOD_DAYS, PERIOD_FORMS, Span, parse_span
-from aspectra.base.tables import Layout
-from aspectra.errors import AspectraError
-from aspectra.inputs.conditions import (
+from aspectra.base.conditions import (
     BLANK,
     DATE,
     folded,
@@ -21,6 +18,9 @@ from aspectra.inputs.conditions import (
     requirements,
     span_of,
 )
+from aspectra.base.periods import PERIOD_DAYS, PERIOD_FORMS, Span, parse_span
+from aspectra.base.tables import Layout
+from aspectra.errors import AspectraError
 
 _NAMES_LISTED = 12
 _VALUES_SEARCHED = 5_000

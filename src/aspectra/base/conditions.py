@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import polars as pl
 
+from aspectra.base.columns import find_column, matching
 from aspectra.base.periods import PERIOD_FORMS, Span, parse_span
 from aspectra.base.tables import Layout
 from aspectra.errors import AspectraError
-from aspectra.inputs.columns import find_column, matching
 
 BLANK = "(blank)"
 DATE = pl.col("parsed_date")

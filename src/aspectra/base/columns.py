@@ -1,12 +1,12 @@
 """Finding the columns that the user named."""
 
 import difflib
+import re
 from collections.abc import Mapping, Sequence
 
 from aspectra.errors import AspectraError
-from aspectra.inputs.header import JOINER
-from aspectra.inputs.names import spelling_aside
 
+JOINER = " - "  # between a question and its part, in a column's name
 _LISTED_COLUMNS = 40
 
 
@@ -32,6 +32,11 @@ def matching(name: str, columns: Sequence[str], questions: Mapping[str, str]) ->
         for column in columns
         if wanted in map(spelling_aside, [questions.get(column, column), *column.rsplit(JOINER, 1)])
     ]
+
+
+def spelling_aside(name: str) -> str:
+    """The same for `review_id`, `Review ID` and `reviewId`."""
+    return re.sub(r"[\s_-]+", "", name).casefold() or name
 
 
 def listed(columns: Sequence[str]) -> str:
