@@ -146,7 +146,7 @@ def test_repeated_missing_and_pattern_like_names_are_all_kept(read):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.csv", "Delicious\nSlow service", "--text column_1"),
+        ("a.csv", "Delicious\nSlow service", "'Delicious', is read as a review.*--text"),
         ("a.csv", "id,text,stars\n1,a,5\n2,b,4\n3,cut o", "1 rows have fewer cells.*line 4"),
     ],
 )

@@ -1,4 +1,3 @@
-import logging
 import random
 from datetime import date, timedelta
 
@@ -15,7 +14,7 @@ TEXTS = [f"The room number {n} was clean" for n in range(30)]
 
 
 def look(table, **flags):
-    """The survey, its warnings, and the parsed ratings and dates."""
+    """The profile, its warnings, and the parsed ratings and dates."""
     rows = len(next(iter(table.values())))
     source = open_reviews(table if "text" in table else table | {"text": ["Good food"] * rows})
     with collect_warnings() as warnings:
@@ -43,7 +42,7 @@ def test_named_columns_match_whatever_their_case():
         ({"by": ["ab"]}, "exact case"),
         ({"text": ["review"], "cons": ["review"]}, "two of"),
         ({"date_order": "ymd"}, "--date-order"),
-        ({"rating": "a", "rating_scale": "5-1"}, "like 1-5"),
+        ({"rating": "a", "rating_scale": "5-5"}, "like 1-5"),
         ({"rating_scale": "1-5"}, "--rating"),
     ],
 )
@@ -60,14 +59,13 @@ def test_a_wrong_flag_is_named(flags, message):
         ({"a": [f"https://example.com/{'x' * 90}{n}" for n in range(30)], "b": TEXTS}, ("b",)),
         ({"a": [f"user{n}" for n in range(30)], "b": [f"屏幕很好{n}" for n in range(30)]}, ("b",)),
         ({"shop": ["High Street"] * 6030, "b": [None] * 6000 + TEXTS}, ("b",)),
+        ({"Q2": TEXTS, "Q2 - Topics": [f"Rooms and beds,Front desk staff,{n}" * 2 for n in range(30)]}, ("Q2",)),
         ({"Title": TEXTS, "Pros": TEXTS, "Cons": TEXTS, "pros_count": ["1"] * 30}, ("Pros", "Cons")),
     ],
 )
-def test_the_text_is_guessed_and_named(table, text, caplog):
-    with caplog.at_level(logging.INFO, "aspectra"):
-        columns = profile_input(open_reviews(table)).columns
-    assert (columns.text, columns.guessed) == (text, ("text",))
-    assert all(repr(name) in caplog.text for name in text)
+def test_the_text_is_guessed_and_named(table, text):
+    found = profile_input(open_reviews(table))
+    assert (found.columns.all_text, found.columns.guessed, tuple(found.account.columns)) == (text, ("text",), text)
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ def guess_text(
 ) -> dict[int, tuple[str, ...]]:
     """The columns of text, by the sign of their heading. `kinds` are the sets of columns that the files have."""
     examples = {cells.name: cells.drop_nulls()[:_EXAMPLES] for cells in sample}
-    text = tuple(examples) if len(characters) == 1 else _best_text(examples, characters, questions)
+    text = tuple(examples) if len(frozenset().union(*kinds)) == 1 else _best_text(examples, characters, questions)
     for kind in kinds:
         if kind.isdisjoint(text):  # these files name their text otherwise; a column that the others have too is not it
             own = kind.difference(*(other for other in kinds if not other.isdisjoint(text)))

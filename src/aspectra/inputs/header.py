@@ -99,7 +99,7 @@ def read_header(records: Sequence[Record], path: Path, named: Collection[str]) -
     first, *rest = ([cell.strip() for cell in (*record, *[""] * width)[:width]] for record in records[start:])
 
     if _is_review(first, rest, {spelling_aside(name) for name in named}):
-        notes.inform(
+        (notes.warn if width == 1 and first[0].isalpha() else notes.inform)(
             f"{path.name} has no header, so its first row, {' | '.join(first)[:40]!r}, is read as a review. "
             "If it is the header, give its name to --text."
         )
@@ -164,7 +164,8 @@ def _is_review(first: Record, rest: Sequence[Record], named: set[str]) -> bool:
     if any(map(is_question, first)) and (len(first) > 1 or _stands_out(first[0], rest)):
         return False
     if len(first) == 1:  # a header that is read as a review costs less than a review that is lost
-        return not _IDENTIFIER.fullmatch(first[0])
+        is_lone_lower_case = re.fullmatch("[a-z]+", first[0]) and not any(row[0][:1].islower() for row in rest)
+        return not (_IDENTIFIER.fullmatch(first[0]) or is_lone_lower_case)
     recurs = any(cell and cell == record[place] for record in rest for place, cell in enumerate(first))
     return any(map(_SENTENCE.match, first)) and (recurs or not could_be_header(first) or _has_prose(first))
 

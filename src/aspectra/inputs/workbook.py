@@ -38,7 +38,7 @@ def workbook_part(path: Path, wanted: str | None, named: Collection[str]) -> Par
     """The wanted sheet, or the first that holds a table. `named` are the columns that the user named."""
     try:
         gauge = _Gauge(path)
-        with CalamineWorkbook.from_path(path) as workbook:
+        with CalamineWorkbook.from_path(path, load_merged_cells=True) as workbook:
             sheet = _choose_sheet(workbook, path, wanted)
         rows, cells = _load(sheet)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, CalamineError):
