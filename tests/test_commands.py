@@ -111,7 +111,7 @@ def test_a_rating_teaches_nothing_and_changes_no_mention(command):
 def test_headings_give_the_sentiment_and_the_model_remembers_them(command):
     Path("survey.csv").write_text("who,liked,disliked\nA,breakfast,the wifi\nB,wifi,breakfast\nC,the bed,none\n")
     command(f"fit survey.csv --pros liked --cons disliked {QUICK} -o fitted")
-    assert "as when the model was fitted" in command("apply fitted survey.csv --id who -o out").err
+    assert "as cons" in command("apply fitted survey.csv --id who -o out").err
     assert table("reviews").select("sentiment_breakfast", "sentiment_wifi", "sentiment_room").rows() == [
         ("positive", "negative", None),
         ("negative", "positive", None),

@@ -37,10 +37,8 @@ class Result:
         layout: Layout,
         parts: Sequence[Tables],
         report: Callable[[], Report],
-        repeats: int,
     ) -> None:
         self._fitted, self._input, self._layout, self._make_report = fitted, reviews, layout, report
-        self._repeats = repeats
         self.mentions = pl.concat([MENTIONS.to_frame(), *(part.mentions for part in parts)])
         self.terms = pl.concat([TERMS.to_frame(), *(part.terms for part in parts)])
         self.reviews = pl.concat([layout.reviews_schema.to_frame(), *(part.reviews for part in parts)])
@@ -61,20 +59,12 @@ class Result:
             run.start(key, self._layout, self.reviews.height)
             for part in self._parts:
                 run.add(part)
-            analysis.finish(
-                run,
-                self._layout,
-                self._input,
-                self._fitted,
-                fingerprint(model),
-                self._report,
-                duplicates_left_out=self._repeats,
-            )
+            analysis.finish(run, self._layout, self._input, self._fitted, fingerprint(model), self._report)
 
     def edit_reasons(self, edits: Mapping[str, str | None]) -> "Result":
         """A copy with other reasons, in its model too. See `Model.edit_reasons`."""
         fitted, report, parts = edited_result(self._fitted, self._report, lambda: self._parts, self._layout, edits)
-        return Result(fitted or self._fitted, self._input, self._layout, [*parts()], lambda: report, self._repeats)
+        return Result(fitted or self._fitted, self._input, self._layout, [*parts()], lambda: report)
 
     def aspect_from(self, reason: str) -> dict[str, Any]:
         """An entry for a mapping of aspects, with the words that mark this reason as its seeds."""
@@ -131,6 +121,7 @@ class Model:
         date_order: str | None = None,
         weight: str | None = None,
         by: Names = (),
+        where: Names = (),
         encoding: str = "utf-8",
         sheet: str | None = None,
         replace_bad_bytes: bool = False,
@@ -146,9 +137,9 @@ class Model:
         options = ReportOptions.among(locals())
         labelled = checks_in(options, layout.aspects, self._fitted.record["taught"])
         parts = list(analyse(pipeline, opened.source, profile))
-        report = analysis.report_on(opened, self._fitted).changed_by(options, labelled, lambda: parts, layout)
+        report = analysis.report_on(opened, profile, self._fitted).changed_by(options, labelled, lambda: parts, layout)
         finished = partial(with_new, report, self._fitted, lambda: parts)
-        return Result(self._fitted, opened, layout, parts, finished, len(profile.repeats))
+        return Result(self._fitted, opened, layout, parts, finished)
 
     def save(self, folder: Folder, *, overwrite: bool = False) -> None:
         """Write a folder that `load` and `aspectra apply` read."""
@@ -168,6 +159,7 @@ def fit(
     cons: Names = (),
     rating: str | None = None,
     rating_scale: str | tuple[float, float] | None = None,
+    where: Names = (),
     encoding: str = "utf-8",
     sheet: str | None = None,
     replace_bad_bytes: bool = False,

@@ -43,6 +43,7 @@ def analyze(
     date_order: o.DateOrder = None,
     weight: o.Weight = None,
     by: o.By = None,
+    where: o.Where = None,
     encoding: o.Encoding = "utf-8",
     sheet: o.Sheet = None,
     replace_bad_bytes: o.ReplaceBadBytes = False,
@@ -92,6 +93,7 @@ def fit(
     cons: o.Cons = None,
     rating: o.Rating = None,
     rating_scale: o.RatingScale = None,
+    where: o.Where = None,
     encoding: o.Encoding = "utf-8",
     sheet: o.Sheet = None,
     replace_bad_bytes: o.ReplaceBadBytes = False,
@@ -142,6 +144,7 @@ def apply(
     date_order: o.DateOrder = None,
     weight: o.Weight = None,
     by: o.By = None,
+    where: o.Where = None,
     encoding: o.Encoding = "utf-8",
     sheet: o.Sheet = None,
     replace_bad_bytes: o.ReplaceBadBytes = False,
@@ -169,9 +172,7 @@ def apply(
 def report(
     out: Annotated[Path, typer.Argument(metavar="OUT", help="The folder that `analyze` or `apply` wrote.")],
     by: o.By = None,
-    where: Annotated[
-        list[str] | None, typer.Option(metavar="COLUMN=VALUE", help="Only such reviews; also != < >. Repeatable.")
-    ] = None,
+    where: o.Where = None,
     since: Annotated[str | None, typer.Option(metavar="DATE", help="From this day, month or year on.")] = None,
     until: Annotated[str | None, typer.Option(metavar="DATE", help="Up to and including this one.")] = None,
     period: Annotated[str | None, typer.Option(metavar="day|week|month|quarter|year", help="Of the trends.")] = None,

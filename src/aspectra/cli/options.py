@@ -27,12 +27,15 @@ Pros = Annotated[list[str] | None, _flag(_COLUMNS, "--pros", "COLUMN", "Text und
 Cons = Annotated[list[str] | None, _flag(_COLUMNS, "--cons", "COLUMN", "Text under a heading that asks for faults.")]
 Id = Annotated[str | None, _flag(_COLUMNS, "--id", "COLUMN", "Copied to each mention and term.")]
 Rating = Annotated[str | None, _flag(_COLUMNS, "--rating", "COLUMN", "Stars, or a score.")]
-RatingScale = Annotated[str | None, _flag(_COLUMNS, "--rating-scale", "LOW-HIGH", "Such as 1-5 or 0-10.")]
+RatingScale = Annotated[str | None, _flag(_COLUMNS, "--rating-scale", "LOW-HIGH", "Worst to best: 1-5, 5-1, or nps.")]
 Date = Annotated[str | None, _flag(_COLUMNS, "--date", "COLUMN", "When each review was written.")]
 DateOrder = Annotated[str | None, _flag(_COLUMNS, "--date-order", "dmy|mdy", "For dates such as 01/02/2025.")]
 Weight = Annotated[str | None, _flag(_COLUMNS, "--weight", "COLUMN", "Survey weights, for every share and average.")]
 By = Annotated[list[str] | None, _flag(_COLUMNS, "--by", "COLUMN", "Groups to compare; repeatable.")]
 
+Where = Annotated[
+    list[str] | None, _flag(_FILES, "--where", "COLUMN=VALUE", "Only such rows; also != < >. Repeatable.")
+]
 Encoding = Annotated[str, _flag(_FILES, "--encoding", "NAME", "Such as cp1252, or old.csv=cp1252 for one file.")]
 Sheet = Annotated[str | None, _flag(_FILES, "--sheet", "NAME", "The sheet of a workbook.")]
 ReplaceBadBytes = Annotated[bool, _flag(_FILES, "--replace-bad-bytes", None, "Replace and count undecodable bytes.")]

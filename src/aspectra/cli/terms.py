@@ -77,6 +77,7 @@ def train(
     if corpus:
         source = open_reviews(corpus, encoding=encoding, sheet=sheet, replace_bad_bytes=replace_bad_bytes)
         found = profile_input(source, text=text or (), sample_rows=CORPUS_SAMPLE, seed=seed)
+        notes.inform(found.account.lines[-1])
         rows = found.sample[list(found.columns.all_text)].iter_rows()
         reviews = [review for cells in rows if (review := " ".join(filter(None, cells)).strip())]
         if not reviews:
@@ -116,6 +117,7 @@ def extract(
     check_file_target(output, ".jsonl", ".ndjson", inputs=source.paths, overwrite=overwrite)
     trained = load_tagger(tagger)
     found = profile_input(source, text=text or (), pros=pros or (), cons=cons or (), sample_rows=ROWS)
+    notes.inform(found.account.lines[-1])
     if language == AUTO:
         language = main_language(found.sample[list(found.columns.all_text)])
     count = write_terms(trained, source, output, columns=found.columns, rows=found.rows, language=language.lower())

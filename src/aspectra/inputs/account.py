@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from aspectra.base.tables import Columns
 
-REPEATS = "repeat another"
+REPEATS = "repeating another"
 _LISTED_FILES = 5
 
 
 @dataclass(frozen=True)
 class Account:
     rows: int  # that were read
-    left_out: dict[str, int]  # by the reason, which completes "rows that ..."
+    left_out: dict[str, int]  # by the reason, which completes "5 rows ..."
     new: dict[str, int]  # by file: its rows that count, and that no earlier file has
     columns: dict[str, str]  # what each was taken for
 
@@ -25,7 +25,7 @@ class Account:
         """The last is about the columns, and the others about the rows."""
         lines = [f"Rows: {self.rows:,} read, {self.counted:,} counted."]
         if self.left_out:
-            lines.append(f"Left out: {'; '.join(f'{count:,} that {why}' for why, count in self.left_out.items())}.")
+            lines.append(f"Left out: {'; '.join(f'{count:,} {why}' for why, count in self.left_out.items())}.")
         if len(self.new) > 1:
             last = [f"{count:,} in {file}" for file, count in self.new.items()][-_LISTED_FILES:]
             lines.append(f"New rows: {'..., ' * (len(self.new) > len(last))}{', '.join(last)}.")

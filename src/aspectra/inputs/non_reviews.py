@@ -12,7 +12,7 @@ from aspectra.inputs.guessing import REPLY_SHARE, are_replies
 from aspectra.inputs.names import WORDS, word_list, words_of
 from aspectra.inputs.source import Source
 
-PREVIEWS = "are marked as previews, tests or spam"
+PREVIEWS = "marked as previews, tests or spam"
 _FIRM, _CUSTOMER, _SPEAKER = word_list("firm", "speakers"), word_list("customer", "speakers"), word_list("speaker")
 _FEWEST_REPLIES, _STRAY_SHARE = 3, 0.05  # customers too thank someone for "your feedback" now and then
 

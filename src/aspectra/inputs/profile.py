@@ -47,6 +47,10 @@ class InputProfile:
         """The date of each row of a batch, as it is written, whatever its time zone."""
         return self._formats.dates.of(cells, source.fill_null("")).alias("parsed_date")
 
+    @property
+    def repeats(self) -> pl.Series:
+        return self.left_out
+
     def counted(self, rows: pl.Series) -> pl.Series:
         """Which of some consecutive row numbers count."""
         return not_among(rows, self.left_out)
@@ -78,7 +82,7 @@ def profile_input(
     def rules(layout: Layout, without: Sequence[str] = ()) -> dict[str, pl.Expr]:
         own = requirements([condition for condition in conditions if condition.column not in without], layout)
         marked = {PREVIEWS: pl.all_horizontal(previews)} if previews else {}
-        return marked | {f"do not meet {text!r}": rule for text, rule in own.items()}
+        return marked | {f"not meeting {text!r}": rule for text, rule in own.items()}
 
     # Rows that are left out must not sway the formats. But a condition on ratings or dates needs those first.
     stats, sample = ColumnStats(source, named, unwanted), Reservoir(source.columns, sample_rows, seed)
@@ -136,7 +140,7 @@ def _read(
             if layout.columns.weight:
                 parse_weights(cells[layout.columns.weight])
     if not stats.rows and reasons:
-        raise AspectraError(f"{source.name} has only rows that {' or '.join(reasons)}. Check --where.")
+        raise AspectraError(f"{source.name} has only rows {' or '.join(reasons)}. Check --where.")
     if not stats.rows and source.paths:
         raise AspectraError(f"{source.name} has no rows of reviews. Export them again.")
     stats.sample.trim()

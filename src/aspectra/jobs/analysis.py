@@ -15,6 +15,7 @@ from aspectra.base.options import AUTO, FitOptions, ReportOptions
 from aspectra.base.tables import Layout
 from aspectra.errors import AspectraError, UndecodableError
 from aspectra.inputs import InputProfile
+from aspectra.inputs.account import REPEATS
 from aspectra.inputs.reviews import Reviews
 from aspectra.jobs.reasons import with_new
 from aspectra.jobs.reporting import Report, checks_in
@@ -66,7 +67,7 @@ def analyze(reviews: Reviews, aspects: tuple[Aspect, ...] | None, options: FitOp
     checks_in(to.report, [aspect.name for aspect in aspects or ()], labels.keys)  # so that a fault shows before the fit
     with open_run(to.folder, format=to.format, overwrite=to.overwrite, inputs=reviews.source.paths) as run:
         given = aspects_to_mapping(aspects or ()), asdict(options), [*labels], _stamps(options)
-        model = run.model_folder(_key(reviews.identity, *given))
+        model = run.model_folder(_key(reviews.identity, to.dedupe_on, *given))
         found = reviews.profile(sample_rows=SAMPLE_ROWS, seed=options.seed, counting=True, dedupe_on=to.dedupe_on)
         check_fits(to.format, max(found.rows, found.characters // _CHARACTERS_PER_MENTION))
         options = with_language(found, options)
@@ -100,7 +101,6 @@ def finish(
     model_id: str,
     report: Report,
     dedupe_on: Sequence[str] = (),
-    **counts: int,
 ) -> Summary:
     """Summarise the parts of a run, and publish it. `model_id` is the fingerprint of `fitted`."""
     summary, pipeline = report.summary(run.parts, layout), fitted.pipeline
@@ -110,16 +110,18 @@ def finish(
         | {name: fitted.record.get(name) for name in ("sample", "student", "encoder", "sentiment_model", "agreement")},
         "inputs": [path.name for path in reviews.source.paths],
         "settings": asdict(reviews.options) | {"dedupe_on": list(dedupe_on)},
-        "counts": counts,
+        "counts": {"duplicates_left_out": report.account.left_out.get(REPEATS, 0) if report.account else 0},
     }
     run.finish(summary=summary.table, report=report.page(summary), record=record)
     return summary
 
 
-def report_on(reviews: Reviews, fitted: Fitted) -> Report:
+def report_on(reviews: Reviews, found: InputProfile, fitted: Fitted) -> Report:
     """The model may have been fitted on other reviews, so its own warnings are marked."""
     earlier = [f"When the model was fitted: {one}" for one in fitted.record["warnings"] if one not in reviews.warnings]
-    return Report(title=reviews.title, warnings=list(dict.fromkeys([*reviews.warnings, *earlier])))
+    return Report(
+        title=reviews.title, warnings=list(dict.fromkeys([*reviews.warnings, *earlier])), account=found.account
+    )
 
 
 def _prepare(aspects: tuple[Aspect, ...] | None, options: FitOptions) -> Labels:
@@ -170,13 +172,13 @@ def _stream(
     """`is_later` if the model was fitted on other reviews, so that these may tell new reasons."""
     layout = layout_of(fitted.pipeline, found, reviews.source.columns)
     checks = checks_in(options, layout.aspects, fitted.record["taught"])
-    key = _key(reviews.identity, model_id, found.keys, len(found.repeats), part_rows(fitted.pipeline, found))
+    key = _key(reviews.identity, model_id, found.keys, len(found.left_out), part_rows(fitted.pipeline, found))
     done = run.start(key, layout, found.rows)
     for tables in analyse(fitted.pipeline, reviews.source, found, skip=done):
         run.add(tables)
-    report = report_on(reviews, fitted).changed_by(options, checks, run.parts, layout)
+    report = report_on(reviews, found, fitted).changed_by(options, checks, run.parts, layout)
     report = with_new(report, fitted, run.parts) if is_later else report
-    return finish(run, layout, reviews, fitted, model_id, report, found.keys, duplicates_left_out=len(found.repeats))
+    return finish(run, layout, reviews, fitted, model_id, report, found.keys)
 
 
 def _stamps(options: FitOptions) -> list[int]:

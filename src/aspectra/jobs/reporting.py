@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,6 +13,7 @@ from aspectra.base.columns import find_column
 from aspectra.base.options import ReportOptions
 from aspectra.base.tables import Layout, Tables
 from aspectra.errors import AspectraError
+from aspectra.inputs.account import Account
 from aspectra.model.labels.checks import Checks, read_checks
 from aspectra.model.storage import MANIFEST, fingerprint
 from aspectra.outputs import Output, read_output
@@ -35,6 +36,7 @@ class Report:
 
     title: str
     warnings: Sequence[str]
+    account: Account | None = None  # folders of formats 1 and 2 have none
     no_quotes: bool = False
     keep_names: bool = False
     checked: Checked | None = None
@@ -47,6 +49,7 @@ class Report:
         return cls(
             title=record["title"],
             warnings=record["warnings"],
+            account=Account(**record["account"]) if record.get("account") else None,
             no_quotes=record.get("no_quotes", False),
             keep_names=record.get("keep_names", False),
             checked=checks and Checked(np.array(checks["rows"], np.int64), np.array(checks["verdicts"], np.uint8)),
@@ -64,6 +67,7 @@ class Report:
         return {
             "title": self.title,
             "warnings": list(self.warnings),
+            "account": self.account and asdict(self.account),
             "no_quotes": self.no_quotes,
             "keep_names": self.keep_names,
             "checks": checks,

@@ -5,7 +5,6 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from functools import partial
 
-import polars as pl
 from threadpoolctl import threadpool_limits
 
 from aspectra.base import notes, progress
@@ -40,9 +39,8 @@ def analyse(pipeline: Pipeline, source: Source, profile: InputProfile, *, skip: 
     def tasks() -> Iterator[Callable[[], Tables]]:
         nonlocal skipped
         for number, batch in enumerate(source.batches(size)):
-            cells, names = batch.cells, batch.source
-            rows = pl.int_range(batch.first_row, batch.first_row + cells.height, eager=True)
-            if len(profile.repeats):
+            cells, rows, names = batch.cells, batch.rows, batch.source
+            if len(profile.left_out):
                 keep = profile.counted(rows)
                 cells, rows, names = cells.filter(keep), rows.filter(keep), names.filter(keep)
             if number < skip:

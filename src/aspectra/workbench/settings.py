@@ -12,7 +12,6 @@ from aspectra.base.columns import spelling_aside
 from aspectra.base.options import AUTO, FitOptions, InputOptions
 from aspectra.errors import AspectraError
 from aspectra.inputs import open_reviews, profile_input
-from aspectra.inputs.guessing import sides
 from aspectra.inputs.reviews import Reviews
 from aspectra.text.language import main_language
 from aspectra.text.lexicon import function_words
@@ -101,7 +100,5 @@ def first_look(paths: Sequence[Path], settings: Settings) -> dict[str, Any]:
 def _guesses(cells: pl.DataFrame) -> dict[str, Any]:
     with suppress(AspectraError):  # the user can still mark the columns
         columns = profile_input(open_reviews(cells)).columns
-        pros, cons = sides(columns.all_text)
-        text = [name for name in columns.all_text if name not in pros + cons]
-        return {"text": text, "pros": pros, "cons": cons, "rating": columns.rating, "date": columns.date}
+        return {role: getattr(columns, role) for role in ("text", "pros", "cons", "rating", "date")}
     return {}

@@ -55,7 +55,7 @@ def draw_reviews(reviews: Reviews, *, count: int, seed: int) -> list[Label]:
     """
     _check_count(count)
     # Not the numbers that order the sample of a fit, whose first reviews a teacher labels: those would flatter it.
-    profile, random = reviews.profile(counting=True, lenient=True), np.random.default_rng([seed, 1])
+    profile, random = reviews.profile(), np.random.default_rng([seed, 1])
     columns = profile.columns
     names = [str(position) for position in range(len(columns.all_text))]
     drawn = pl.DataFrame(schema=dict.fromkeys(names, pl.String) | {"row": pl.Int64, "lot": pl.Float64})
