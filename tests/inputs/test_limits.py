@@ -26,7 +26,7 @@ resource.setrlimit(resource.RLIMIT_DATA, (1_500_000_000,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (90, 90))
 for path in sys.argv[1:]:
     try:
-        print(path, read_aspects(path) if path.endswith(".yaml") else profile_input(open_reviews(path)).rows, flush=True)
+        print(path, read_aspects(path) if path.endswith(".yaml") else profile_input(open_reviews(path)), flush=True)
     except AspectraError as error:
         print(error, flush=True)
 """
