@@ -1,15 +1,14 @@
-"""What labels and a teacher gain, and how well checks correct the counts. docs/accuracy.md has the method."""
+"""What labels and a teacher gain. docs/accuracy.md has the method."""
 
 import gzip
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from aspectra.base.aspects import read_aspects
-from aspectra.base.chance import share_interval
 from aspectra.base.options import FitOptions, InputOptions
 from aspectra.components.sentiment.component import Sentiment
 from aspectra.inputs.reviews import Reviews
@@ -18,13 +17,12 @@ from aspectra.model.labels.label import Label, Labels
 from aspectra.model.labels.learning import learn_from_labels
 from aspectra.model.pipeline import Pipeline
 from aspectra.model.sampling import SAMPLE_ROWS
-from aspectra.report.statistics.correction import Population, corrected_share
 from aspectra.text.segments import segment_texts
 from domains import OPEN, Split, f1, load
 from scoring import arguments, print_row
 
 COUNTS = (10, 50, 200, None)
-DRAWS, CHECKS, CHECK_DRAWS = 3, 200, 1_000
+DRAWS = 3
 TEACHER = "gemma3:27b"
 Opinions = list[list[dict[str, Any]]]
 Found = set[tuple[int, str, str]]  # row, aspect, sentiment
@@ -85,30 +83,6 @@ def recorded(data: Path, part: str) -> Opinions:
         return [json.loads(line)["answers"][TEACHER] for line in lines]
 
 
-def checked_shares(bench: Bench) -> Iterator[list[float]]:
-    """For each share of the report: how often the range covers it, its width, the labels' own, and the three errors.
-
-    Checks are drawn with replacement from the split, as if it were a file of a million reviews.
-    """
-    found, labelled = bench.found(bench.pipeline), bench.scored.labelled("aspect", "sentiment")
-    size, random = len(bench.scored.texts), np.random.default_rng(0)
-    draws = random.integers(size, size=(CHECK_DRAWS, CHECKS))
-    for aspect in bench.scored.aspects:
-        for wanted in (None, "negative", "positive"):
-            as_read, is_so = np.zeros((2, size), np.bool_)
-            for marks, said in ((as_read, found), (is_so, labelled)):
-                marks[[row for row, name, sign in said if name == aspect and wanted in (None, sign)]] = True
-            if not (truth := is_so.mean()):
-                continue
-            population = Population(1e6, 1e6, 1e6 * as_read.mean())
-            figures = [corrected_share(as_read[one], is_so[one], np.ones(CHECKS), population) for one in draws]
-            value, low, high = np.array([(one.value, one.low, one.high) for one in figures]).T
-            alone, alone_low, alone_high = share_interval("share", is_so[draws].sum(axis=1), CHECKS).values()
-            errors = [np.abs(one - truth).mean() for one in (as_read.mean(), alone, value)]
-            covered = ((low <= truth) & (truth <= high)).mean()
-            yield [100 * one for one in (covered, (high - low).mean(), (alone_high - alone_low).mean(), *errors)]
-
-
 def pair(figures: np.ndarray) -> str:
     return " / ".join(f"{figure:.1f}" for figure in figures)
 
@@ -116,14 +90,13 @@ def pair(figures: np.ndarray) -> str:
 def main() -> None:
     parser = arguments(__doc__, "dev", "test")
     parser.add_argument("--reader", default="auto")
-    given, gains, shares = parser.parse_args(), [], []
+    given, gains = parser.parse_args(), []
     print_row("labels", "none", *(count or "all" for count in COUNTS))
     for name in (*OPEN, "dining"):
         bench = Bench(given.data, name, given.part, given.reader)
         print_row(name, *map(pair, row := [bench.taught([]), *map(bench.with_labels, COUNTS)]))
         if name in OPEN:
             gains.append(row)
-            shares += checked_shares(bench)
     print_row("mean of the six", *map(pair, np.mean(gains, axis=0)))
 
     own = recorded(given.data, "test" if given.part == "test" else "train")[: len(bench.scored.texts)]
@@ -132,12 +105,6 @@ def main() -> None:
     print_row("dining: the teacher itself", pair(bench.figures(said)))
     for count in (1_000, len(answers)):
         print_row(f"dining: taught by {count:,} of its answers", pair(bench.taught([], answers[:count])))
-
-    table = np.array(shares)
-    print_row("shares", "covered", "least", "width", "labels alone", "error as read", "labels alone", "corrected")
-    covered, *rest = table.mean(axis=0)
-    print_row(len(table), covered, table[:, 0].min(), *rest)
-    print_row("under 92%", int((table[:, 0] < 92).sum()), "narrower", int((table[:, 1] < table[:, 2]).sum()))
 
 
 if __name__ == "__main__":

@@ -1,13 +1,13 @@
 """Intervals, and tests of whether a difference exceeds chance."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtr, xlogy
 
 Floats = NDArray[np.float64]
-Z = 1.959964  # every interval is a 95% one
+Z = 1.959964  # every interval of chance is a 95% one
 # The chance that a family of tests (rating impact, changes in time, group differences) reports anything in pure noise.
 FALSE_ALARM = 0.02
 
@@ -20,6 +20,11 @@ class Figure:
     low: float
     high: float
     base: int
+    answers: int = 0  # the checked reviews that correct it
+    checked_by: str | None = None  # a person or a model
+
+    def times(self, factor: float) -> "Figure":
+        return replace(self, value=self.value * factor, low=self.low * factor, high=self.high * factor)
 
     @classmethod
     def share(cls, count: float, base: float) -> "Figure":

@@ -39,17 +39,21 @@ def show_table(
 
 def show_summary(summary: "Summary", report: Path) -> None:
     from aspectra.report.front import left_out, top_problems
-    from aspectra.report.wording import counted, name, percent
+    from aspectra.report.trust import mark, standing
+    from aspectra.report.wording import counted, name, percent, percent_range
 
     show(counted(summary.reviews, "review"))
     for sentence in left_out(summary):
         show(sentence, wrap=True)
     rows = [(aspect, f"{reviews:,}", *map(percent, shares)) for aspect, reviews, *shares in summary.overview.rows()]
     show_table(("aspect", *_FIGURES), rows, figures=_FIGURES)
-    if summary.correction and any(summary.correction.figures.values()):
-        show("The numbers of reviews are as read. The report says which shares your checks have corrected.", wrap=True)
-    if problems := [(name(one.name), f"{one.reviews:,}", percent(one.share.value)) for one in top_problems(summary)]:
-        show_table(("problem", *_FIGURES[:2]), problems, figures=_FIGURES)
+    problems = [
+        (name(one.name), f"{one.count:,}", percent(one.share.value), percent_range(one.share), mark(one.share))
+        for one in top_problems(summary)
+    ]
+    if problems:
+        show_table(("problem", "reviews", "share", "range", ""), problems, figures=(*_FIGURES, "range"))
+    show(standing(summary) + " Their numbers of reviews are as read." * summary.is_corrected, wrap=True)
     show(f"Report: {report}")
 
 

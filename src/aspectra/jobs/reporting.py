@@ -6,9 +6,8 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
-
 from aspectra.base import folders, notes
+from aspectra.base.answers import Answers
 from aspectra.base.columns import find_column
 from aspectra.base.options import ReportOptions
 from aspectra.base.tables import Layout, Tables
@@ -19,7 +18,7 @@ from aspectra.model.storage import MANIFEST, fingerprint
 from aspectra.outputs import Output, read_output
 from aspectra.outputs.record import weighted_by
 from aspectra.report.page import render_report
-from aspectra.report.statistics.checked import Checked, match_checks
+from aspectra.report.statistics.checked import Checked, Evidence, match_checks
 from aspectra.report.statistics.selection import View
 from aspectra.report.statistics.summary import Summary, summarise
 from aspectra.report.statistics.topics import NewReasons
@@ -42,6 +41,8 @@ class Report:
     checked: Checked | None = None
     check_warnings: Sequence[str] = ()  # apart from the others, since they come and go with the checks
     new_reasons: NewReasons = ()
+    is_draft: bool = True  # no list of reasons was given
+    answers: Sequence[Answers] = ()  # kept in files of their own, which outlive a run
 
     @classmethod
     def stored_in(cls, record: dict[str, Any]) -> Self:
@@ -52,18 +53,15 @@ class Report:
             account=Account(**record["account"]) if record.get("account") else None,
             no_quotes=record.get("no_quotes", False),
             keep_names=record.get("keep_names", False),
-            checked=checks and Checked(np.array(checks["rows"], np.int64), np.array(checks["verdicts"], np.uint8)),
+            checked=checks and Checked.of_record(checks),
+            is_draft=record.get("is_draft", True),
             check_warnings=checks.get("warnings", ()) if checks else (),
             new_reasons=record.get("new_reasons", ()),
         )
 
     @property
     def record(self) -> dict[str, Any]:
-        checks = self.checked and {
-            "rows": self.checked.rows.tolist(),
-            "verdicts": self.checked.verdicts.tolist(),
-            "warnings": list(self.check_warnings),
-        }
+        checks = self.checked and self.checked.record | {"warnings": list(self.check_warnings)}
         return {
             "title": self.title,
             "warnings": list(self.warnings),
@@ -71,6 +69,7 @@ class Report:
             "no_quotes": self.no_quotes,
             "keep_names": self.keep_names,
             "checks": checks,
+            "is_draft": self.is_draft,
             "new_reasons": list(self.new_reasons),
         }
 
@@ -91,7 +90,8 @@ class Report:
         return replace(self, checked=None, check_warnings=())
 
     def summary(self, parts: Parts, layout: Layout, view: View = _EVERYTHING) -> Summary:
-        extras: dict[str, Any] = {"no_quotes": self.no_quotes, "checked": self.checked, "new_reasons": self.new_reasons}
+        evidence = Evidence(self.checked, self.answers, "draft" if self.is_draft else "reason")
+        extras: dict[str, Any] = {"no_quotes": self.no_quotes, "evidence": evidence, "new_reasons": self.new_reasons}
         return summarise(parts, layout, view, keep_names=self.keep_names, **extras)
 
     def page(self, summary: Summary) -> str:
@@ -148,7 +148,7 @@ def redraw(
         kept = (replace(report, title=stored.title) if view.is_narrowed else report).record | reweighted
         page = report.page(summary)
         path = output.replace_report(summary=summary.table, report=page, to=to, overwrite=overwrite, kept=kept)
-    if to and (reweighted or report.record["checks"] != stored.record["checks"]):
+    if to and (reweighted or json.dumps(report.record["checks"]) != json.dumps(stored.record["checks"])):
         notes.inform(
             f"{path} has other {'weights' if reweighted else 'checks'} than {folder} keeps, so its figures differ from "
             "those of other reports and slides. To change them for all, run this once without -o."

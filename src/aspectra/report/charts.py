@@ -78,7 +78,9 @@ def small_bars(readings: Sequence[Reading], dates: Span) -> list[Column]:
 
 def figure_in(row: Mapping[str, Any], column: str) -> Figure:
     """A column of a row of shares, with its interval."""
-    return Figure(row[column] or 0.0, row[f"{column}_low"] or 0.0, row[f"{column}_high"] or 0.0, row["base"])
+    value, low, high = (row[column + end] or 0.0 for end in ("", "_low", "_high"))
+    is_checked = column in (row.get("corrected") or "").split(";")
+    return Figure(value, low, high, row["base"], *((row["checks"], row["checked_by"]) if is_checked else ()))
 
 
 def round_up(value: float) -> float:

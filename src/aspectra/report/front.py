@@ -7,14 +7,13 @@ from aspectra.report.charts import figure_in
 from aspectra.report.findings import FEWEST_TELLINGS, findings
 from aspectra.report.links import Counted
 from aspectra.report.sentences import Finding
-from aspectra.report.statistics.correction import FEWEST_CHECKS, MEASURES
 from aspectra.report.statistics.subjects import Subject
 from aspectra.report.statistics.summary import Summary
 from aspectra.report.statistics.topics import ReasonStats
+from aspectra.report.trust import how_checked
 from aspectra.report.wording import (
     counted,
     day_name,
-    listed,
     number,
     percent,
     percent_range,
@@ -65,7 +64,7 @@ def front(summary: Summary, title: str) -> Front:
         problems=top_problems(summary),
         tags=tags | {topic.subject: "new" for topic in summary.topics if topic.is_new},
         findings=findings(summary),
-        reading=" ".join([_checks(summary), *left_out(summary), *_weights(summary)]),
+        reading=" ".join([how_checked(summary), *left_out(summary), *_weights(summary)]),
     )
 
 
@@ -113,36 +112,6 @@ def _tiles(summary: Summary) -> Iterator[Tile]:
     if (leaving := summary.intent("leaving")).reviews >= FEWEST_TELLINGS:
         reviews = Counted(leaving.reviews, leaving.subject)
         yield Tile(percent(leaving.share.value), "talk of leaving", counted(leaving.reviews, "review"), reviews)
-
-
-def _checks(summary: Summary) -> str:
-    correction = summary.correction
-    corrected = {measure for figures in correction.figures.values() for measure in figures} if correction else set()
-    if not (correction and corrected):
-        how = "its reading has not been checked for this report"
-        if correction:
-            how = f"{counted(correction.checked, 'checked review')} cannot correct it (it takes {FEWEST_CHECKS})"
-        return (
-            f"A program read the reviews, and {how}. The ranges allow for chance in who wrote but not for misreading, "
-            "so a true share may lie well outside its range."
-        )
-    measure = "complaint_share" if "complaint_share" in corrected else "share"
-    labelled, found, both = correction.agreement[measure]
-    things, scores = "complaints" if measure == "complaint_share" else "mentions", "."
-    if labelled and found:
-        scores = (
-            f": {percent(both / found)} of the {things} that it counted there were right, and it found "
-            f"{percent(both / labelled)} of the labelled ones."
-        )
-    verbs = listed(
-        [verb for verb, own in zip(("mention", "blame", "praise"), MEASURES, strict=True) if own in corrected]
-    )
-    costs = ", and what complaints cost," * any(impact.is_share_corrected for impact in summary.impacts)
-    return (
-        f"A program read the reviews, and was checked against the labels of {correction.checked:,} drawn at random"
-        f"{scores} The overall shares that {verbs} an aspect{costs} are corrected by these checks. All other figures "
-        "are “as read”: the program's own counts, whose ranges leave misreading out."
-    )
 
 
 def _weights(summary: Summary) -> Iterator[str]:

@@ -11,7 +11,7 @@ import polars as pl
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from aspectra.report import sentences, timeline, wording
+from aspectra.report import sentences, timeline, trust, wording
 from aspectra.report.charts import Axis, figure_in
 from aspectra.report.explorer import explorer_data
 from aspectra.report.findings import reasons_of
@@ -113,7 +113,7 @@ def _environment() -> Environment:
     )
     of_subjects = (sentences.side_name, sentences.subject_name, sentences.tone_of)
     environment.filters |= {function.__name__: function for function in (*filters, *of_text, *of_subjects)}
-    environment.filters |= {"thousands": "{:,}".format, "zip": zip}
+    environment.filters |= {"thousands": "{:,}".format, "zip": zip, "mark": trust.mark}
     describing = (sentences.describe_change, sentences.describe_move, sentences.describe_difference)
     environment.globals |= {
         one.__name__: one for one in (*describing, reasons_of, wording.months_between, wording.loss_decimals)

@@ -10,6 +10,7 @@ from aspectra.report.statistics.groups import Grouping
 from aspectra.report.statistics.summary import Summary
 from aspectra.report.statistics.topics import ReasonStats
 from aspectra.report.timeline import FEWEST_REVIEWS, timeline
+from aspectra.report.trust import mark
 from aspectra.report.wording import (
     AS_READ,
     capital,
@@ -23,7 +24,7 @@ from aspectra.report.wording import (
 )
 
 _MOST_BARS, _MOST_LINES, _MOST_GROUPINGS = 10, 3, 2
-_PERCENT = "0.0%"
+_PERCENT = "0%"
 
 
 def render_slides(summary: Summary, *, title: str) -> bytes:
@@ -53,7 +54,7 @@ def _topics(slides: Deck, summary: Summary, first: Front, topics: list[ReasonSta
     slides.slide(title, f"Share of {counted(summary.reviews, 'review')} that say it.{_as_read(summary)}")
     tags = [first.tags.get(topic.subject, "?") for topic in topics]
     names = [
-        capital(name(topic.name)) + ("" if tag.endswith("?") else f" ({tag})")
+        capital(name(topic.name)) + "".join(f" ({note})" for note in (tag, mark(topic.share)) if note[-1:] not in "?")
         for topic, tag in zip(topics, tags, strict=True)
     ]
     slides.bars(names, {"Share of reviews": [topic.share.value for topic in topics]}, [colour], _PERCENT)
@@ -67,7 +68,7 @@ def _quotes(slides: Deck, summary: Summary, first: Front) -> None:
     for topic in first.problems:
         clauses = [clause_of(quote) for quote in summary.quotes.typical(2, reason=topic.name)]
         said = "   ".join(f"“{clause}”" for clause in clauses[: 1 + (sum(map(len, clauses)) < 200)])
-        points.append((f"{capital(name(topic.name))} ({counted(topic.reviews, 'review')})", said))
+        points.append((f"{capital(name(topic.name))} ({counted(topic.count, 'review')})", said))
     slides.points(points)
 
 

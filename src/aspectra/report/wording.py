@@ -21,11 +21,12 @@ AS_READ = "These figures are as read."
 
 
 def percent(share: float | None) -> str:
+    """In whole points, since no reading is more exact; but a rare share keeps a decimal."""
     if share is None:
         return "–"
     if 0 < share < 0.0005 or 0.995 <= share < 1:
         return "<0.1%" if share < 0.5 else ">99%"
-    return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
+    return f"{share:.1%}" if 0 < share < 0.0195 else f"{share:.0%}"
 
 
 def percent_range(figure: Figure) -> str:

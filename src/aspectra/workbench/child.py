@@ -18,8 +18,7 @@ from aspectra.errors import AspectraError
 from aspectra.jobs import analysis
 from aspectra.model.labels.files import write_labels
 from aspectra.model.storage import load_model, save_model
-from aspectra.report.statistics.correction import FEWEST_CHECKS
-from aspectra.workbench.checking import count_reviews, draw_checks, fair_checks
+from aspectra.workbench.checking import draw_checks, fair_checks
 from aspectra.workbench.project import Project
 from aspectra.workbench.runs import Order, check_order
 from aspectra.workbench.work import CHECKS, LABELS, MODEL, MODEL_VERSION, PRIVATE, RESULTS, RESULTS_VERSION, Work
@@ -45,9 +44,9 @@ def analyze(project: Project, order: Order) -> None:
 
 
 def _checks(work: Work, folder: Path) -> Path | None:
-    """A file of the labels that may correct the counts, if there are enough."""
-    fair = fair_checks(draw_checks(work.open()), work.checks) if count_reviews(work.checks) >= FEWEST_CHECKS else []
-    if count_reviews(fair) < FEWEST_CHECKS:
+    """A file of the labels that may correct the counts. The report says if they are too few."""
+    fair = fair_checks(draw_checks(work.open()), work.checks) if work.checks else []
+    if not fair:
         return None
     write_labels(folder / CHECKS, fair)
     return folder / CHECKS

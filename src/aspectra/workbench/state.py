@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from aspectra.advice.checks import SeedCheck
+from aspectra.base.estimates import FEWEST_ANSWERS
 from aspectra.base.progress import present_step
 from aspectra.model.labels.scoring import Evaluation
-from aspectra.report.statistics.correction import FEWEST_CHECKS
 from aspectra.workbench.bench import Bench, Shown
 from aspectra.workbench.checking import LEAST_CHECKS, count_reviews, fair_checks
 from aspectra.workbench.preview import Preview
@@ -56,7 +56,7 @@ def _preview(shown: Shown) -> dict[str, Any]:
             "least": LEAST_CHECKS,
             "most": count_reviews(material.to_check),
             "counted": count_reviews(fair_checks(material.to_check, checks)),
-            "least_to_correct": FEWEST_CHECKS,
+            "least_to_correct": FEWEST_ANSWERS,
         },
         "accuracy": _accuracy(shown.accuracy) if shown.accuracy and shown.accuracy.texts >= LEAST_CHECKS else None,
     }

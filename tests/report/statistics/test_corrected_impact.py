@@ -13,7 +13,7 @@ from aspectra.report.findings import findings
 from aspectra.report.page import render_report
 from aspectra.report.slides import render_slides
 from aspectra.report.statistics.blocks import VERDICTS
-from aspectra.report.statistics.checked import UNSIGNED, Checked
+from aspectra.report.statistics.checked import UNSIGNED, Checked, Evidence
 from aspectra.report.statistics.summary import summarise
 from aspectra.report.wording import percent
 
@@ -46,7 +46,7 @@ def summary_of(tables, layout, checks, labels=None):
     )
     labels = labels_of(tables.reviews) if labels is None else labels
     checked = Checked(np.arange(checks), labels[:checks]) if checks else None
-    return summarise(lambda: [replace(tables, reviews=read)], layout, checked=checked)
+    return summarise(lambda: [replace(tables, reviews=read)], layout, evidence=Evidence(checked))
 
 
 @pytest.fixture(scope="module")

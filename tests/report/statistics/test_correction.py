@@ -1,9 +1,7 @@
 from dataclasses import replace
 
-import numpy as np
 import polars as pl
 import pytest
-from scipy.stats import binomtest
 
 from aspectra.base import notes
 from aspectra.base.tables import MENTIONS, TERMS, Columns, Layout, Tables, in_columns
@@ -11,8 +9,8 @@ from aspectra.errors import AspectraError
 from aspectra.model.labels.checks import checks_of
 from aspectra.model.labels.label import Label, key_of
 from aspectra.report.statistics.blocks import LeftOut, blocks
-from aspectra.report.statistics.checked import match_checks
-from aspectra.report.statistics.correction import Corrector, Population, corrected_share
+from aspectra.report.statistics.checked import Evidence, match_checks
+from aspectra.report.statistics.correction import Corrector
 from aspectra.report.statistics.subjects import subjects_of
 
 LAYOUT = Layout(
@@ -37,32 +35,11 @@ def rows_of(labels, reviews):
 
 def corrected(labels, reviews):
     subjects = subjects_of(LAYOUT)
-    corrector = Corrector(match_checks(checks_of(labels, "checks.csv"), [reviews], LAYOUT), LAYOUT, subjects)
+    corrector = Corrector(Evidence(match_checks(checks_of(labels, "checks.csv"), [reviews], LAYOUT)), LAYOUT, subjects)
     for block in blocks([Tables(MENTIONS.to_frame(), TERMS.to_frame(), reviews)], LAYOUT, None, LeftOut()):
-        corrector.add(block)
+        corrector.add(block, block.weights)
     result = corrector.result()
     return result, *(result.figures[subject] for subject in subjects[:2])
-
-
-@pytest.mark.parametrize("is_weighted", [False, True])
-@pytest.mark.parametrize(
-    ("share", "recall", "precision"),
-    [(0.0015, 0.2, 0.1), (0.012, 0.3, 0.3), (0.02, 0.9, 0.9), (0.1, 0.6, 0.6), (0.4, 0.5, 0.9)],
-)
-def test_ranges_cover_a_planted_share_and_are_narrower_than_the_labels_give(share, recall, precision, is_weighted):
-    random, size, checks = np.random.default_rng(0), 100_000, 200
-    is_so = random.random(size) < share
-    false_alarms = share * recall * (1 / precision - 1) / (1 - share)
-    found = random.random(size) < np.where(is_so, recall, false_alarms)
-    weights = random.lognormal(0.4 * is_so, 0.5) if is_weighted else np.ones(size)
-    population, truth = Population(weights.sum(), weights @ weights, weights @ found), weights @ is_so / weights.sum()
-    draws = random.integers(size, size=(1000, checks))
-    figures = [corrected_share(found[drawn], is_so[drawn], weights[drawn], population) for drawn in draws]
-    assert np.mean([figure.low <= truth <= figure.high for figure in figures]) >= 0.92
-    assert np.mean([figure.value for figure in figures]) == pytest.approx(truth, rel=0.1, abs=0.002)
-    if not is_weighted:
-        alone = [binomtest(int(is_so[drawn].sum()), checks).proportion_ci(method="wilson") for drawn in draws[:200]]
-        assert np.mean([one.high - one.low for one in figures[:200]]) < np.mean([one.high - one.low for one in alone])
 
 
 @pytest.fixture

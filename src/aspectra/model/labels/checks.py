@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from aspectra.base.estimates import PERSON
 from aspectra.errors import AspectraError, UndecodableError
 from aspectra.model.labels.files import read_drawn
 from aspectra.model.labels.label import Label, folded, key_of
@@ -15,6 +16,8 @@ HOW_TO_DRAW = "Draw whole reviews with `aspectra evaluate MODEL NEW_FILE --draw 
 class Checks:
     name: str  # of the file, for messages
     reviews: list[tuple[Label, ...]]  # for each review, the labels of its cells
+    by: str = PERSON
+    settled: Sequence[int] = ()  # rows that keep a teacher's answers in the tables. The checks stand for the others.
 
 
 def read_checks(path: str | os.PathLike[str], aspects: Sequence[str], taught: Collection[str] = ()) -> Checks:

@@ -1,14 +1,18 @@
 """Finds the checked reviews among those of a result, and puts their labels in the form that the report counts."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from aspectra.base import notes
+from aspectra.base.answers import Answers
+from aspectra.base.arrays import Indices, Mask
+from aspectra.base.estimates import PERSON
+from aspectra.base.reasons import statement_key
 from aspectra.base.tables import Layout
 from aspectra.errors import AspectraError
 from aspectra.model.labels.checks import HOW_TO_DRAW, Checks
@@ -23,8 +27,42 @@ Key = tuple[str, ...]  # the texts of a review's cells, simplified and sorted
 
 @dataclass(frozen=True)
 class Checked:
-    rows: NDArray[np.int64]  # ascending
+    rows: Indices  # ascending
     verdicts: Verdicts  # (rows, aspects), as labelled
+    reasons: Sequence[Sequence[str] | None] = ()  # for each row, all that it tells, if its label says
+    leaving: Sequence[bool | None] = ()
+    by: str = PERSON
+    settled: Sequence[int] = ()  # as in `Checks`
+
+    @classmethod
+    def of_record(cls, record: Mapping[str, Any]) -> Self:
+        more = {name: record[name] for name in ("reasons", "leaving", "by", "settled") if name in record}
+        return cls(np.array(record["rows"], np.intp), np.array(record["verdicts"], np.uint8), **more)
+
+    @property
+    def record(self) -> dict[str, Any]:
+        return vars(self) | {"rows": self.rows.tolist(), "verdicts": self.verdicts.tolist()}
+
+    def about(self, kind: str, name: str) -> tuple[Indices, Mask]:
+        """The rows whose labels say yes or no of a reason or an intent, and which say yes.
+
+        A reason that no label names may not have been on the list that they were made with.
+        """
+        said = self.leaving if (kind, name) == ("intent", "leaving") else ()
+        if kind == "reason":
+            key = statement_key(name)
+            said = [None if own is None else key in map(statement_key, own) for own in self.reasons]
+        known = [place for place, one in enumerate(said) if one is not None] if any(said) else []
+        return self.rows[known], np.array([said[place] for place in known], np.bool_)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that tells how far the reading can be trusted."""
+
+    checked: Checked | None = None
+    answers: Sequence[Answers] = ()
+    reasons: str = "draft"  # their entry in ALLOWANCE
 
 
 def match_checks(checks: Checks, reviews: Iterable[pl.DataFrame], layout: Layout) -> Checked:
@@ -38,9 +76,16 @@ def match_checks(checks: Checks, reviews: Iterable[pl.DataFrame], layout: Layout
         if len(missing) > _MOST_MISSING * len(keys):
             raise AspectraError(f"{count}, such as {missing[0][:50]!r}. {HOW_TO_DRAW}")
         notes.warn(f"{count}, and are left out, such as {missing[0][:50]!r}.")
-    verdicts = [_verdicts(checks.reviews[position], layout.aspects) for _, position in found]
-    rows = np.array([row for row, _ in found], np.int64)
-    return Checked(rows, np.array(verdicts, np.uint8).reshape(len(found), len(layout.aspects)))
+    labelled = [checks.reviews[position] for _, position in found]
+    verdicts = np.array([_verdicts(cells, layout.aspects) for cells in labelled], np.uint8)
+    return Checked(
+        rows=np.array([row for row, _ in found], np.intp),
+        verdicts=verdicts.reshape(len(found), len(layout.aspects)),
+        reasons=[_reasons(cells) for cells in labelled],
+        leaving=[max((one.leaving for one in cells if one.leaving is not None), default=None) for cells in labelled],
+        by=checks.by,
+        settled=list(checks.settled),
+    )
 
 
 def _places(
@@ -78,6 +123,12 @@ def _simplified(texts: pl.Series) -> pl.Series:
 
 def _key(texts: Iterable[str]) -> Key:
     return tuple(sorted(text for text in texts if text))
+
+
+def _reasons(cells: Sequence[Label]) -> list[str] | None:
+    if any(label.reasons is None for label in cells):
+        return None
+    return sorted({reason for label in cells for reason in label.reasons or ()})
 
 
 def _verdicts(cells: Sequence[Label], aspects: Sequence[str]) -> list[int]:

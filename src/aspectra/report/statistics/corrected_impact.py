@@ -14,6 +14,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from aspectra.base.chance import Figure, Floats, ratio
+from aspectra.base.estimates import with_chance
 from aspectra.report.statistics.blocks import COMPLAINT, Verdicts
 from aspectra.report.statistics.correction import CheckedReviews, Correction
 from aspectra.report.statistics.impact import Impact, ImpactFinder, ranked
@@ -32,7 +33,7 @@ def corrected_impacts(finder: ImpactFinder, correction: Correction, checks: Chec
     """`correction` and `checks` are of the rated reviews, with the ratings that `finder` was given."""
     impacts, subjects, read = finder.result(), finder.subjects, finder.means()
     figures = [correction.figures[subject].get("complaint_share") for subject in subjects]
-    if not (impacts and any(figures)):
+    if not (impacts and any(figures) and correction.checked):
         return impacts
     shifts, margins = _misreading(checks, subjects, finder.scale)
     is_shifted = np.array([figure is not None for figure in figures]) & ~np.isnan(margins).any(axis=0)
@@ -44,7 +45,7 @@ def corrected_impacts(finder: ImpactFinder, correction: Correction, checks: Chec
     for impact in impacts:
         own, place = impact, places[impact.aspect]
         if share := figures[place]:
-            own = replace(own, complaint_share=replace(share, base=own.complaint_share.base), is_share_corrected=True)
+            own = replace(own, complaint_share=with_chance(share, correction.size), is_share_corrected=True)
         if is_shifted[place]:
             rating = _within(_shifted(own.rating, shifts[0, place], margins[0, place]), finder.scale)
             stars = _shifted(own.stars_per_complaint, shifts[1, place], margins[1, place])
@@ -78,7 +79,8 @@ def _misreading(checks: CheckedReviews, subjects: Sequence[Subject], scale: Scal
         return np.array([means.rating, stars, np.nan_to_num(means.lost)])
 
     whole, *others = (measured(checks.labelled, out) - measured(checks.read, out) for out in range(-1, _GROUPS))
-    return whole, stdtrit(_GROUPS - 1, 0.975) * np.sqrt((_GROUPS - 1) * np.var(others, axis=0))
+    margins = stdtrit(_GROUPS - 1, 0.975) * np.sqrt((_GROUPS - 1) * np.var(others, axis=0))
+    return checks.part * whole, checks.part * margins
 
 
 def _adding_up(losses: Floats, shares: Floats, subjects: Sequence[Subject]) -> Floats:

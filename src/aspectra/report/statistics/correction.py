@@ -1,46 +1,33 @@
-"""Shares that are corrected by the labels of randomly drawn reviews, with ranges that include misreading.
+"""Gathers what the estimator needs to correct the shares of aspects, reasons and leaving."""
 
-The model's reading sorts all reviews into those that it counts and those that it does not. The checks say how many
-of each kind should be counted. That is survey sampling's regression estimator for a yes-or-no predictor, which is
-also what prediction-powered inference gives with its best weight. A useless reading leaves the labels' own share.
-"""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
-from scipy.special import betaincinv
 
-from aspectra.base.chance import Figure, Floats, Z
+from aspectra.base.arrays import Indices, Mask
+from aspectra.base.chance import Figure, Floats
+from aspectra.base.estimates import Population, Sample, corrected
+from aspectra.base.reasons import statement_key
 from aspectra.base.tables import Layout
 from aspectra.report.statistics.blocks import COMPLAINT, MENTIONED, PRAISE, Block, Verdicts
-from aspectra.report.statistics.checked import UNJUDGED, UNSIGNED, Checked
-from aspectra.report.statistics.subjects import Subject
+from aspectra.report.statistics.checked import UNJUDGED, UNSIGNED, Checked, Evidence
+from aspectra.report.statistics.subjects import Subject, combined
 
 MEASURES = {"share": MENTIONED, "complaint_share": COMPLAINT, "praise_share": PRAISE}
-FEWEST_CHECKS = 30  # with fewer, a corrected share is further off than most readings are
 _MOST_UNSIGNED = 0.25  # of a subject's labels. If more give no sentiment, its complaints and praise stay as read
-_TAIL = 0.025
-Yes = NDArray[np.bool_]
-
-
-@dataclass(frozen=True)
-class Population:
-    """Sums over all reviews, of their weights. Without weights these are counts."""
-
-    total: float
-    squares: float  # of the weights
-    counted: float  # those that the reading counts
-    empty: float = 0.0  # those without text, which nobody needs to check
 
 
 @dataclass(frozen=True)
 class Correction:
+    """What the labels of random reviews say. The ranges are for these very reviews, without chance in who wrote."""
+
     checked: int  # reviews
-    # For each subject, those of MEASURES that the checks can correct. A figure's base is its number of checks.
-    figures: dict[Subject, dict[str, Figure]]
+    by: str
+    size: float  # the effective number of all reviews
+    figures: dict[Subject, dict[str, Figure]]  # those of MEASURES that the checks have tested
     # Over all aspects of the checked reviews, for each of MEASURES: how many were labelled, how many the model
     # found, and how many were both. Precision and recall follow.
     agreement: dict[str, tuple[int, int, int]]
@@ -52,97 +39,101 @@ class CheckedReviews:
     labelled: Verdicts  # where a label leaves the aspect or its sentiment open, the reading stands
     ratings: Floats
     weights: Floats
-
-
-def corrected_share(found: Yes, labelled: Yes, weights: Floats, population: Population) -> Figure:
-    """The arrays are of the checked reviews.
-
-    Each kind of review has Jeffreys' interval, which holds for rare aspects too, where the usual normal one does not.
-    They are joined by recovering a variance from each end (Zou and Donner's MOVER).
-    """
-    sizes = np.array([population.counted, population.total - population.counted - population.empty]) / population.total
-    kinds = [_share(labelled[found == kind], weights[found == kind], float(kind)) for kind in (True, False)]
-    shares, lows, highs = np.array(kinds).T
-    value = float(sizes @ shares)
-    # As in every other range, other people might have written: then the two kinds would have other sizes.
-    of_writers = Z**2 * max(float(sizes @ shares**2) - value**2, 0) * population.squares / population.total**2
-    # The doubt about a kind that no check has met is no chance error, which another could cancel. So it adds in full.
-    is_met, gaps = np.array([found.any(), not found.all()]), sizes * np.abs([lows - shares, highs - shares])
-    below, above = np.sqrt(np.square(gaps) @ is_met + of_writers) + gaps @ ~is_met
-    return Figure(value, max(value - float(below), 0), min(value + float(above), 1), len(found))
-
-
-def _share(labelled: Yes, weights: Floats, as_read: float) -> tuple[float, float, float]:
-    """A weighted share and its ends. Where no review of the kind was checked, the reading stands, in full doubt."""
-    if not (total := weights.sum()):
-        return as_read, 0.0, 1.0
-    share = float(weights[labelled].sum() / total)
-    base = total**2 / np.square(weights).sum()  # Kish's effective size
-    if not weights[labelled].any() or not weights[~labelled].any():
-        reach = 1 - (2 * _TAIL) ** (1 / base)  # the rule of three
-        return (0.0, 0.0, reach) if share < 0.5 else (1.0, 1 - reach, 1.0)
-    base = min(base, share * (1 - share) * total**2 / np.square(weights * (labelled - share)).sum())
-    low, high = betaincinv(base * share + 0.5, base * (1 - share) + 0.5, [_TAIL, 1 - _TAIL])
-    return share, min(float(low), share), max(float(high), share)
+    part: float  # of all reviews, that these stand for
 
 
 class Corrector:
     """Is given the blocks that the report counts. Checks of reviews that are in none of them are not used."""
 
-    def __init__(self, checked: Checked, layout: Layout, subjects: Sequence[Subject]) -> None:
-        self._checked, self._subjects = checked, subjects
+    def __init__(self, evidence: Evidence, layout: Layout, subjects: Sequence[Subject]) -> None:
+        self._checked = evidence.checked or Checked.of_record({"rows": [], "verdicts": []})
+        self._answers, self._subjects = {statement_key(one.statement): one for one in evidence.answers}, subjects
         self._texts = [layout.names_in_reviews[name] for name in layout.columns.all_text]
-        self._total = self._squares = self._empty = 0.0
-        self._counted = np.zeros((len(MEASURES), len(subjects)))
-        self._found = np.zeros_like(checked.verdicts)
-        self._weights = np.zeros(len(checked.rows))  # stays 0 for a check that is not used
-        self._ratings = np.zeros(len(checked.rows))
+        self._rows = np.unique(np.concatenate([self._checked.rows, *(one.rows for one in evidence.answers)]))
+        self._weights, self._ratings = np.zeros((2, len(self._rows)))  # the weight stays 0 for a row that is not used
+        self._read = np.zeros((len(self._rows), len(layout.aspects)), np.uint8)
+        self._told = defaultdict[tuple[str, str], list[int]](list)  # those of the rows that have each topic
+        # Sums of weights, each for the reviews that are in doubt and for those that a teacher has settled.
+        self._total, self._squares, self._reviews, self._with_text = 0.0, 0.0, 0, np.zeros(2)
+        self._aspects = np.zeros((len(MEASURES), len(subjects), 2))
+        self._topics = defaultdict[tuple[str, str], Floats](lambda: np.zeros(2))
 
-    def add(self, block: Block, weights: Floats | None = None) -> None:
-        weights = np.ones(len(block.reviews)) if weights is None else weights
-        has_text = block.evaluate(pl.any_horizontal(pl.col(self._texts).str.contains(r"\S").fill_null(False)))
+    def add(self, block: Block, weights: Floats) -> None:
         self._total += weights.sum()
-        self._squares += np.square(weights).sum()
-        self._empty += weights[~has_text.to_numpy()].sum()
-        of_subjects = self._of_subjects(block.verdicts)
-        self._counted += [weights @ ((of_subjects & bit) > 0) for bit in MEASURES.values()]
-        _, here, there = np.intersect1d(block.reviews["row"].to_numpy(), self._checked.rows, return_indices=True)
-        self._found[there], self._weights[there] = block.verdicts[here], (weights * has_text.to_numpy())[here]
-        self._ratings[there] = block.ratings[here]
+        self._squares += weights @ weights
+        self._reviews += int(np.count_nonzero(weights))
+        has_text = block.evaluate(pl.any_horizontal(pl.col(self._texts).str.contains(r"\S").fill_null(False)))
+        rows, weights = block.reviews["row"].to_numpy(), weights * has_text.to_numpy()
+        is_settled, is_drawn = np.isin(rows, self._checked.settled), np.isin(rows, self._rows)
+        sums = weights[:, None] * np.column_stack([~is_settled, is_settled])
+        self._with_text += sums.sum(axis=0)
+        of_subjects = combined(block.verdicts, self._subjects)
+        self._aspects += [(of_subjects & bit > 0).T @ sums for bit in MEASURES.values()]
+        for kind in ("reason", "intent"):
+            for name, own in block.mentions.drop_nulls(kind).group_by(kind).agg(pl.col("row").unique()).iter_rows():
+                places = np.searchsorted(rows, sorted(own))
+                self._topics[kind, name] += sums[places].sum(axis=0)
+                self._told[kind, name] += rows[places[is_drawn[places]]].tolist()
+        there = np.searchsorted(self._rows, rows[is_drawn])
+        self._read[there], self._weights[there] = block.verdicts[is_drawn], weights[is_drawn]
+        self._ratings[there] = block.ratings[is_drawn]
 
     def reviews(self) -> CheckedReviews:
-        is_used = self._weights > 0
-        read, labels = self._found[is_used], self._checked.verdicts[is_used]
+        places, labels = self._labelled()
+        read, part = self._read[places], 1 - self._with_text[1] / (self._total or 1)
         labelled = np.where(labels & UNJUDGED, read, np.where(labels & UNSIGNED, labels | read, labels))
-        return CheckedReviews(read, labelled, self._ratings[is_used], self._weights[is_used])
+        return CheckedReviews(read, labelled, self._ratings[places], self._weights[places], part)
 
     def result(self) -> Correction:
-        is_used = self._weights > 0
-        found, labelled, weights = self._found[is_used], self._checked.verdicts[is_used], self._weights[is_used]
-        figures: dict[Subject, dict[str, Figure]] = {subject: {} for subject in self._subjects}
-        columns = zip(self._of_subjects(found).T, self._of_subjects(labelled).T, self._counted.T, strict=True)
-        for subject, (as_read, as_labelled, counted) in zip(self._subjects, columns, strict=True):
-            is_judged = (as_labelled & UNJUDGED) == 0
-            for (name, bit), count in zip(MEASURES.items(), counted, strict=True):
-                population = Population(self._total, self._squares, count, self._empty)
-                if figure := _figure(as_read[is_judged], as_labelled[is_judged], bit, weights[is_judged], population):
-                    figures[subject][name] = figure
-        agreement = {name: _agreement(found, labelled, bit) for name, bit in MEASURES.items()}
-        return Correction(int(is_used.sum()), figures, agreement)
+        places, labels = self._labelled()
+        read = self._read[places]
+        columns = (combined(verdicts, self._subjects).T for verdicts in (read, labels))
+        figures = {
+            subject: dict(self._measures(as_read, labelled, self._weights[places], sums))
+            for subject, as_read, labelled, sums in zip(
+                self._subjects, *columns, self._aspects.swapaxes(0, 1), strict=True
+            )
+        }
+        agreement = {name: _agreement(read, labels, bit) for name, bit in MEASURES.items()}
+        return Correction(len(places), self._checked.by, self._total**2 / (self._squares or 1), figures, agreement)
 
-    def _of_subjects(self, verdicts: Verdicts) -> Verdicts:
-        return np.column_stack([np.bitwise_or.reduce(verdicts[:, one.members], axis=1) for one in self._subjects])
+    def topic(self, kind: str, name: str) -> Figure | None:
+        """The answers for this very reason come before the labels of random reviews."""
+        sums, told = self._topics[kind, name], self._told[kind, name]
+        if kind == "reason" and (answers := self._answers.get(statement_key(name))):
+            sample = answers.sample(np.isin(answers.rows, told), self._weights_of(answers.rows))
+            population = Population(self._total, sums.sum(), self._with_text.sum() - sums.sum())
+            if figure := corrected(population, sample, self._reviews):
+                return figure
+        rows, said = self._checked.about(kind, name)
+        weights = self._weights_of(rows)
+        return self._figure(np.isin(rows, told)[weights > 0], said[weights > 0], weights[weights > 0], sums)
 
+    def _weights_of(self, rows: Indices) -> Floats:
+        return self._weights[np.searchsorted(self._rows, rows)]
 
-def _figure(found: Verdicts, labelled: Verdicts, bit: int, weights: Floats, population: Population) -> Figure | None:
-    """Where a label gives no sentiment, the reading's stands in the share, and the range allows for either."""
-    as_read, is_so, is_open = (found & bit) > 0, (labelled & bit) > 0, _is_open(labelled, bit)
-    if len(found) < FEWEST_CHECKS or is_open.sum() > _MOST_UNSIGNED * np.count_nonzero(labelled & MENTIONED):
-        return None
-    least, likely, most = (
-        corrected_share(as_read, is_so | extra, weights, population) for extra in (False, is_open & as_read, is_open)
-    )
-    return Figure(likely.value, min(least.low, likely.low), max(most.high, likely.high), likely.base)
+    def _labelled(self) -> tuple[Indices, Verdicts]:
+        is_used = self._weights_of(self._checked.rows) > 0
+        labels = self._checked.verdicts.reshape(-1, self._read.shape[1])
+        return np.searchsorted(self._rows, self._checked.rows[is_used]), labels[is_used]
+
+    def _measures(
+        self, read: Verdicts, labels: Verdicts, weights: Floats, sums: Floats
+    ) -> Iterator[tuple[str, Figure]]:
+        """Where a label gives no sentiment, the reading's stands in the share, and the range allows for either."""
+        read, weights, labels = (values[labels & UNJUDGED == 0] for values in (read, weights, labels))
+        for (name, bit), own in zip(MEASURES.items(), sums, strict=True):
+            found, said, is_open = read & bit > 0, labels & bit > 0, _is_open(labels, bit)
+            least, likely, most = (
+                self._figure(found, said | extra, weights, own) for extra in (False, is_open & found, is_open)
+            )
+            if least and likely and most and is_open.sum() <= _MOST_UNSIGNED * np.count_nonzero(labels & MENTIONED):
+                yield name, replace(likely, low=min(least.low, likely.low), high=max(most.high, likely.high))
+
+    def _figure(self, found: Mask, said: Mask, weights: Floats, sums: Floats) -> Figure | None:
+        population = Population(self._total, sums[0], self._with_text[0] - sums[0], sums[1])
+        sample = Sample(found, said, weights, np.ones(len(said)), self._checked.by)
+        return corrected(population, sample, self._reviews) if len(said) or self._with_text[1] else None
 
 
 def _agreement(found: Verdicts, labelled: Verdicts, bit: int) -> tuple[int, int, int]:
@@ -151,5 +142,5 @@ def _agreement(found: Verdicts, labelled: Verdicts, bit: int) -> tuple[int, int,
     return int(is_so.sum()), int(as_read.sum()), int((is_so & as_read).sum())
 
 
-def _is_open(labelled: Verdicts, bit: int) -> Yes:
+def _is_open(labelled: Verdicts, bit: int) -> Mask:
     return np.asarray(((labelled & UNSIGNED) > 0) & ((labelled & bit) == 0))

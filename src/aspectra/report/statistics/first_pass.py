@@ -6,11 +6,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from aspectra.base.chance import Floats
+from aspectra.base.chance import Figure, Floats
+from aspectra.base.estimates import ALLOWANCE, as_read, with_chance
 from aspectra.base.tables import Layout
 from aspectra.errors import AspectraError
 from aspectra.report.statistics.blocks import MENTIONED, Block, Verdicts, verdict_bits
-from aspectra.report.statistics.checked import Checked
+from aspectra.report.statistics.checked import Evidence
 from aspectra.report.statistics.comparison import Comparer
 from aspectra.report.statistics.corrected_impact import corrected_impacts
 from aspectra.report.statistics.correction import Corrector
@@ -22,7 +23,7 @@ from aspectra.report.statistics.scales import NPS_RANGE, bands
 from aspectra.report.statistics.selection import Selection, suggest
 from aspectra.report.statistics.subjects import combined, subjects_of
 from aspectra.report.statistics.term_counts import TermCounter
-from aspectra.report.statistics.topics import TopicCounter
+from aspectra.report.statistics.topics import ReasonStats, TopicCounter
 from aspectra.report.statistics.trends import MAX_DAYS
 from aspectra.report.statistics.weighting import SUMS, sums_of
 
@@ -30,7 +31,7 @@ _NO_TOPICS = np.zeros(0, np.intp), np.zeros(0, np.intp)
 
 
 class FirstPass:
-    def __init__(self, layout: Layout, selection: Selection, checked: Checked | None, keep_names: bool) -> None:
+    def __init__(self, layout: Layout, selection: Selection, evidence: Evidence, keep_names: bool) -> None:
         self._layout, self._selection, self._scale = layout, selection, layout.columns.rating_scale
         self.subjects, self.topics, self.terms = subjects_of(layout), TopicCounter(), TermCounter(layout, keep_names)
         widths, texts = (len(self.subjects), len(self.topics)), layout.columns.all_text
@@ -44,8 +45,10 @@ class FirstPass:
         self.nps_impact = ImpactFinder(self.subjects, NPS_RANGE) if layout.columns.has_nps else None
         sides = selection.sides
         self.comparer = Comparer(sides, self.subjects, len(self.topics), self._scale) if sides else None
-        self.corrector = Corrector(checked, layout, self.subjects) if checked else None
-        self._rated_corrector = Corrector(checked, layout, self.subjects) if checked and self._scale else None
+        self._evidence, has_checks = evidence, bool(evidence.checked or evidence.answers)
+        self.corrector = Corrector(evidence, layout, self.subjects) if has_checks else None
+        self._unweighted = Corrector(evidence, layout, self.subjects) if has_checks and layout.columns.weight else None
+        self._rated_corrector = Corrector(evidence, layout, self.subjects) if evidence.checked and self._scale else None
 
     def add(self, block: Block) -> None:
         told = self.topics.add(block)
@@ -69,6 +72,8 @@ class FirstPass:
             self.comparer.add(block, seen)
         if self.corrector:
             self.corrector.add(block, block.weights)
+        if self._unweighted:
+            self._unweighted.add(block, np.ones(len(block.reviews)))
         if self._rated_corrector:
             self._rated_corrector.add(block, block.weights * ~np.isnan(block.ratings))
         self.terms.add(block)
@@ -87,6 +92,23 @@ class FirstPass:
         checks = self._rated_corrector.reviews()
         checks = replace(checks, ratings=dict(self._finders(checks.ratings))[finder])
         return corrected_impacts(finder, self._rated_corrector.result(), checks)
+
+    def ranged(self, share: float, allowance: str, corrected: Figure | None) -> Figure:
+        """An overall share, with a range that allows for misreading and for chance."""
+        reviews, weights, squares = self.overall.counts.reviews[0]
+        return with_chance(corrected or as_read(share, int(reviews), ALLOWANCE[allowance]), weights**2 / squares)
+
+    def estimated(self, topic: ReasonStats) -> ReasonStats:
+        """With the share and the count that the checks give, or else with the ranges of unchecked ones."""
+        if not (base := topic.share.base):
+            return topic
+        kind, counter = topic.subject.kind, self._unweighted or self.corrector
+        allowance = self._evidence.reasons if kind == "reason" else "reason"
+        share = self.ranged(topic.share.value, allowance, self.corrector and self.corrector.topic(kind, topic.name))
+        part = (counter and counter.topic(kind, topic.name)) or as_read(
+            topic.reviews / base, base, ALLOWANCE[allowance]
+        )
+        return replace(topic, share=share, estimate=part.times(base))
 
     def _finders(self, ratings: Floats) -> list[tuple[ImpactFinder, Floats]]:
         pairs = (self.impact, ratings), (self.nps_impact, 100 * bands(ratings, self._scale))

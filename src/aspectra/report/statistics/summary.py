@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 from aspectra.base.tables import INTENTS, Layout, Tables
 from aspectra.report.statistics import summary_rows
 from aspectra.report.statistics.blocks import Block, LeftOut, blocks
-from aspectra.report.statistics.checked import Checked
+from aspectra.report.statistics.checked import Evidence
 from aspectra.report.statistics.comparison import Comparison
 from aspectra.report.statistics.correction import MEASURES, Correction
 from aspectra.report.statistics.first_pass import FirstPass
@@ -33,7 +33,7 @@ from aspectra.report.statistics.topics import NewReasons, ReasonStats, with_new_
 from aspectra.report.statistics.trends import Trends, trends
 from aspectra.report.statistics.weighting import share_columns, varies
 
-_EVERYTHING = View()
+_EVERYTHING, _UNCHECKED = View(), Evidence()
 _NO_KEYS = pl.select(by=pl.lit(None, pl.String))
 
 
@@ -122,7 +122,7 @@ def summarise(
     *,
     no_quotes: bool = False,
     keep_names: bool = False,
-    checked: Checked | None = None,
+    evidence: Evidence = _UNCHECKED,
     new_reasons: NewReasons = (),
 ) -> Summary:
     """Summarise the result that each call of `parts` yields, in row order and in whole reviews."""
@@ -133,7 +133,7 @@ def summarise(
 
     # The products are small: more threads only wait for each other, and change the last digits.
     with threadpool_limits(1, "blas"):
-        counted = FirstPass(layout, selection, checked, keep_names)
+        counted = FirstPass(layout, selection, evidence, keep_names)
         for block in selected(left_out):
             counted.add(block)
         total, subjects = counted.overall.counts, counted.subjects
@@ -142,7 +142,7 @@ def summarise(
         counted.check_sides()
 
         scale, columns = layout.columns.rating_scale, len(counted.groups)
-        topics = counted.topics.result(total, scale, new_reasons)
+        topics = [counted.estimated(topic) for topic in counted.topics.result(total, scale, new_reasons)]
         groupings = [grouping(by, tally, subjects, topics, scale, columns) for by, tally in counted.groups.items()]
         over_time = trends(counted.days, subjects, topics, view.period, scale)
         vocabulary = counted.terms.result(total.reviews[0])
@@ -166,7 +166,7 @@ def summarise(
             ratings_vary=varies(total.ratings),
             high_ratings=int(total.high[0, 0]),
             topics=ranked,
-            topic_rows=topic_rows(total, topics, _NO_KEYS).hstack(summary_rows.topic_ratings(ranked)),
+            topic_rows=topic_rows(total, topics, _NO_KEYS).with_columns(summary_rows.topic_figures(ranked)),
             text_columns=share_rows(texts.counts, subjects, texts.labels.to_frame("column"), scale) if texts else None,
             groupings=groupings,
             trends=over_time,
@@ -188,7 +188,7 @@ def _overall_rows(counted: FirstPass, scale: tuple[float, float] | None, correct
     rows = table.to_dicts()
     for row, subject in zip(rows, counted.subjects, strict=True):
         figures = correction.figures[subject] if correction else {}
-        row["corrected"] = ";".join(figures) or None
-        for name, figure in figures.items():
-            row |= {name: figure.value, f"{name}_low": figure.low, f"{name}_high": figure.high}
-    return pl.DataFrame(rows, table.schema | {"corrected": pl.String})
+        for name in MEASURES if row["base"] else ():
+            row |= summary_rows.share_cells(name, counted.ranged(row[name], "aspect", figures.get(name)))
+        row |= summary_rows.check_cells(figures)
+    return pl.DataFrame(rows, table.schema | summary_rows.CHECK_COLUMNS)

@@ -1,11 +1,12 @@
 """The figures as one table, `summary.*`. docs/summary.md describes its columns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import polars as pl
 
 from aspectra.base.chance import Figure
+from aspectra.base.estimates import FEWEST_ANSWERS
 from aspectra.base.periods import period_code
 from aspectra.report.statistics.blocks import LeftOut
 from aspectra.report.statistics.comparison import Comparison
@@ -30,7 +31,7 @@ _MEASURES = (
     | {"other_base": pl.Int64(), "beyond_chance": pl.Boolean()}
 )
 _SHARED = dict.fromkeys(["base", "reviews", "praise", "complaints"], pl.Int64())  # with the rows of shares
-_CORRECTED = {"corrected": pl.String()}
+CHECK_COLUMNS = {"corrected": pl.String(), "checked_by": pl.String(), "checks": pl.Int64()}
 Row = dict[str, Any]
 
 
@@ -38,16 +39,32 @@ def summary_table(shares: Sequence[pl.DataFrame], measures: Sequence[Row]) -> pl
     """The rows of shares, then the single measures. The columns are the same whatever the result holds."""
     frame = pl.DataFrame(schema=_KEYS | dict(shares[0].schema) | _MARKS)
     table = pl.concat(
-        [frame, *shares, pl.DataFrame(measures, _KEYS | _SHARED | _CORRECTED | _MEASURES)], how="diagonal"
+        [frame, *shares, pl.DataFrame(measures, _KEYS | _SHARED | CHECK_COLUMNS | _MEASURES)], how="diagonal"
     )
     return table.with_columns(pl.col(pl.Float64).round(_DECIMALS) + 0.0)  # adding 0 turns -0.0 into 0.0
 
 
-def topic_ratings(topics: Sequence[ReasonStats]) -> pl.DataFrame:
-    schema = {"rated": pl.Int64()} | dict.fromkeys(["rating", "rating_low", "rating_high"], pl.Float64())
-    ratings = [topic.rating for topic in topics]
-    rows = [(one.base, one.value, one.low, one.high) if one else (0, None, None, None) for one in ratings]
-    return pl.DataFrame(rows, schema, orient="row")
+def share_cells(name: str, figure: Figure) -> Row:
+    return {name: figure.value, f"{name}_low": figure.low, f"{name}_high": figure.high}
+
+
+def check_cells(figures: Mapping[str, Figure]) -> Row:
+    """Which of a row's shares are corrected, by whom, and on how many reviews."""
+    checked = {name: figure for name, figure in figures.items() if figure.checked_by}
+    marks = next(((one.checked_by, one.answers) for one in checked.values()), (None, None))
+    return dict(zip(CHECK_COLUMNS, (";".join(checked) or None, *marks), strict=True))
+
+
+def topic_figures(topics: Sequence[ReasonStats]) -> pl.DataFrame:
+    """The columns that only the overall row of a reason or an intent has in this form."""
+    rows = [
+        (share_cells("share", topic.share) if topic.share.base else {})
+        | (share_cells("rating", topic.rating) if topic.rating else {})
+        | {"rated": topic.rating.base if topic.rating else 0, **check_cells({"share": topic.share})}
+        for topic in topics
+    ]
+    figures = [name + end for name in ("share", "rating") for end in ("", "_low", "_high")]
+    return pl.DataFrame(rows, dict.fromkeys(figures, pl.Float64()) | {"rated": pl.Int64()} | CHECK_COLUMNS)
 
 
 def _row(kind: str, measure: str, figure: Figure, other: Figure | None = None, **more: Any) -> Row:
@@ -124,11 +141,13 @@ def reading_rows(left_out: LeftOut, correction: Correction | None) -> Iterator[R
         yield {"kind": "left_out", "measure": "unread", "group": language, "reviews": count}
     if left_out.weightless:
         yield {"kind": "left_out", "measure": "weightless", "reviews": left_out.weightless}
+    checked = correction.checked if correction else 0
+    yield {"kind": "checks", "measure": "missing", "reviews": max(FEWEST_ANSWERS - checked, 0)}
     for name, (labelled, found, both) in correction.agreement.items() if correction else ():
         stem = name.removesuffix("share") or "mention_"
         for measure, base in (("precision", found), ("recall", labelled)):
-            if base and correction:
-                yield _row("checks", stem + measure, Figure.share(both, base), reviews=correction.checked)
+            if base:
+                yield _row("checks", stem + measure, Figure.share(both, base), reviews=checked)
 
 
 def comparison_rows(comparison: Comparison) -> Iterator[Row]:

@@ -30,6 +30,12 @@ class ReasonStats:
     share: Figure
     rating: Figure | None
     with_intent: tuple[int, ...]  # how many of its reviews have each of INTENTS too
+    estimate: Figure | None = None  # of how many of these very reviews tell it; `reviews` is as read
+
+    @property
+    def count(self) -> int:
+        """The number to print: corrected, if it is checked."""
+        return round(self.estimate.value) if self.estimate else self.reviews
 
     @property
     def name(self) -> str:

@@ -1,0 +1,104 @@
+"""How far a count of reviews can be trusted: as the model read it, and once some of its reviews have been checked.
+
+One estimator serves the labels of random reviews, the yes-or-no answers for one figure, and a teacher's answers. It
+is prediction-powered inference with a yes-or-no predictor, which is survey sampling's regression estimator: the reading
+sorts the reviews into those that it counts and the others, and the answers say how many of each kind should count.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import betaincinv, expit, logit
+
+from aspectra.base.arrays import Mask
+from aspectra.base.chance import Figure, Floats
+
+# How far misreading may move an unchecked share, in log-odds. benchmarks/ranges.py fits these to hold the labelled
+# share 85 times in 100. Run it again after a change to the reader or the detector.
+ALLOWANCE = {"aspect": 0.76, "reason": 0.65, "draft": 0.95, "question": 0.85}
+_FLOOR = 0.02  # is added to both sides of the odds: a rare thing is misread by more than its own size
+FEWEST_ANSWERS = 20  # with fewer, the figure stays as read
+PERSON, MODEL = "person", "model"  # who checked it
+# Before any answer, the reading is taken to be right in this share of what it counts, and to miss as many as it adds.
+# That belief is worth so many answers about reviews that it counts, and about the others (benchmarks/checking.py).
+_PRECISION, _PRIOR_ANSWERS = 0.55, (2, 15)
+_LEAST_MISSED = 0.002
+_TAILS = 0.025, 0.975
+
+
+@dataclass(frozen=True)
+class Population:
+    """Sums of the weights of reviews; without weights, counts. A review without text is in `total` alone."""
+
+    total: float
+    found: float  # those that the reading counts
+    others: float
+    settled: float = 0.0  # those that count for certain, and are in neither of the two kinds
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The reviews of a population that were drawn by chance and checked."""
+
+    found: Mask
+    said: Mask  # the answer is yes
+    weights: Floats
+    odds: Floats  # against its being drawn, or any multiple of those: how many unchecked reviews it stands for
+    by: str = PERSON
+
+
+def log_odds(share: ArrayLike) -> Floats:
+    return np.asarray(logit((np.asarray(share) + _FLOOR) / (1 + 2 * _FLOOR)))
+
+
+def as_read(share: float, base: int, allowance: float) -> Figure:
+    """An unchecked share, with the range that misreading gives it."""
+    ends = expit(log_odds(share) + np.array([-allowance, allowance])) * (1 + 2 * _FLOOR) - _FLOOR
+    low, high = np.clip(ends, 0, 1).tolist()
+    return Figure(share, low, high, base)
+
+
+def corrected(population: Population, sample: Sample, base: int) -> Figure | None:
+    """The share of these very reviews. None if the answers are too few, or none of them bears on it.
+
+    The ranges of the two kinds are joined by recovering a variance from each end (Zou and Donner's MOVER).
+    """
+    if not population.total:
+        return None
+    is_complete = sample.weights.sum() >= (population.found + population.others) * (1 - 1e-9)
+    if not is_complete and (len(sample.said) < FEWEST_ANSWERS or not (sample.found | sample.said).any()):
+        return None
+    missed = max((1 - _PRECISION) * population.found / (population.others or 1), _LEAST_MISSED)
+    kinds = zip((True, False), (population.found, population.others), (_PRECISION, min(missed, 0.5)), strict=True)
+    rests = np.array([_unchecked(sample, *kind, worth) for kind, worth in zip(kinds, _PRIOR_ANSWERS, strict=True)])
+    value = population.settled + sample.weights @ sample.said + rests[:, 0].sum()
+    below, above = np.linalg.norm(rests[:, 1:] - rests[:, :1], axis=0)
+    value, low, high = np.clip(np.array([value, value - below, value + above]) / population.total, 0, 1).tolist()
+    return Figure(value, low, high, base, len(sample.said), sample.by)
+
+
+def with_chance(figure: Figure, size: float) -> Figure:
+    """Widened for the chance in who happened to write. `size` is the effective number of reviews."""
+    chance = Figure.share(figure.value * size, size)
+    below = np.hypot(figure.value - figure.low, figure.value - chance.low)
+    above = np.hypot(figure.high - figure.value, chance.high - figure.value)
+    return replace(figure, low=max(figure.value - float(below), 0), high=min(figure.value + float(above), 1))
+
+
+def _unchecked(sample: Sample, kind: bool, size: float, prior: float, worth: float) -> Floats:
+    """How many of the unchecked reviews of one kind should count, and the ends of a beta interval."""
+    own = sample.found == kind
+    rest = max(size - sample.weights[own].sum(), 0)
+    own &= sample.odds > 0
+    said, weights, answers = sample.said[own], (sample.weights * sample.odds)[own], int(own.sum())
+    share = float(np.average(said, weights=weights)) if answers else prior
+    shrunk = (worth * prior + answers * share) / (worth + answers)
+    effective = float(answers)
+    if said.any() and not said.all():  # a yes that had little chance of being drawn tells less than the count says
+        effective = min(effective, share * (1 - share) * weights.sum() ** 2 / np.square(weights * (said - share)).sum())
+    # Few reviews that are left scatter about their rate, however well that is known.
+    reviews_left = max(rest / sample.weights.mean(), 1) if len(sample.weights) else 1
+    strength = 1 / (1 / (worth + effective) + 1 / reviews_left)
+    low, high = betaincinv(strength * shrunk, strength * (1 - shrunk), _TAILS)
+    return rest * np.array([shrunk, min(low, shrunk), max(high, shrunk)])
