@@ -39,6 +39,7 @@ texts = st.lists(st.sampled_from(AWKWARD), max_size=5).map("".join) | st.text(ma
     names=st.lists(texts, min_size=1, max_size=2, unique=True),
 )
 @example(batches=[["=1", "'=1", "''=1", "-5", "'-5"], ["", None, "'=2", "_x000D_", "<r>a</r>"]], names=["=a", "'=a"])
+@example(batches=[["a;=1;'=2", "a;'=1", "\t=1", "'\t=1", ";'=1\n-f(;''@"]], names=["a;=1"])
 @example(batches=[["a", "=b"]], names=["^.*$", "*", ""])
 def test_every_value_and_column_name_reads_back_as_it_was(sample, format, batches, names):
     layout = replace(sample.LAYOUT, input_columns=("the id", *names))
@@ -90,7 +91,7 @@ def test_a_run_with_no_rows_gives_a_readable_output(sample, tmp_path, format):
 
 
 def test_csv_guards_formulas_and_headers_but_not_numbers_or_other_text(sample, tmp_path):
-    guarded = ["=1+1", "+cmd", "- bullet", "@name", "\t=1", "\r=1", "-1+1", "-5\n"]
+    guarded = ["=1+1", "+cmd", "- bullet", "@name", "\t1", "\r1", "-1+1", "-5\n"]
     untouched = ["-5", "+4.5", "-1e3", "-.5", "a=b", "'=1", "'tis", "007", "naïve 😀"]
     layout = replace(sample.LAYOUT, input_columns=("id", "=text"))
     sample.write(tmp_path, [sample.part(guarded + untouched, 0, layout)], layout=layout)
@@ -99,6 +100,16 @@ def test_csv_guards_formulas_and_headers_but_not_numbers_or_other_text(sample, t
     assert data.startswith(b"\xef\xbb\xbfrow,")
     assert [row["'=text"] for row in rows] == [f"'{text}" for text in guarded] + untouched
     assert rows[0]["score_battery"] == "-0.75"
+
+
+def test_csv_holds_no_formula_where_a_spreadsheet_parts_its_lines_at_semicolons(sample, tmp_path):
+    texts = ["ok;=1+1;x", 'ok;"=1+1', "ok\n=1+1", "ok\t@SUM(1)", "ok;-2+3", "ok; +cmd|'/c calc'!A0"]
+    harmless = ["Nice ;-)", "Cons:\n- short battery life\n- loud"]
+    sample.write(tmp_path, [sample.part(texts + harmless)])
+    written = (tmp_path / "reviews.csv").read_text("utf-8-sig")
+    starts = {piece.lstrip('" ')[:2] for piece in re.split(r"[;\t\n]", written)}
+    assert {start for start in starts if start[:1] in tuple("=@+-")} == {"-)", "- "}
+    assert all(text in written for text in harmless)
 
 
 def test_jsonl_has_one_unguarded_object_a_line(sample, tmp_path):

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import date
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import IO
@@ -38,7 +38,7 @@ def workbook_part(path: Path, wanted: str | None, named: Collection[str]) -> Par
     """The wanted sheet, or the first that holds a table. `named` are the columns that the user named."""
     try:
         gauge = _Gauge(path)
-        with CalamineWorkbook.from_path(path, load_merged_cells=True) as workbook:
+        with CalamineWorkbook.from_path(path) as workbook:
             sheet = _choose_sheet(workbook, path, wanted)
         rows, cells = _load(sheet)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, CalamineError):
@@ -98,14 +98,15 @@ def _shown(value: object) -> str:
 def _choose_sheet(workbook: CalamineWorkbook, path: Path, wanted: str | None) -> CalamineSheet:
     if not (names := workbook.sheet_names):
         raise zipfile.BadZipFile
+    load = partial(workbook.get_sheet_by_name, load_merged_cells=True)
     if wanted is not None:
         if not (matches := [name for name in names if name.strip().casefold() == wanted.strip().casefold()]):
             raise AspectraError(f"{path} has no sheet {wanted!r}. Give --sheet one of {listed(names)}.")
-        return workbook.get_sheet_by_name(wanted if wanted in matches else matches[0])
+        return load(wanted if wanted in matches else matches[0])
     shown = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
     visible = [about.name for about in workbook.sheets_metadata if (about.typ, about.visible) == shown]
     sizes, candidates = list[int](), list[tuple[int, CalamineSheet]]()
-    for sheet in map(workbook.get_sheet_by_name, visible or names[:1]):
+    for sheet in map(load, visible or names[:1]):
         sizes.append(size := max(sheet.height - 1, 0) * sheet.width)
         candidates += [(size, sheet)] * (size > max(sizes[:-1], default=-1))  # any other can never be chosen
         candidates = [one for one in candidates if one[0] >= _COVER_SHARE * max(sizes)]

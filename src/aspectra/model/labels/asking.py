@@ -280,4 +280,4 @@ def _holds_only(path: Path, rows: set[frozenset[tuple[str, str]]]) -> bool:
 
 def _filled(row: dict[str, str | None]) -> frozenset[tuple[str, str]]:
     """Without what writing and reading may change: spaces, and the mark that guards a formula."""
-    return frozenset((name, "".join(cell.split()).lstrip("'")) for name, cell in row.items() if cell)
+    return frozenset((name, "".join(cell.split()).replace("'", "")) for name, cell in row.items() if cell)

@@ -27,9 +27,9 @@ from aspectra.model.labels.cells import (
 )
 from aspectra.model.labels.label import HEADINGS, MAX_LABELS, Label, Labels, key_of
 from aspectra.model.labels.sheets import NOT_YET, write_sheet
+from aspectra.outputs.csv_files import without_guards
 
 _COLUMNS = ("text", "aspects", "sentiment", "reasons", "leaving", "quotes", "review", "heading", "among", "row")
-_GUARD = re.compile(r"^'(?=[=+\-@\t\r])")
 _ROW_NUMBER = re.compile(
     r"\s*(\d{1,3}(?:[,.'\s]\d{3}){1,3}|\d{1,12})(?:[.,]0{1,2})?\s*"
 )  # as a spreadsheet may format it
@@ -135,7 +135,7 @@ def _rows(source: Source) -> Iterator[dict[str, str]]:
         if batch.first_row + batch.cells.height > MAX_LABELS:
             raise AspectraError(f"{source.name} has over {MAX_LABELS:,} rows, the limit for labels. Keep a sample.")
         for row in batch.cells.iter_rows(named=True):
-            yield absent | {name: _GUARD.sub("", row[present[name]] or "") for name in _COLUMNS if name in present}
+            yield absent | {name: without_guards(row[present[name]] or "") for name in _COLUMNS if name in present}
 
 
 def _label(row: dict[str, str], names: Names, statements: Statements) -> Label | None:
