@@ -66,7 +66,7 @@ def test_a_project_of_the_second_format_opens_and_its_last_edit_can_be_redone(tm
 @pytest.mark.parametrize(
     ("record", "cause"),
     [
-        ({"format_version": 3, "new": 1}, "newer aspectra"),
+        ({"format_version": 4, "new": 1}, "newer aspectra"),
         ([], "damaged"),
         ({"format_version": 1, "settings": 3}, "damaged"),
     ],
@@ -128,6 +128,28 @@ def test_the_same_reviews_change_nothing_and_others_of_the_same_name_replace_not
     assert (project.read().paths[0].name, project.read().is_ready) == ("2-stays.csv", False)
     project.undo()
     assert project.read().paths[0].read_bytes() == (STORED / "reviews" / "stays.csv").read_bytes()
+
+
+@pytest.mark.parametrize("content", ["", "\n\n", "review,branch\n"])
+def test_an_empty_file_replaces_no_reviews(project, tmp_path, content):
+    (tmp_path / "new.csv").write_text(content)
+    with pytest.raises(AspectraError, match="Export"):
+        project.copy_reviews(tmp_path / "new.csv")
+    assert (project.read().paths[0].name, project.read().is_ready) == ("stays.csv", True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "added"),
+    [
+        ('"hello, world", wire: 0,4', {"hello, world": 1, "wire": 0.4}),
+        ("“hello, world”", {"hello, world": 1}),
+        ("don't, #1 fan, 'tis, 10:30", {"don't": 1, "#1 fan": 1, "'tis": 1, "10:30": 1}),
+    ],
+)
+def test_the_seed_field_takes_what_the_file_takes(project, typed, added):
+    change(project, "add_seeds", "staff", typed)
+    (staff,) = [one for one in project.read().aspects if one.name == "staff"]
+    assert {seed.text: seed.weight for seed in staff.seeds if seed.text not in ("rude", "staff")} == added
 
 
 def test_nothing_stored_in_a_project_leads_out_of_its_folder(project, tmp_path):

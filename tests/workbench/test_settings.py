@@ -53,6 +53,18 @@ def test_a_bad_byte_past_the_first_look_is_named_at_confirming_and_can_be_replac
     assert blank.post("settings", text=["review"], replace_bad_bytes=True)["state"]["reviews"]["confirmed"]
 
 
+def test_each_export_has_its_own_encoding_and_the_account_says_what_was_new(blank):
+    blank.upload("march.csv", "id,review\nf3a9c1e7d5b2,The café was shut\n".encode("cp1252"))
+    blank.post("settings", text=["review"], id="id", encoding="cp1252", replace_bad_bytes=True)
+    blank.upload("april.csv", "id,review\nf3a9c1e7d5b2,The café was shut\n2,Ça va no crêpes\n".encode(), "upload/later")
+    may = "id,review\n3,Зал был пуст\n".encode("cp1251")
+    assert "encoding" in blank.upload("may.csv", may, "upload/later")["detail"]
+    blank.http.post("/api/upload/later", params={"name": "may.csv", "encoding": "cp1251"}, content=may)
+    texts = [text for batch in Project(blank.folder).read().open().source.batches() for text in batch.cells["review"]]
+    assert texts == ["The café was shut", "The café was shut", "Ça va no crêpes", "Зал был пуст"]
+    assert blank.get("account")[0] == "Rows: 4 read, 3 counted."
+
+
 @pytest.mark.parametrize(
     ("message", "shown"),
     [

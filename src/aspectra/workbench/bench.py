@@ -14,7 +14,7 @@ from aspectra.model.labels.label import Labels
 from aspectra.model.labels.passages import passages_of, taught_keys
 from aspectra.model.labels.scoring import Evaluation, evaluate
 from aspectra.model.sampling import SAMPLE_ROWS
-from aspectra.model.storage import load_model
+from aspectra.model.storage import MANIFEST, load_model
 from aspectra.workbench.checking import LEAST_CHECKS
 from aspectra.workbench.editing import Edit
 from aspectra.workbench.preview import Material, Preview, draw, learn_labels, learn_seeds, taught
@@ -152,7 +152,7 @@ class Bench:
         def earlier(*names: str) -> Preview | None:
             return shown.preview if shown and shown.work.version(*names) == work.version(*names) else None
 
-        if (same := earlier(ASPECTS, LABELS, MODEL_VERSION)) and same.edits_in_run == work.edits_in_model:
+        if (same := earlier(ASPECTS, LABELS, MODEL_VERSION, MANIFEST)) and same.edits_in_run == work.edits_in_model:
             return same
         seeded = same.seeded if (same := earlier(ASPECTS)) else learn_seeds(material, work.aspects)
         preview = learn_labels(material, seeded, work.labels, earlier())

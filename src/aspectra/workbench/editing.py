@@ -1,5 +1,6 @@
 """The edits that the page can make to the aspects, and what they mean for the labels. Nothing here touches a file."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -7,6 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from aspectra.base.aspects import Aspect, aspects_to_mapping, read_aspects, typed_words
+from aspectra.base.aspects_yaml import faults_of, parse_yaml
 from aspectra.base.tables import GENERAL
 from aspectra.errors import AspectraError
 from aspectra.model.labels.label import Label
@@ -48,7 +50,7 @@ def edit(aspects: tuple[Aspect, ...], change: Change) -> Edit:
     entries, name, value, renamed = aspects_to_mapping(aspects), change.aspect, change.value.strip(), {}
     if change.action == "add":
         name, description = _free_name(name, entries), change.description.strip()
-        entries[name] = {"seeds": value or ([] if description else [name]), "description": description}
+        entries[name] = {"seeds": words_of(value) or ([] if description else [name]), "description": description}
         return Edit(f"Added the aspect “{name}”", read_aspects(entries))
     entry = _entry(name, entries)
     match change.action:
@@ -151,8 +153,16 @@ def _as_spelled(parent: str, child: str, entries: _Entries) -> str:
     return next((name for name in known if name.casefold() == parent.casefold()), parent)
 
 
+def words_of(typed: str) -> dict[str, float]:
+    """What is typed in a field, as between the brackets of a file. Without quotes or a weight, no sign is special."""
+    if not re.search(r"""["“]|: |(^|, *)'.*'""", typed):
+        return typed_words(typed)
+    with faults_of("The words", '`late, "hello, world", wire: 0.4`'):
+        return typed_words(parse_yaml(f"[{re.sub('[“”]', chr(34), typed)}]"))
+
+
 def _new_words(typed: str, present: Sequence[str], role: str) -> dict[str, float]:
-    if not (words := typed_words(typed)):
+    if not (words := words_of(typed)):
         raise AspectraError("Type a word or a phrase first.")
     known = set(map(str.casefold, present))
     if not (new := {word: weight for word, weight in words.items() if word.casefold() not in known}):

@@ -21,10 +21,11 @@ from aspectra.base.folders import flush_files, temporary_folder, write_atomicall
 from aspectra.errors import AspectraError, refuse_newer
 from aspectra.model.labels.files import read_drawn, read_labels
 from aspectra.model.labels.label import Label
+from aspectra.model.storage import MANIFEST
 from aspectra.workbench.editing import Edit, relabel, replaced
 from aspectra.workbench.history import Done, History
 from aspectra.workbench.label_files import LabelFile, id_of
-from aspectra.workbench.settings import OF_ONE_FILE, Settings, check, check_added
+from aspectra.workbench.settings import OF_ONE_FILE, Settings, check, check_added, check_not_empty
 from aspectra.workbench.teacher import Teacher
 from aspectra.workbench.work import (
     ASPECTS,
@@ -78,8 +79,8 @@ class Project:
             versions = {name: "" if data is None else checksum(data) for name, data in contents.items()}
             statuses = [path.stat() for path in paths if path.exists()]
             versions[REVIEWS] = " ".join(f"{status.st_size} {status.st_mtime_ns}" for status in statuses)
-            has_model = self.path(*MODEL).is_dir()
-            versions[MODEL_VERSION] = (self._bytes(PRIVATE, MODEL_VERSION) or b"").decode(errors="replace") * has_model
+            versions[MANIFEST] = checksum(model := self._bytes(*MODEL, MANIFEST) or b"")
+            versions[MODEL_VERSION] = ((model and self._bytes(PRIVATE, MODEL_VERSION)) or b"").decode(errors="replace")
             if not self._work or self._work.versions != versions:
                 self._work = self._parse(Work(record, paths, versions))
             return self._work
@@ -104,22 +105,25 @@ class Project:
     def open_reviews(self, staged: Path, name: str) -> Done:
         """In the place of the present files. The columns' roles are offered again if they suit it."""
         with self._lock:
-            name, record = self._take(staged, name).name, self.read().record
+            check_not_empty(path := self._take(staged, name))
+            name, record = path.name, self.read().record
             if name in record.files:
                 return Done(f"{name} is open already")
             settings = Settings(**record.settings.model_dump(exclude=set(OF_ONE_FILE)))
             return self._save(f"Opened {name}", Record(reviews=name, settings=settings))
 
-    def add_reviews(self, staged: Path, name: str) -> Done:
-        """A later export, to be read with the same settings."""
+    def add_reviews(self, staged: Path, name: str, encoding: str | None = None) -> Done:
+        """A later export, to be read with the same settings, but in its own encoding."""
         with self._lock:
             path, work = self._take(staged, name), self.read()
         if not work.record.confirmed:
             raise AspectraError("Open a first file and confirm its columns, before you add another.")
         if path in work.paths:
             raise AspectraError(f"{path.name} is in the project already.")
-        check_added(work.paths, path, work.record.settings)
-        return self._change_record(f"Added {path.name}", work, added=(*work.record.added, path.name))
+        record, encodings = work.record, work.record.encodings | {path.name: encoding or "utf-8"}
+        check_added(path, encoding, record.settings)
+        check([*work.paths, path], record.settings, encodings)
+        return self._change_record(f"Added {path.name}", work, added=(*record.added, path.name), encodings=encodings)
 
     def leave_out_reviews(self, name: str) -> Done:
         work = self.read()
@@ -127,7 +131,7 @@ class Project:
 
     def confirm(self, settings: Settings) -> Done:
         work = self.with_reviews()
-        check(work.paths, settings)
+        check(work.paths, settings, work.record.encodings)
         return self._change_record("Confirmed the columns", work, confirmed=True, settings=settings)
 
     def with_reviews(self) -> Work:

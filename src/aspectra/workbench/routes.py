@@ -4,6 +4,7 @@ import asyncio
 import json
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -69,8 +70,12 @@ def _add_reviews(app: FastAPI, bench: Bench, answer: _Answering) -> None:
         return await receive(request, name, project.open_reviews)
 
     @app.post("/api/upload/later")
-    async def add_export(request: Request, name: str) -> Response:
-        return await receive(request, name, project.add_reviews)
+    async def add_export(request: Request, name: str, encoding: str | None = None) -> Response:
+        return await receive(request, name, partial(project.add_reviews, encoding=encoding))
+
+    @app.get("/api/account")
+    def account() -> Response:
+        return as_json(project.with_reviews().open().profile(counting=True).account.lines)
 
     @app.post("/api/leave-out")
     def leave_out(name: Annotated[str, Body(embed=True)]) -> Response:
@@ -78,7 +83,7 @@ def _add_reviews(app: FastAPI, bench: Bench, answer: _Answering) -> None:
 
     @app.post("/api/look")
     def look(settings: Settings) -> Response:
-        return as_json(first_look(project.with_reviews().paths, settings))
+        return as_json(first_look(project.with_reviews().paths[:1], settings))
 
     @app.post("/api/settings")
     def confirm(settings: Settings) -> Response:

@@ -35,6 +35,7 @@ class Order(BaseModel):
     format: str = "csv"
     title: str = Field("", max_length=200)
     quotes: bool = True
+    keep_names: bool = False
     keeps_model: bool = False
     sends_to: Teacher | None = None  # as the page showed it. A project from someone else must not send by itself.
 
@@ -119,6 +120,7 @@ def results_of(project: Project, work: Work) -> dict[str, Any] | None:
         "format": record.get("format"),
         "reviews": record.get("counts", {}).get("reviews", 0),
         "quotes": not record.get("no_quotes"),
+        "keep_names": record.get("keep_names", False),
         "warnings": record.get("warnings", []),
         "is_current": version.exists() and version.read_bytes() == work.results_version.encode(),
         "has_model": has_model(project),

@@ -1,6 +1,6 @@
 """How a project's reviews are read, and a first look at a file from which the user confirms that."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -31,6 +31,7 @@ class Settings(BaseModel):
     pros: tuple[str, ...] = ()
     cons: tuple[str, ...] = ()
     by: tuple[str, ...] = ()
+    where: tuple[str, ...] = ()
     id: str | None = None
     rating: str | None = None
     rating_scale: str | None = None
@@ -47,35 +48,47 @@ class Settings(BaseModel):
     def all_text(self) -> tuple[str, ...]:
         return self.text + self.pros + self.cons
 
-    def open(self, paths: Sequence[Path]) -> Reviews:
+    def open(self, paths: Sequence[Path], encodings: Mapping[str, str] | None = None) -> Reviews:
         """A rating or a date that is not named is not used. To the commands, None says to guess one."""
+        encoding = {"encoding": {path.name: self.encoding for path in paths} | dict(encodings or {})}
         unguessed = {"rating": self.rating or "", "date": self.date or ""}
         unused = {"rating_scale": None} if self.rating is None else {}
-        return Reviews.open(list(paths), InputOptions.among(self.model_dump() | unguessed | unused))
+        return Reviews.open(list(paths), InputOptions.among(self.model_dump() | encoding | unguessed | unused))
 
     def fit_options(self, **others: Any) -> FitOptions:
         return FitOptions(language=self.language, split=self.split, **others)
 
 
-def check(paths: Sequence[Path], settings: Settings) -> None:
+def check_not_empty(path: Path) -> None:
+    """A fault that a setting can mend is left for later."""
+    try:
+        first_look([path], Settings())
+    except AspectraError as error:
+        if "--" not in str(error):
+            raise
+
+
+def check(paths: Sequence[Path], settings: Settings, encodings: Mapping[str, str]) -> None:
     """Read the whole files once, so that a fault shows while the user is still at the settings."""
     if not settings.all_text:
         raise AspectraError("No column is marked as text. Mark the one that holds the reviews.")
     if settings.language != AUTO:
         function_words(settings.fit_options().language)
-    if not settings.open(paths).profile(counting=True).characters:
+    if not settings.open(paths, encodings).profile(counting=True).characters:
         raise AspectraError("The columns marked as text are empty. Mark the one that holds the reviews.")
 
 
-def check_added(paths: Sequence[Path], added: Path, settings: Settings) -> None:
-    """It may lack a group or a rating, but not the text."""
-    own = Settings(**settings.model_dump(include={"encoding", "sheet", "replace_bad_bytes"})).open([added])
+def check_added(added: Path, encoding: str | None, settings: Settings) -> None:
+    """It may lack a group or a rating, but not the text. Unless its encoding is named, all of it must be UTF-8."""
+    is_lenient = settings.replace_bad_bytes and bool(encoding)
+    own = Settings(encoding=encoding or "utf-8", sheet=settings.sheet, replace_bad_bytes=is_lenient).open([added])
+    if not sum(batch.cells.height for batch in own.source.batches()):
+        raise AspectraError(f"{added.name} has no rows of reviews. Export them again.")
     if set(map(spelling_aside, own.source.columns)).isdisjoint(map(spelling_aside, settings.all_text)):
         raise AspectraError(
             f"{added.name} has no column “{settings.all_text[0]}”, so it is no later export of these reviews. "
             "Rename its column of text, or open it in their place."
         )
-    check([*paths, added], settings)
 
 
 def first_look(paths: Sequence[Path], settings: Settings) -> dict[str, Any]:

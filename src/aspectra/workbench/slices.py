@@ -36,6 +36,7 @@ class Reporting(BaseModel):
     format: Literal["html", "pptx"]
     title: str = Field("", max_length=200)
     quotes: bool = True
+    keep_names: bool = False
 
 
 def export(project: Project, preview: Preview, query: Filter, wanted: Export) -> bytes:
@@ -63,7 +64,9 @@ def report_on(project: Project, query: Filter, wanted: Reporting) -> bytes:
     """Of the reviews of the last run that fit, with all that they say. The report names the slice in each finding."""
     output = _output(project, query)
     layout, parts, report = output.layout, output.parts, Report.stored_in(output.record)
-    report = replace(report, title=wanted.title.strip() or report.title, no_quotes=not wanted.quotes)
+    report = replace(
+        report, title=wanted.title.strip() or report.title, no_quotes=not wanted.quotes, keep_names=wanted.keep_names
+    )
     where = [f"{column}={value}" for column, value in query.groups.items()]
     if query.rating is not None:
         where.append(f"{layout.columns.rating or 'rating'}={query.rating:.15g}")

@@ -30,7 +30,7 @@ _FIELDS = {
     "aspects": "“Open an aspects file”",
     "labels": "your corrections",
     "checks": "your labels under Accuracy",
-    "where": "the filter",
+    "where": "“Only rows where”",
     "since": "“From”",
     "until": "“To”",
     "title": "“Title”",

@@ -15,7 +15,7 @@ from aspectra.model.labels.label import Label, Labels, key_of
 from aspectra.workbench.settings import Settings
 from aspectra.workbench.teacher import Teacher
 
-FORMAT_VERSION = 2  # the first had no `added`, and no weight among its settings
+FORMAT_VERSION = 3  # each has only added fields and files
 RECORD, ASPECTS, LABELS, CHECKS = "workbench.json", "aspects.yaml", "labels.csv", "checks.csv"
 TEACHER, REASON_EDITS = "teacher.json", "reason-edits.json"
 REVIEWS, RESULTS, PRIVATE = "reviews", "results", ".workbench"
@@ -29,6 +29,7 @@ class Record(BaseModel):
     format_version: int = FORMAT_VERSION
     reviews: str | None = None  # the name of a file in the folder `reviews`
     added: tuple[str, ...] = ()  # later exports, which are read after it
+    encodings: dict[str, str] = {}  # of those; in the second format, all had that of the settings
     confirmed: bool = False
     settings: Settings = Settings()
 
@@ -84,7 +85,9 @@ class Work:
     def model_version(self, edits: int | None = None) -> str:
         """Of what a run learns from, with the first `edits` of the reasons. A later export leaves it as it is."""
         made = [edit.model_dump_json() for edit in self.reason_edits[:edits]]
-        first = self.record.model_dump_json(include={"reviews", "settings"})
+        first = self.record.model_dump_json(include={"reviews", "settings"}).replace(
+            '"where":[],', ""
+        )  # as in format 2
         return checksum(
             " ".join([first, *(self.versions[name] for name in (ASPECTS, LABELS, TEACHER)), *made]).encode()
         )
@@ -109,7 +112,7 @@ class Work:
         return self.record.settings.fit_options(labels=labels, reason_edits=self.renaming(), **teaching)
 
     def open(self) -> Reviews:
-        return self.record.settings.open(self.paths)
+        return self.record.settings.open(self.paths, self.record.encodings)
 
     def version(self, *names: str) -> str:
         """Of the reviews as they are read, together with the files `names`."""

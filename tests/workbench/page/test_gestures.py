@@ -140,6 +140,15 @@ def test_after_a_click_on_undo_or_skip_enter_saves_and_undo_shows_the_same_segme
     assert [label.text for label in read_drawn(client.folder / "labels.csv", None)][1:] == [text, last]
 
 
+def test_a_correction_keeps_its_sentiment_when_its_aspect_is_changed(page, client, visit):
+    client.label("correct", client.post("next", kind="correct")[0], [["room", "negative"]])
+    visit("labels")
+    button(page, "Change").click()
+    page.keyboard.press(page.locator("#choose-staff kbd").inner_text())
+    page.keyboard.press("Enter")
+    expect(page.locator(".rows .tag")).to_have_text("staff: negative")
+
+
 def test_a_check_gives_each_aspect_of_a_whole_review_its_sentiment_and_can_be_changed(page, client, visit, stays):
     status, review = visit("accuracy"), page.locator(".review")
     text = review.inner_text()

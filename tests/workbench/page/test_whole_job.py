@@ -92,10 +92,11 @@ def test_from_an_upload_through_edits_and_a_kill_to_the_downloaded_results(
     page.get_by_label("branch").select_option(label=MARKUP)
     expect(page.locator(".mentions .quote", has_text=MARKUP).locator("mark")).to_have_text("bed")
 
-    # One key corrects a segment.
+    # The aspect, its sentiment and Enter correct a segment.
     go(page, "Correct")
     text, key = page.locator(".review strong").inner_text(), page.locator("#choose-staff kbd").inner_text()
-    page.keyboard.press(key)
+    for one in (key, "ArrowDown", "Enter"):
+        page.keyboard.press(one)
     expect(page.get_by_text("1 label so far")).to_be_visible()
     expect(page.locator(".review strong")).not_to_have_text(text)
 
@@ -114,7 +115,7 @@ def test_from_an_upload_through_edits_and_a_kill_to_the_downloaded_results(
     with download(page, "mentions.csv").open(encoding="utf-8-sig", newline="") as file:
         assert (MARKUP, "view") in {(row["aspect"], row["seeds"]) for row in csv.DictReader(file)}
     labels = read_labels(shutil.copy(download(page, "labels.csv"), tmp_path / "labels.csv"), None)
-    assert [(label.text, label.aspects) for label in labels] == [(text, ("staff",))]
+    assert [(label.text, label.said) for label in labels] == [(text, [("staff", "negative")])]
     zipfile.ZipFile(download(page, "model.zip")).extractall(tmp_path)
     assert labels.keys[0] in load_model(tmp_path / "model").record["taught"]
     assert list(aspectra.load(tmp_path / "model").aspects) == [

@@ -15,7 +15,7 @@ export function labelCard(kind, onSaved, leave) {
   const isCheck = kind === "check";
   const feelings = Object.entries(SENTIMENTS).filter(([name]) => isCheck || name !== "mixed");
   // `said` maps the chosen aspects to their sentiments. The arrows act on `active`, or else set `mood`, that of all.
-  let item, said, active, mood, isSaving, failure;
+  let item, said, active, mood, isUntouched, isSaving, failure;
   const names = () => store.state.aspects.map(({ name }) => name).filter((name) => name !== "general");
   const body = region(draw);
   const node = h("div.labeller", { tabIndex: -1 }, body);
@@ -24,7 +24,9 @@ export function labelCard(kind, onSaved, leave) {
   function show(next) {
     const start = next.label ?? (isCheck ? [] : next.said.map(([aspect]) => [aspect, null]));
     [item, said] = [next, new Map(start.filter(([aspect]) => names().includes(aspect)))];
-    mood = start.find(([aspect]) => aspect === "general")?.[1] ?? null;
+    const felt = new Set(start.map(([, sentiment]) => sentiment));
+    mood = !isCheck && felt.size === 1 ? [...felt][0] : null;
+    isUntouched = !isCheck;
     active = isSaving = failure = null;
     redraw();
   }
@@ -48,16 +50,19 @@ export function labelCard(kind, onSaved, leave) {
     }
   }
 
-  function toggle(name) {
-    if (!said.delete(name)) said.set(name, mood);
+  // The first key of a correction takes the place of the answer that was offered.
+  function toggle(name, isWhole) {
+    if (isWhole) said = new Map([[name, said.get(name) ?? mood]]);
+    else if (!said.delete(name)) said.set(name, mood);
+    isUntouched = false;
     active = said.has(name) ? name : null;
     redraw();
   }
 
   function feel(sentiment, aspect = active) {
-    if (aspect) said.set(aspect, said.get(aspect) === sentiment ? null : sentiment);
+    if (aspect) said.set(aspect, sentiment);
     else {
-      mood = mood === sentiment ? null : sentiment;
+      mood = sentiment;
       for (const name of said.keys()) said.set(name, mood);
     }
     active = aspect;
@@ -71,13 +76,14 @@ export function labelCard(kind, onSaved, leave) {
 
   function feelingRow(aspect) {
     const hasKeys = !active || active === aspect;
+    const now = aspect ? said.get(aspect) : mood;
     return h(
       "div.feeling",
       { role: "group", "aria-label": `Sentiment of ${aspect ?? "the text"}` },
       h("b", {}, aspect ?? "The text"),
       feelings.map(([name, key]) =>
-        choice(`feel-${aspect}-${name}`, hasKeys && key, name, (aspect ? said.get(aspect) : mood) === name, () =>
-          feel(name, aspect),
+        choice(`feel-${aspect}-${name}`, hasKeys && key, name, now === name, () =>
+          feel(now === name ? null : name, aspect),
         ),
       ),
     );
@@ -116,13 +122,7 @@ export function labelCard(kind, onSaved, leave) {
         {},
         button(keyed("Enter", "Save"), () => save(), { id: "save", className: "primary", disabled: !canSave() }),
         leave && button(keyed(leave.key, leave.text), leave.act, { id: "leave" }),
-        h(
-          "small.keys",
-          {},
-          isCheck
-            ? "Press an aspect's key, then its sentiment's."
-            : "An aspect's key saves it at once. Hold Shift to choose several.",
-        ),
+        h("small.keys", {}, "Press an aspect's key, then its sentiment's, then Enter."),
       ),
     ];
   }
@@ -133,7 +133,7 @@ export function labelCard(kind, onSaved, leave) {
     const key = event.code.match(/^Digit(\d)$/)?.[1] ?? event.key.toLowerCase(); // Shift changes a digit's `key`
     const name = key.length === 1 && names()[KEYS.indexOf(key)];
     if (feeling) feel(feeling);
-    else if (name) isCheck || event.shiftKey ? toggle(name) : save(new Map([[name, said.get(name) ?? mood]]));
+    else if (name) toggle(name, isUntouched && !event.shiftKey);
     else if (key === "0") save(new Map());
     else if (event.key === leave?.key) leave.act();
     else if (key === "enter" && !event.target.matches("button, a, summary") && canSave()) save();

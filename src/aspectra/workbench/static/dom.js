@@ -110,7 +110,6 @@ export function heading(title, lead) {
 
 export function empty(title, text, ...actions) {
   return h("div.empty", {}, h("h2", {}, title), h("p", {}, text), h("div.actions", {}, actions));
-  return dialog;
 }
 
 export function notice(kind, text, ...actions) {

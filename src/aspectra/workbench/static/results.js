@@ -35,6 +35,7 @@ export function resultsScreen() {
     placeholder: "The file's name",
   });
   const quotes = h("input", { type: "checkbox", checked: last?.quotes ?? true });
+  const names = h("input", { type: "checkbox", checked: last?.keep_names });
   const keep = h("input", { type: "checkbox" });
   const keeping = region((hasModel, isCurrent) => {
     keep.checked = hasModel && isCurrent;
@@ -46,7 +47,8 @@ export function resultsScreen() {
 
   function run() {
     const { teacher } = store.state;
-    const order = { format: format.value, title: title.value, quotes: quotes.checked, keeps_model: keep.checked };
+    const shown = { title: title.value, quotes: quotes.checked, keep_names: names.checked };
+    const order = { ...shown, format: format.value, keeps_model: keep.checked };
     if (teacher && !keep.checked) confirmSending(() => change("run", { ...order, sends_to: teacher }));
     else attempt("run", order);
   }
@@ -54,7 +56,14 @@ export function resultsScreen() {
   const choices = h(
     "div",
     {},
-    h("div.fields", {}, field("Title", title), field("Tables as", format), tick("Quote reviews", quotes)),
+    h(
+      "div.fields",
+      {},
+      field("Title", title),
+      field("Tables as", format),
+      tick("Quote reviews", quotes),
+      tick("Keep people's names", names),
+    ),
     keeping,
   );
   const controls = region((isRunning, isAgain) =>
@@ -99,7 +108,7 @@ function downloads(results, isRunning) {
   if (!results)
     return !isRunning && empty("No results yet", "The report and the downloads show here after the first run.");
   const slides = () =>
-    download("report", { format: "pptx", quotes: results.quotes }, "report.pptx").catch((error) =>
+    download("report", { format: "pptx", quotes: results.quotes, keep_names: results.keep_names }, "report.pptx").catch((error) =>
       refuse(error.message),
     );
   const order = Object.keys(CONTENTS);

@@ -1,6 +1,7 @@
 // The first screen: open a file, and say what its columns are for.
 
 import {
+  ask,
   button,
   empty,
   field,
@@ -15,7 +16,7 @@ import {
   table,
   tick,
 } from "./dom.js";
-import { attempt, change, request, store } from "./server.js";
+import { attempt, change, refuse, request, store } from "./server.js";
 
 const ENDINGS = ".csv,.tsv,.txt,.json,.jsonl,.ndjson,.xlsx,.xlsm,.parquet,.gz";
 const ROLES = [
@@ -54,16 +55,29 @@ const DATE_ORDERS = [
 
 let uploading = null;
 
-async function send(route, file) {
+async function send(route, file, more) {
   uploading = file.name;
   store.onChange();
-  await attempt(`${route}?${new URLSearchParams({ name: file.name })}`, file);
-  uploading = null;
-  store.onChange();
+  try {
+    await change(`${route}?${new URLSearchParams({ name: file.name, ...more })}`, file);
+  } finally {
+    uploading = null;
+    store.onChange();
+  }
 }
 
-const upload = (file) => send("upload", file);
-const addExport = (file) => send("upload/later", file);
+const upload = (file) => send("upload", file).catch(({ message }) => refuse(message));
+const addExport = (file) =>
+  send("upload/later", file).catch(({ message }) => (/encoding/.test(message) ? askEncoding(file) : refuse(message)));
+
+function askEncoding(file) {
+  const { encoding: own } = store.state.reviews.settings;
+  const encoding = select(ENCODINGS, own === "utf-8" ? "cp1252" : own);
+  const hint = "It is not UTF-8 text. Excel on a Western Windows saves cp1252.";
+  ask(`Add ${file.name}`, field("Encoding", encoding, hint), "Add", () =>
+    send("upload/later", file, { encoding: encoding.value }),
+  );
+}
 
 export function dropReviews(file) {
   if (!store.state.reviews.confirmed) return upload(file);
@@ -79,28 +93,32 @@ export function reviewsScreen() {
   const node = region((reviews, name, folder) => {
     if (name)
       return empty(`Opening ${name}`, "It is being copied into the project's folder.", progress({}, "Copying…"));
-    return reviews.reviews ? [columnsForm(reviews), reviews.confirmed && exportList(reviews)] : welcome(folder);
+    return reviews.reviews ? [reviews.confirmed && exportList(reviews), columnsForm(reviews)] : welcome(folder);
   });
   return { node, update: (state) => node.show(state.reviews, uploading, state.folder) };
 }
 
-function exportList({ reviews, added }) {
+function exportList({ reviews, added, encodings, settings }) {
+  const account = h("div.account", { role: "status" }, h("p.note", {}, "Counting the rows…"));
+  request("account").then(
+    (lines) => account.replaceChildren(...lines.map((line) => h("p", {}, line))),
+    ({ message }) => account.replaceChildren(notice("failed", message)),
+  );
+  const encodingOf = (name) => h("small", {}, encodings[name] ?? settings.encoding);
   const leaveOut = (name) =>
     button("Leave out", () => attempt("leave-out", { name }), { "aria-label": `Leave out ${name}` });
   return h(
     "section.card",
     { "aria-label": "Exports" },
-    h("h2", {}, "Later exports"),
-    h(
-      "p.note",
-      {},
-      `Add next month's file to ${reviews}. Your aspects and labels stay, a run can keep its model, and a review that is in two files counts once.`,
-    ),
+    h("h2", {}, "Your exports"),
     h(
       "ul.exports",
       {},
-      added.map((name) => h("li", {}, name, leaveOut(name))),
+      h("li", {}, reviews, encodingOf(reviews)),
+      added.map((name) => h("li", {}, name, encodingOf(name), leaveOut(name))),
     ),
+    account,
+    h("p.note", {}, "Add next month's file here. Your work stays, and a review that is in two files counts once."),
     filePicker("Add an export", ENDINGS, addExport),
   );
 }
@@ -186,6 +204,15 @@ function columnsForm({ reviews: name, settings: saved, confirmed }) {
         /\.xls[xm]$/i.test(name) && field("Sheet", typed("sheet", "The first table", look)),
         field("Rating scale", typed("rating_scale", "Such as 1-5")),
         field("Dates", choice("date_order", DATE_ORDERS)),
+        field(
+          "Only rows where",
+          h("input", {
+            id: "where",
+            value: settings.where.join("; "),
+            placeholder: "author=customer; rating<4",
+            onchange: ({ target }) => (settings.where = target.value.split(";").map((one) => one.trim()).filter(Boolean)),
+          }),
+        ),
         field("Split reviews into", choice("split", SPLITS)),
         tick(
           "Replace broken characters",

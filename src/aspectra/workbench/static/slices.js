@@ -54,18 +54,20 @@ export function makeReport(query) {
     ],
     "html",
   );
-  const quotes = h("input", { type: "checkbox", checked: true });
+  const quotes = h("input", { type: "checkbox", checked: results.quotes });
+  const names = h("input", { type: "checkbox", checked: results.keep_names });
   const fields = [
     h("p.note", {}, "It is about all reviews of the last run that fit these filters."),
     staleness(results),
     field("Title", title),
     field("As", format),
     tick("Quote reviews", quotes),
+    tick("Keep people's names", names),
   ];
   ask("Make a report", fields, "Make", () =>
     download(
       pathOf("report", query),
-      { title: title.value, format: format.value, quotes: quotes.checked },
+      { title: title.value, format: format.value, quotes: quotes.checked, keep_names: names.checked },
       `report.${format.value}`,
     ),
   );
