@@ -11,9 +11,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import fastexcel
 import polars as pl
 import xlsxwriter
-from python_calamine import CalamineError, CalamineWorkbook
 from xlsxwriter.exceptions import FileCreateError
 
 from aspectra.base.folders import temporary_folder
@@ -97,19 +97,22 @@ def write_workbook(
 
 def read_sheet(path: Path, name: str, schema: pl.Schema) -> pl.DataFrame:
     """A whole sheet that `write_workbook` wrote."""
+    kinds: dict[int | str, Any] = {
+        position: "float" if dtype.is_numeric() else "string" for position, dtype in enumerate(schema.dtypes())
+    }
     try:
-        with CalamineWorkbook.from_path(path) as book:
-            header, *rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-    except CalamineError as error:
+        book = fastexcel.read_excel(path)
+        frame = book.load_sheet(name, header_row=None, skip_rows=0, dtypes=kinds).to_polars().slice(1)
+    except fastexcel.FastExcelError as error:
         raise ValueError(str(error)) from error
-    if len(header) != len(schema):
-        raise ValueError(f"its sheet {name} has {len(header)} columns, not {len(schema)}")
-    columns = {}
-    for position, (column, dtype) in enumerate(schema.items()):
-        cells = pl.Series([str(row[position]) or None for row in rows], dtype=pl.String)
-        numbers = cells.cast(pl.Float64) if dtype.is_numeric() else cells
-        columns[column] = cells.str.slice(0, 10).str.to_date("%Y-%m-%d") if dtype == pl.Date else numbers.cast(dtype)
-    return pl.DataFrame(columns)
+    if frame.width != len(schema):
+        raise ValueError(f"its sheet {name} has {frame.width} columns, not {len(schema)}")
+    return pl.DataFrame(
+        {
+            column: cells.str.slice(0, 10).str.to_date("%Y-%m-%d") if dtype == pl.Date else cells.cast(dtype)
+            for (column, dtype), cells in zip(schema.items(), frame, strict=True)
+        }
+    )
 
 
 def _write_cell(sheet: Any, line: int, position: int, value: object, date_style: Any) -> None:
