@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aspectra.text.lexicon import never_things
+from aspectra.text.lexicon import lexicon, never_things
 from aspectra.text.tokens import spellings_of, token_spans
 from aspectra.text.words import (
     APOSTROPHE,
@@ -22,14 +22,14 @@ from aspectra.text.words import (
 
 def test_each_word_has_its_form_its_place_and_what_stands_before_it():
     text = "Wi-Fi  isn't OK,\n屏幕"
-    words = find_words(text, "en")
+    words = find_words(text, lexicon("en"))
     assert "|".join(text[a:b] for a, b in zip(words.start, words.end, strict=True)) == "Wi|Fi|isn|t|OK|,|屏|幕"
     assert "|".join(words.vocabulary.forms[form] for form in words.form) == "wi|fi|isn|t|ok|,|屏|幕"
     assert words.gap.tolist() == [LINE_BREAK, HYPHEN, WIDE_SPACE, APOSTROPHE, SPACE, NOTHING, LINE_BREAK, NOTHING]
 
 
 def test_turkish_capitals_fold_without_moving_an_offset():
-    words = find_words("İYİ ISLAK masa", "tr")
+    words = find_words("İYİ ISLAK masa", lexicon("tr"))
     assert [words.vocabulary.forms[form] for form in words.form] == ["iyi", "ıslak", "masa"]
     assert words.start.tolist() == [0, 4, 10]
 

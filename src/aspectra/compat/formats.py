@@ -48,6 +48,7 @@ from aspectra.components.terms.reader_tagger import ReaderTagger
 from aspectra.components.terms.tagger import SETTINGS, load_tagger
 from aspectra.encoders.encoder import ENGLISH, MULTILINGUAL_READS, Encoder
 from aspectra.encoders.hub import Checkpoint, fetch
+from aspectra.text.lexicon import Lexicon, stop_list
 from aspectra.text.ngrams import Ngrams
 
 _DECISION = {"decisive_score": 0.51, "decisive_slope": 0.1, "decisive_logit": 1.0, "least_score": 1e-4}
@@ -120,7 +121,9 @@ class _Model:
     def segmenter(self) -> Segmenter:
         own = self.manifest
         libraries = {"PyStemmer": own["stemmer"]} if own["stemmer"] else {}
-        return Segmenter(language=own["language"], reads=tuple(own["reads"]), split=own["split"], libraries=libraries)
+        return Segmenter(
+            lexicon=_lexicon(own["language"]), reads=tuple(own["reads"]), split=own["split"], libraries=libraries
+        )
 
     def aspects(self) -> Aspects:
         own, memory = _Folder(self.folder / "decision"), self.folder / "memory"
@@ -213,6 +216,14 @@ class _Model:
             case "vector terms", Encoder() as encoder, _:
                 return VectorTagger(encoder, *own.hashed("model"), **own.take("stems", "usage"))
         return WindowTagger(*own.hashed("model"))
+
+
+def _lexicon(language: str) -> Lexicon:
+    """As the last release of format 2 had it."""
+    frozen = json.loads(Path(__file__).with_name("lexicons.json").read_bytes())
+    listed = frozen["languages"].get(language, {})
+    classes = {name: frozenset(words.split()) for name, words in listed.items()} or {"others": stop_list(language)}
+    return Lexicon(language=language, is_stop_list=not listed, boilerplate=frozen["boilerplate"], **classes)
 
 
 def _ngram_sentiment(own: _Folder) -> NgramSentiment:

@@ -51,7 +51,7 @@ class Pipeline:
 
     @property
     def language(self) -> str:
-        return self[Segmenter].language
+        return self[Segmenter].lexicon.language
 
     @property
     def split(self) -> str:

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from aspectra.base.arrays import Indices, Mask
-from aspectra.text.lexicon import Lexicon, function_words, lexicon
+from aspectra.text.lexicon import Lexicon
 from aspectra.text.scores import stated_scores
 from aspectra.text.segments import Segments
 
@@ -14,7 +14,7 @@ _LONGEST = 9  # words and symbols
 
 def says_nothing(segments: Segments, heading: Indices) -> Mask:
     """(segments,). `heading` is 1 under pros, -1 under cons, where a clause will do; else it takes a whole cell."""
-    words, vocabulary, classes = segments.words, segments.words.vocabulary, lexicon(segments.language)
+    words, vocabulary, classes = segments.words, segments.words.vocabulary, segments.lexicon
     if not len(segments):
         return np.zeros(0, np.bool_)
     is_whole_cell = np.bincount(segments.cell)[segments.cell] == 1
@@ -29,7 +29,7 @@ def says_nothing(segments: Segments, heading: Indices) -> Mask:
     places = places[words.is_word[places]]
     forms, segment = words.form[places], segments.of_word[places]
     lengths = np.bincount(segment, minlength=len(segments))
-    common = function_words(segments.language)
+    common = segments.lexicon.function_words
     content = np.bincount(segment, ~vocabulary.among(common)[forms], len(segments))
     for answer in classes.nothing:
         own_content = sum(form not in common for form in answer.split("_"))
@@ -57,7 +57,7 @@ def headings_in_force(segments: Segments, heading: Indices, is_blank: Mask) -> I
     """
     if not heading.any():
         return heading
-    classes = lexicon(segments.language)
+    classes = segments.lexicon
     is_exception = segments.words.among(classes.contrasts | classes.exceptions | classes.hedges)[segments.bounds[:-1]]
     number, cell_first = np.arange(len(segments)), np.searchsorted(segments.cell, segments.cell)
     has_exception = np.maximum.accumulate(np.where(is_exception, number, -1)) > cell_first

@@ -7,7 +7,7 @@ import numpy as np
 import sentencex
 from numpy.typing import NDArray
 
-from aspectra.text.lexicon import LANGUAGES, Lexicon, function_words, lexicon
+from aspectra.text.lexicon import Lexicon
 from aspectra.text.scores import score_starts
 from aspectra.text.words import LINE_BREAK, NOTHING, SPACE, WIDE_SPACE, Words
 
@@ -66,8 +66,8 @@ def sentence_starts(words: Words) -> Mask:
 
 def clause_starts(words: Words, sentences: Mask) -> Mask:
     """Within sentences: before a contrast, after a semicolon, and at a comma or "and" between two statements."""
-    classes = lexicon(words.vocabulary.language)
-    is_function = words.among(function_words(words.vocabulary.language))
+    classes = words.lexicon
+    is_function = words.among(words.lexicon.function_words)
     is_number = words.vocabulary.is_number[words.form]
     # Two Chinese characters make about one word.
     least = 4 if words.vocabulary.language in ("zh", "ja") else 2
@@ -100,7 +100,7 @@ def limit_length(words: Words, starts: Mask, longest: int) -> Mask:
     if not len(places):
         return starts
     piece = np.searchsorted(firsts, places, side="right") - 1
-    classes = lexicon(words.vocabulary.language)
+    classes = words.lexicon
     fitness = (
         4 * (words.before(~words.is_word) & words.is_word)[places]
         + 3 * words.among(classes.conjunctions | classes.contrasts)[places]
@@ -189,7 +189,7 @@ def _continues_an_address(words: Words) -> Mask:
 
 def _ends_an_empty_answer(words: Words, lines: Mask) -> Mask:
     """True at the comma of "Nothing, the food was perfect", which denies nothing that follows. "No," is not parted."""
-    classes, forms = lexicon(words.vocabulary.language), words.vocabulary.forms
+    classes, forms = words.lexicon, words.vocabulary.forms
     answers = {one for one in classes.nothing if "_" in one or (one in classes.negations and len(one) > 3)}
     ends = np.zeros(len(words), np.bool_)
     for first in np.flatnonzero(lines & words.among({answer.split("_")[0] for answer in answers})).tolist():
@@ -202,10 +202,10 @@ def _ends_an_empty_answer(words: Words, lines: Mask) -> Mask:
 
 def _ends_an_abbreviation(words: Words, stops: Mask) -> Mask:
     """True at the stop of "Dr. Lee" and "10 min. late". Before a capitalised function word, even "approx." ends."""
-    vocabulary, classes = words.vocabulary, lexicon(words.vocabulary.language)
-    common = function_words(vocabulary.language)
+    vocabulary, classes = words.vocabulary, words.lexicon
+    common = vocabulary.lexicon.function_words
     is_initial = (vocabulary.matches(r"^\p{Ll}$") & ~vocabulary.among(common))[words.form]
-    if vocabulary.language in LANGUAGES:
+    if not classes.is_stop_list:
         is_title, is_short = words.among(classes.titles), words.among(classes.abbreviations)
     else:
         forms = {vocabulary.forms[form] for form in np.unique(words.form[np.flatnonzero(stops) - 1]).tolist()} - common

@@ -11,10 +11,11 @@ import polars as pl
 import stopwordsiso
 
 from aspectra.base.arrays import Indices, Mask
+from aspectra.text.folding import without_accents
 from aspectra.text.lexicon import LANGUAGES, function_words, lexicon
 from aspectra.text.segments import Segments, segment
 from aspectra.text.tokens import UNSPACED
-from aspectra.text.words import NOTHING, Words, without_accents
+from aspectra.text.words import NOTHING, Words
 
 # Languages without a stop list, which are known by their scripts.
 _OWN_SCRIPTS = ("am", "ka", "km", "kn", "lo", "ml", "my", "or", "pa", "si", "ta", "te")
@@ -62,7 +63,7 @@ def other_languages(segments: Segments, known: Sequence[str]) -> dict[int, str]:
     if (is_telling := _is_telling(segments)).all():
         return {}
     is_odd = words.vocabulary.among(_odd_words(language)) | words.vocabulary.matches(_odd_letter(language))
-    is_bare = _counts(words.among(function_words(language)), bounds) == 0
+    is_bare = _counts(words.among(words.lexicon.function_words), bounds) == 0
     is_bare &= _counts(words.is_word, bounds) >= _LEAST_BARE_WORDS
     suspects = np.flatnonzero(~is_telling & (is_bare | (_counts(is_odd[words.form], bounds) > 0)))
     rows, found = np.unique(segments.row), {}

@@ -15,6 +15,7 @@ from aspectra.text import contacts
 from aspectra.text.boilerplate import own_words
 from aspectra.text.cleaning import clean
 from aspectra.text.contacts import Found
+from aspectra.text.lexicon import lexicon
 
 _LEFT_OUT = " […] "
 _BLANK = re.compile(r"\s+")
@@ -83,7 +84,7 @@ def _private(texts: Sequence[str], keep_names: bool) -> list[Found]:
 
 def _not_the_writers(cells: Sequence[str], language: str) -> list[Found]:
     source = clean(cells)
-    own = own_words(source, language).text
+    own = own_words(source, lexicon(language)).text
     bounds = np.append(source.cleaned_places(source.cell_starts), len(own)).tolist()
     found: list[Found] = [[] for _ in cells]
     for place, (first, last) in enumerate(pairwise(bounds)):

@@ -12,7 +12,6 @@ from scipy.sparse import csr_array
 
 from aspectra.base.arrays import Floats
 from aspectra.text.boundaries import before
-from aspectra.text.lexicon import lexicon
 from aspectra.text.segments import Segments
 
 # Stored models rest on these numbers and on `mix`: changing any of them needs a new format version.
@@ -77,7 +76,7 @@ def word_buckets(segments: Segments) -> NDArray[np.int32]:
 
 def is_negated(segments: Segments) -> NDArray[np.bool_]:
     """(words,): a negation, or shortly after one in the same segment."""
-    places, negations = np.arange(len(segments.words)), segments.words.among(lexicon(segments.language).negations)
+    places, negations = np.arange(len(segments.words)), segments.words.among(segments.lexicon.negations)
     latest = np.maximum.accumulate(np.where(negations, places, -1))
     return np.asarray((latest >= segments.bounds[segments.of_word]) & (places - latest <= _NEGATION_REACH))
 

@@ -7,7 +7,6 @@ from itertools import pairwise
 import numpy as np
 
 from aspectra.base.arrays import Floats, Indices, Mask
-from aspectra.text.lexicon import function_words, lexicon
 from aspectra.text.words import LINE_BREAK, NOTHING, Words
 
 _TOPS = frozenset({"5", "10", "100"})
@@ -22,7 +21,7 @@ def score_starts(words: Words, starts: Mask) -> Mask:
     found, scores = np.zeros(len(words), np.bool_), list(_scores(words))
     if len(scores) < 2:
         return found
-    is_content = words.is_word & ~words.among(function_words(words.vocabulary.language))
+    is_content = words.is_word & ~words.among(words.lexicon.function_words)
     for (first, last, _), (following, _, _) in pairwise(scores):
         label = slice(last, following)
         if following - last <= _LONGEST_LABEL and is_content[label].any() and not starts[last : following + 1].any():
@@ -33,12 +32,12 @@ def score_starts(words: Words, starts: Mask) -> Mask:
 def stated_scores(words: Words, bounds: Indices) -> Floats:
     """For each segment, from -1 to 1 as its one score says; NaN if it has none, or several."""
     stated, counts = np.full(len(bounds) - 1, np.nan, np.float32), np.zeros(len(bounds) - 1, np.intp)
-    forms, classes = words.vocabulary.forms, lexicon(words.vocabulary.language)
+    forms, classes = words.vocabulary.forms, words.lexicon
     for first, last, share in _scores(words):
         segment = int(np.searchsorted(bounds, first, side="right")) - 1
         rest = [forms[form] for form in words.form[last : bounds[segment + 1]] if words.vocabulary.is_word[form]]
         opens = first == bounds[segment]
-        is_label = opens and 0 < len(rest) <= 2 and not function_words(words.vocabulary.language) & {*rest}
+        is_label = opens and 0 < len(rest) <= 2 and not words.lexicon.function_words & {*rest}
         is_date = not opens and forms[words.form[first - 1]] in classes.prepositions
         lead = {forms[form] for form in words.form[bounds[segment] : first]}
         is_denied = share > _MIDDLING and bool(lead & classes.negations)  # "not worth 5/5"

@@ -13,6 +13,7 @@ from aspectra.base.memoize import once
 from aspectra.text import boundaries
 from aspectra.text.boilerplate import own_words
 from aspectra.text.cleaning import CleanText, clean
+from aspectra.text.lexicon import Lexicon, lexicon
 from aspectra.text.tokens import slices
 from aspectra.text.words import Words, find_words
 
@@ -34,6 +35,10 @@ class Segments:
 
     def __len__(self) -> int:
         return len(self.row)
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return self.words.lexicon
 
     @property
     def language(self) -> str:
@@ -96,11 +101,12 @@ class Segments:
         return self.locate(np.arange(len(self)), self.clean_start, self.clean_end)
 
 
-def segment(cells: pl.DataFrame, language: str = "en", split: str = "clause") -> Segments:
-    """The segments of a table whose columns are all text."""
+def segment(cells: pl.DataFrame, language: str | Lexicon = "en", split: str = "clause") -> Segments:
+    """The segments of a table whose columns are all text. A language's code stands for this release's lexicon."""
     source = clean([cell or "" for row in zip(*(column.to_list() for column in cells), strict=True) for cell in row])
-    source = own_words(source, language)
-    words = find_words(source.text, language)
+    classes = lexicon(language) if isinstance(language, str) else language
+    source = own_words(source, classes)
+    words = find_words(source.text, classes)
     sentences = starts = boundaries.line_starts(words)
     if len(words) and split != "line":
         sentences = starts = boundaries.sentence_starts(words)
@@ -113,7 +119,7 @@ def segment(cells: pl.DataFrame, language: str = "en", split: str = "clause") ->
     return Segments(row, column, sentence, np.append(firsts, len(words)), tuple(cells.columns), words, source)
 
 
-def segment_texts(texts: Sequence[str], language: str = "en", split: str = "clause") -> Segments:
+def segment_texts(texts: Sequence[str], language: str | Lexicon = "en", split: str = "clause") -> Segments:
     return segment(pl.DataFrame({"text": texts}, schema={"text": pl.String}), language, split)
 
 

@@ -1,7 +1,5 @@
 """Cuts text into words and symbols, in bulk: Python sees each distinct word once, never each occurrence."""
 
-import re
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -14,9 +12,10 @@ import Stemmer
 from numpy.typing import NDArray
 
 from aspectra.base.memoize import once
+from aspectra.text.folding import fold, fold_series, without_accents
+from aspectra.text.lexicon import Lexicon
 from aspectra.text.tokens import spellings_of, token_spans
 
-_ACCENTS = re.compile("[\u0300-\u036f]")
 _LONGEST_STEMMED = 60
 _REMEMBERED_STEMS = 50_000
 _FEW_FORMS = 8  # up to so many, comparing every word with each is quicker than looking every word up
@@ -30,7 +29,11 @@ class Vocabulary:
     """The distinct words and symbols of a batch, folded and sorted."""
 
     series: pl.Series
-    language: str
+    lexicon: Lexicon
+
+    @property
+    def language(self) -> str:
+        return self.lexicon.language
 
     @once
     def forms(self) -> list[str]:
@@ -84,6 +87,10 @@ class Words:
     def __len__(self) -> int:
         return len(self.form)
 
+    @property
+    def lexicon(self) -> Lexicon:
+        return self.vocabulary.lexicon
+
     @once
     def is_word(self) -> NDArray[np.bool_]:
         return self.vocabulary.is_word[self.form]
@@ -100,7 +107,7 @@ class Words:
     def where(self, kept: NDArray[np.bool_]) -> "Words":
         """The words of some whole lines, with a vocabulary of their own."""
         is_used = np.bincount(self.form[kept], minlength=len(self.vocabulary.series)) > 0
-        vocabulary = Vocabulary(self.vocabulary.series.filter(is_used), self.vocabulary.language)
+        vocabulary = Vocabulary(self.vocabulary.series.filter(is_used), self.lexicon)
         form = (np.cumsum(is_used) - 1)[self.form[kept]]
         return Words(vocabulary, form, self.start[kept], self.end[kept], self.gap[kept], self.is_capitalised[kept])
 
@@ -127,12 +134,12 @@ class Words:
         return np.flatnonzero(self.gap == LINE_BREAK)
 
 
-def find_words(text: str, language: str) -> Words:
+def find_words(text: str, lexicon: Lexicon) -> Words:
     start, end = token_spans(text)
     listed, spelling = spellings_of(text, start, end)
     spellings = pl.Series(listed, dtype=pl.String)
-    folded = _folded(spellings, language)
-    vocabulary = Vocabulary(folded.unique().sort(), language)
+    folded = fold_series(spellings, lexicon.language)
+    vocabulary = Vocabulary(folded.unique().sort(), lexicon)
     form = folded.cast(pl.Enum(vocabulary.series)).to_physical().to_numpy().astype(np.intp)[spelling]
     gap = np.full(len(form), LINE_BREAK, np.int8)
     gap[1:] = np.array([NOTHING, SPACE, WIDE_SPACE], np.int8).take(start[1:] - end[:-1], mode="clip")
@@ -149,28 +156,9 @@ def find_words(text: str, language: str) -> Words:
     return Words(vocabulary, form[kept], start[kept], end[kept], gap[kept], is_capitalised[kept])
 
 
-def fold(words: Sequence[str], language: str) -> list[str]:
-    """The words in lower case and one Unicode form. Their lengths may change, so offsets never come from these."""
-    return _folded(pl.Series(words, dtype=pl.String), language).to_list()
-
-
-def _folded(words: pl.Series, language: str) -> pl.Series:
-    series = words.str.normalize("NFKC")
-    if language == "tr":
-        series = series.str.replace_many(["İ", "I"], ["i", "ı"])
-    return series.str.to_lowercase().str.replace_many(["i\u0307", "\ufe0f"], ["i", ""])
-
-
 def hashes(strings: Sequence[str]) -> NDArray[np.uint32]:
     """CRC-32, which no release of a library will change."""
     return np.fromiter(map(crc32, map(str.encode, strings)), np.uint32, len(strings))
-
-
-def without_accents(form: str) -> str:
-    """People often type without them."""
-    if form.isascii():
-        return form
-    return _ACCENTS.sub("", unicodedata.normalize("NFD", form)).replace("ı", "i").replace("ß", "ss")
 
 
 def stem(forms: Sequence[str], language: str) -> list[str]:

@@ -10,7 +10,6 @@ import polars as pl
 
 from aspectra.base import notes
 from aspectra.base.aspects import MAX_WORD_CHARACTERS
-from aspectra.text.lexicon import never_things
 from aspectra.text.segments import Segments
 from aspectra.text.tokens import UNSPACED
 from aspectra.text.words import HYPHEN, NOTHING, stem
@@ -66,7 +65,7 @@ def _stems_by_row(segments: Segments, count: int) -> tuple[list[list[str]], dict
 
 def _candidates(segments: Segments) -> Iterator[tuple[int, str]]:
     """The row and text of each word that could be a seed. "wi-fi" is one word."""
-    words, common = segments.words, never_things(segments.language)
+    words, common = segments.words, segments.lexicon.never_things
     forms = [words.vocabulary.forms[form] for form in words.form]
     is_unspaced = pl.Series(words.vocabulary.forms, dtype=pl.String).str.contains(f"^[{UNSPACED}]").to_numpy()
     is_character = is_unspaced[words.form] & words.is_word & ~words.among(common)

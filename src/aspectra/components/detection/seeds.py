@@ -16,8 +16,10 @@ from aspectra.base.memoize import memoize, once
 from aspectra.base.tables import GENERAL
 from aspectra.components.store import stored
 from aspectra.text.cleaning import clean
+from aspectra.text.folding import without_accents
+from aspectra.text.lexicon import lexicon
 from aspectra.text.segments import Segments
-from aspectra.text.words import HYPHEN, find_words, stem, without_accents
+from aspectra.text.words import HYPHEN, find_words, stem
 
 
 @dataclass(frozen=True)
@@ -102,15 +104,15 @@ def seeds_of(aspects: Sequence[Aspect], language: str) -> Seeds:
 @lru_cache(maxsize=10_000)  # the workbench compiles the same seeds at every edit
 def _compile(text: str, language: str) -> _Pattern:
     is_prefix = text.endswith("*")
-    words = find_words(clean([text.removesuffix("*")]).text, language)
+    words = find_words(clean([text.removesuffix("*")]).text, lexicon(language))
     forms = [words.vocabulary.forms[form] for form in words.form] or [text]
     keys, closed_up = stem(forms, language), stem(["".join(forms)], language)[0]
     if language == "en" and not is_prefix and forms[-1].endswith("ly") and len(keys[-1]) <= len(forms[-1]) - 2:
         # The stem of "friendly" would find "friends". This finds "friendlier" and "friendliness".
         is_prefix, forms[-1] = True, forms[-1][:-1]
     if is_prefix:
-        keys[-1], closed_up = without_accents(forms[-1]), without_accents("".join(forms))
-    return _Pattern(tuple(keys), is_prefix, closed_up, without_accents(forms[-1]))
+        keys[-1], closed_up = without_accents(forms[-1])("".join(forms))
+    return _Pattern(tuple(keys), is_prefix, closed_up(forms[-1]))
 
 
 class _Keyed:

@@ -10,7 +10,6 @@ from aspectra.components.detection.margins import best_of_others
 from aspectra.components.linear import Linear
 from aspectra.components.store import stored
 from aspectra.encoders.encoder import Encoder, unit
-from aspectra.text.lexicon import function_words
 from aspectra.text.segments import Segments
 
 _CHUNK = 20_000  # words
@@ -64,4 +63,4 @@ class Student:
 
 
 def content_words(segments: Segments) -> Indices:
-    return np.flatnonzero(segments.words.is_word & ~segments.words.among(function_words(segments.language)))
+    return np.flatnonzero(segments.words.is_word & ~segments.words.among(segments.lexicon.function_words))

@@ -7,9 +7,9 @@ import numpy as np
 import yaml
 
 from aspectra.base.arrays import Floats
+from aspectra.text.folding import fold
 from aspectra.text.ngrams import is_negated
 from aspectra.text.segments import Segments
-from aspectra.text.words import fold
 
 
 def directions(segments: Segments) -> Floats:

@@ -16,6 +16,7 @@ from aspectra.components.store import stored
 from aspectra.encoders.encoder import MULTILINGUAL, MULTILINGUAL_READS
 from aspectra.text.answers import says_nothing
 from aspectra.text.language import find_languages, other_languages
+from aspectra.text.lexicon import Lexicon, lexicon
 from aspectra.text.segments import Segments, segment, segment_texts, without_repeats
 
 _LIBRARIES = ("PyStemmer", "sentencex", "stopwordsiso", "py3langid")
@@ -37,7 +38,7 @@ class Segmented:
 class Segmenter(Component[Segmented]):
     name = "segmenter"
 
-    language: str
+    lexicon: Lexicon
     reads: tuple[str, ...]  # all the languages that the model can read
     split: str
     libraries: dict[str, str] = field(default_factory=installed_libraries)
@@ -47,7 +48,7 @@ class Segmenter(Component[Segmented]):
         """It learns nothing, so it can cut the sample before anything is fitted."""
         is_english = options.language == "en" and options.encoder != MULTILINGUAL
         reads = ("en",) if is_english else tuple(sorted({options.language, *MULTILINGUAL_READS}))
-        return cls(language=options.language, reads=reads, split=options.split)
+        return cls(lexicon=lexicon(options.language), reads=reads, split=options.split)
 
     @classmethod
     def fit(cls, training: Training, sample: Batch) -> Self:
@@ -60,7 +61,7 @@ class Segmenter(Component[Segmented]):
         if len(self.reads) == 1:
             return self
         taught = {code for code, share in find_languages(training.texts).items() if share >= _TAUGHT_SHARE}
-        return replace(self, reads=tuple(sorted({self.language, *taught.intersection(self.reads)})))
+        return replace(self, reads=tuple(sorted({self.lexicon.language, *taught.intersection(self.reads)})))
 
     def segment_reviews(self, cells: pl.DataFrame, columns: Columns) -> tuple[Segments, dict[int, str]]:
         """The segments of the reviews that can be read, and by row the language of each of the others."""
@@ -71,10 +72,10 @@ class Segmenter(Component[Segmented]):
     def segment_cells(self, cells: pl.DataFrame, columns: Columns) -> Segments:
         """Whatever their language."""
         texts = without_repeats(cells.select(cells[name] for name in columns.all_text), columns.text)
-        return segment(texts, self.language, self.split)
+        return segment(texts, self.lexicon, self.split)
 
     def segment_texts(self, texts: Sequence[str]) -> Segments:
-        return segment_texts(texts, self.language, self.split)
+        return segment_texts(texts, self.lexicon, self.split)
 
 
 def headings(segments: Segments, columns: Columns) -> Indices:

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from aspectra.base.arrays import Indices, Mask
 from aspectra.text.boundaries import after, before
-from aspectra.text.lexicon import lexicon, never_things
 from aspectra.text.segments import Segments
 from aspectra.text.words import APOSTROPHE, HYPHEN, NOTHING, WIDE_SPACE
 
@@ -30,10 +29,10 @@ class Candidates:
     """The words of a batch that a term may hold; only these are scored. Every array has an entry for each."""
 
     def __init__(self, segments: Segments) -> None:
-        words, classes = segments.words, lexicon(segments.language)
+        words, classes = segments.words, segments.lexicon
         opens = np.zeros(len(words), np.bool_)
         opens[segments.bounds[:-1]] = True
-        is_function = words.among(never_things(segments.language))
+        is_function = words.among(segments.lexicon.never_things)
         # A hyphen ties "check-in" into one written word. An apostrophe ties "O'Brien", but not "l'écran" or "room's".
         is_tied = ~opens & ((words.gap == HYPHEN) | ((words.gap == APOSTROPHE) & ~is_function & ~before(is_function)))
         is_function &= ~(is_tied | after(is_tied))

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aspectra.components.terms.phrases import Candidates
-from aspectra.text.lexicon import function_words
 from aspectra.text.ngrams import mix
 from aspectra.text.words import HYPHEN, hashes
 
@@ -48,7 +47,7 @@ class _Window:
 def _grammar(window: _Window) -> Iterator[list[Hashes]]:
     words, vocabulary = window.words, window.words.vocabulary
     forms = vocabulary.form_hashes
-    is_closed = vocabulary.among(function_words(vocabulary.language)) | ~vocabulary.is_word
+    is_closed = vocabulary.among(vocabulary.lexicon.function_words) | ~vocabulary.is_word
     kinds = np.where(is_closed, forms, np.where(vocabulary.is_number, _NUMBER, _CONTENT)).astype(np.uint32)
     endings = np.where(is_closed, forms, hashes([f"-{form[2:][-2:]}" for form in vocabulary.forms]))
     yield window.at(forms, 0)
