@@ -17,6 +17,7 @@ from aspectra.components.reasons.editing import carried_over
 from aspectra.errors import AspectraError
 from aspectra.jobs import analysis
 from aspectra.model.labels.files import write_labels
+from aspectra.model.reasons import groups_of, with_groups
 from aspectra.model.storage import load_model, save_model
 from aspectra.workbench.checking import draw_checks, fair_checks
 from aspectra.workbench.project import Project
@@ -57,10 +58,8 @@ def _rename_reasons(project: Project, work: Work) -> None:
     if work.edits_in_model is None or not (renaming := work.renaming(work.edits_in_model)):
         return
     fitted = load_model(project.path(*MODEL))
-    reasons = fitted.pipeline.reasons and carried_over(fitted.pipeline.reasons, renaming, fitted.pipeline.language)
-    save_model(
-        replace(fitted, pipeline=replace(fitted.pipeline, reasons=reasons)), project.path(*MODEL), overwrite=True
-    )
+    reasons = (groups := groups_of(fitted.pipeline)) and carried_over(groups, renaming, fitted.pipeline.language)
+    save_model(replace(fitted, pipeline=with_groups(fitted.pipeline, reasons)), project.path(*MODEL), overwrite=True)
     write_atomically(project.path(PRIVATE, MODEL_VERSION), work.model_version().encode())
 
 

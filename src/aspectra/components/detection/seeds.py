@@ -111,8 +111,8 @@ def _compile(text: str, language: str) -> _Pattern:
         # The stem of "friendly" would find "friends". This finds "friendlier" and "friendliness".
         is_prefix, forms[-1] = True, forms[-1][:-1]
     if is_prefix:
-        keys[-1], closed_up = without_accents(forms[-1])("".join(forms))
-    return _Pattern(tuple(keys), is_prefix, closed_up(forms[-1]))
+        keys[-1], closed_up = without_accents(forms[-1]), without_accents("".join(forms))
+    return _Pattern(tuple(keys), is_prefix, closed_up, without_accents(forms[-1]))
 
 
 class _Keyed:

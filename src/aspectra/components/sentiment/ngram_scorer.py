@@ -1,6 +1,6 @@
 """Sentiment from hashed words and word pairs. The fast engine scores so, and so are teachers' corrections made."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -88,11 +88,17 @@ class NgramFeatures:
         return NgramSentiment(self.ngrams, whole, near, of_aspect * np.float32(_NEAR_SCALE) + linear.bias)
 
 
-def distil_scorer(slow: SentimentScorer, examples: Examples, classes: int) -> NgramSentiment:
-    """It starts from the one that `pretraining/` made, which knows many words that the sample lacks."""
-    arrays, ngrams = load_file(PRETRAINED), NgramFeatures(examples, classes)
+def pretrained_scorer() -> NgramSentiment:
+    """The one that `pretraining/` made. It has one class, `general`."""
+    arrays = load_file(PRETRAINED)
     whole, near, of_aspect = (arrays[name].astype(np.float32) for name in ("whole", "near", "of_aspect"))
-    start = NgramSentiment(Ngrams(arrays["buckets"]), whole * _GAINS, near, of_aspect.repeat(classes, axis=0) * _GAINS)
+    return NgramSentiment(Ngrams(arrays["buckets"]), whole, near, of_aspect)
+
+
+def distil_scorer(slow: SentimentScorer, examples: Examples, classes: int) -> NgramSentiment:
+    """It starts from the pretrained one, which knows many words that the sample lacks."""
+    start, ngrams = pretrained_scorer(), NgramFeatures(examples, classes)
+    start = replace(start, whole=start.whole * _GAINS, of_aspect=start.of_aspect.repeat(classes, axis=0) * _GAINS)
     logits, offsets = (np.vstack([scorer.score(*pair).logits for pair in examples]) for scorer in (slow, start))
     weights = np.ones_like(logits)
     weights[:, POLARITY] = expit(logits[:, OPINION])
