@@ -47,10 +47,6 @@ class InputProfile:
         """The date of each row of a batch, as it is written, whatever its time zone."""
         return self._formats.dates.of(cells, source.fill_null("")).alias("parsed_date")
 
-    @property
-    def repeats(self) -> pl.Series:
-        return self.left_out
-
     def counted(self, rows: pl.Series) -> pl.Series:
         """Which of some consecutive row numbers count."""
         return not_among(rows, self.left_out)

@@ -113,11 +113,7 @@ def draw(work: Work) -> Material:
     """The first reviews of the sample that a full run learns from, read by the networks that it would choose."""
     options, reviews = work.record.settings.fit_options(), work.open()
     profile = reviews.profile(sample_rows=SAMPLE_ROWS, counting=True)
-    is_counted = ~profile.sample_places["row"].is_in(profile.repeats.cast(pl.Int64).implode())
-    profile, places = (
-        replace(profile, sample=profile.sample.filter(is_counted)),
-        profile.sample_places.filter(is_counted),
-    )
+    places = profile.sample_places
     with notes.collect_warnings() as warnings:
         trainer = Trainer.open(profile, options, SAMPLE_SEGMENTS)
     sample, networks = trainer.sample, trainer.networks
@@ -129,7 +125,7 @@ def draw(work: Work) -> Material:
     ratings, dates = profile.ratings(cells, source), profile.dates(cells, source)
     return Material(
         sample=sample,
-        rows=profile.rows - len(profile.repeats),
+        rows=profile.account.counted,
         numbers=places["row"],
         columns=profile.columns,
         options=trainer.options,
