@@ -300,7 +300,7 @@ def test_the_instructions_are_the_same_whatever_the_lists_and_the_question_say(s
 def test_checks_are_a_fair_draw_of_rows_that_teach_nothing(stand_in):
     """Half of the rows have one text, which is sent once. The user's label overrules the teacher there."""
     texts = [f"The room was bad on day {number}." if number % 2 else "The wifi was good." for number in range(1_200)]
-    server, own = stand_in(), [Label("The wifi was good.", ("room",), "neutral")]
+    server, own = stand_in(), [Label("The wifi was good.", ("room",), "neutral", reasons=())]
     coded = ask_teacher(prepared(server.url, texts, labels=own, teacher_budget=300), None)
     assert len(server.requests) == 300
     assert all(texts[label.row] == label.text for label in coded.checks)

@@ -11,7 +11,9 @@ def overridden(known, cells):
     taught, segments = segment_texts(list(known), split="line"), segment_texts(cells, split="line")
     lengths = np.bincount(taught.row)
     states = np.repeat(list(known.values()), lengths)[:, None].astype(np.int8)
-    overrides = LabelOverrides.of(taught, lengths.cumsum() - lengths, lengths, np.zeros(len(known)), states)
+    overrides = LabelOverrides.of(
+        taught, lengths.cumsum() - lengths, lengths, np.zeros(len(known)), states, np.zeros(len(known), bool)
+    )
     found, result = overrides.find(segments, np.zeros(len(segments), np.intp)), np.zeros(len(segments), int)
     result[found.segment] = found.states[:, 0]
     return result.tolist()

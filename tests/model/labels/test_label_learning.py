@@ -5,11 +5,12 @@ import pytest
 
 import aspectra
 from aspectra.base import notes
+from aspectra.base.tables import INTENTS
 from aspectra.components.aspects.component import Aspects
 from aspectra.components.sentiment.component import Sentiment
 from aspectra.errors import AspectraError
 from aspectra.model.labels.files import write_labels
-from aspectra.model.labels.label import Label, Labels
+from aspectra.model.labels.label import Label, Labels, Quote
 from aspectra.model.labels.learning import learn_from_labels
 from aspectra.model.labels.scoring import evaluate
 from aspectra.model.storage import load_model
@@ -132,11 +133,30 @@ def test_the_users_labels_show_up_a_teacher_that_misleads(pipeline, sample, as_r
     misled = learn_from_labels(pipeline, sample, Labels(), swapped)
     with notes.collect_warnings() as warnings:
         saved = learn_from_labels(pipeline, sample, Labels(as_read[:100]), swapped)
-    assert [
-        (mentions(one, sample) == mentions(pipeline, sample)).all(axis=1).mean() > 0.9 for one in (misled, saved)
-    ] == [False, True]
+    learned = [one.with_component(replace(one[Aspects], overrides=None)) for one in (misled, saved)]
+    agreements = [(mentions(one, sample) == mentions(pipeline, sample)).all(axis=1).mean() for one in learned]
+    assert agreements[0] < 0.9 < agreements[1]
     assert "By your own labels" in warnings[0]
-    assert misled[Aspects].overrides is None
+
+
+def test_a_coded_review_keeps_the_teachers_answers_where_they_are_quoted(pipeline, sample):
+    """No model would read it so. The user's label of its last sentence overrules the teacher's."""
+    review = "The wifi was superb. We came by train. The room was dirty. Our dog slept."
+    quotes = (Quote("by train", "wifi", "negative"), Quote("dog slept", "noise", "negative"))
+    answers = [
+        Label(review, ("noise", "wifi"), "negative", quotes=quotes, leaving=True, whole_only=True),
+        Label("We came by train.", ("price",), "positive", leaving=False, whole_only=True),
+        Label("We will never come back.", (), "negative", leaving=False, whole_only=True),
+    ]
+    taught = learn_from_labels(
+        pipeline, sample, Labels([Label("Our dog slept.", ("room",), "positive")]), Labels(answers)
+    )
+    prediction = predict(taught, segment_texts([review, "We will never come back."]))
+    names, sentiment = [taught.seeds.names[aspect] for aspect in prediction.mentions.aspect], prediction[Sentiment]
+    assert names == ["general", "wifi", "general", "room", "general"]
+    assert sentiment.of_mentions.sign[[1, 3]].tolist() == [-1, 1]
+    is_leaving = sentiment.intents == INTENTS.index("leaving")
+    assert (is_leaving[:4].sum(), is_leaving[4]) == (1, False)
 
 
 def test_labels_without_a_sentiment_leave_it_alone(pipeline, sample):

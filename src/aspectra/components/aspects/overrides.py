@@ -1,4 +1,4 @@
-"""What the user has said of some texts, so that those come out as she said. It holds hashes, and no text."""
+"""What the user or a teacher has said of some texts, so that those come out so. It holds hashes, and no text."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from aspectra.base.arrays import Floats, Indices, spanned
+from aspectra.base.arrays import Floats, Indices, Mask, spanned
 from aspectra.components.store import stored
 from aspectra.text.segments import Segments
 
@@ -50,10 +50,13 @@ class LabelOverrides:
     lengths: NDArray[np.int32]  # in segments
     headings: NDArray[np.int8]  # a sentiment that was given under pros does not hold under cons; 0 holds anywhere
     states: States  # (the segments of all texts, aspects + 1)
+    whole_only: Mask | None = None  # (texts,): it holds only for a cell that has nothing else
 
     @classmethod
-    def of(cls, segments: Segments, first: Indices, lengths: Indices, heading: Indices, states: States) -> Self:
-        """`first`, `lengths` and `heading` are of each text."""
+    def of(
+        cls, segments: Segments, first: Indices, lengths: Indices, heading: Indices, states: States, whole_only: Mask
+    ) -> Self:
+        """All but `segments` and `states` are of each text."""
         runs = _Runs(segments)
         return cls(
             keys=runs.keys(first, first + lengths),
@@ -61,6 +64,7 @@ class LabelOverrides:
             lengths=lengths.astype(np.int32),
             headings=heading.astype(np.int8),
             states=states,
+            whole_only=whole_only,
         )
 
     def find(self, segments: Segments, heading: Indices) -> Overridden:
@@ -79,7 +83,10 @@ class LabelOverrides:
                 continue
             texts, keys = texts[np.argsort(self.keys[texts], kind="stable")], runs.keys(first, first + length)
             text = texts[np.searchsorted(self.keys[texts], keys).clip(max=len(texts) - 1)]
-            first, text = first[self.keys[text] == keys], text[self.keys[text] == keys]
+            holds = self.keys[text] == keys
+            if self.whole_only is not None:
+                holds &= ~self.whole_only[text] | (np.bincount(segments.cell)[segments.cell[first]] == length)
+            first, text = first[holds], text[holds]
             places, said = spanned(first, first + length), self.states[spanned(openings[text], openings[text] + length)]
             is_elsewhere = np.repeat((self.headings[text] != 0) & (self.headings[text] != heading[first]), length)
             said[is_elsewhere] = said[is_elsewhere].clip(max=PRESENT)

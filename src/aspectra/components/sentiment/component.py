@@ -8,7 +8,9 @@ import numpy as np
 
 from aspectra.base.arrays import Floats, Indices, Mask
 from aspectra.base.memoize import once
+from aspectra.base.tables import INTENTS
 from aspectra.components.aspects.component import Aspects, AspectScores
+from aspectra.components.aspects.overrides import ABSENT, PRESENT, UNKNOWN, LabelOverrides
 from aspectra.components.component import Batch, Component, Training
 from aspectra.components.correcting import CorrectionTask
 from aspectra.components.segmenter.component import Segmenter
@@ -53,6 +55,14 @@ class BatchSentiment:
     def intents(self) -> Indices:
         """(mentions,): an index into the tables' INTENTS, or NO_INTENT."""
         intents = self.component.calibration.intents(self.of_mentions.raw.logits)
+        if self.component.leaving:
+            labelled = self.component.leaving.find(self.aspects.segments, self.heading)
+            states = np.full(len(self.heading), UNKNOWN)
+            states[labelled.segment] = labelled.states[:, 0]
+            states, leaving = states[self.aspects.mentions.segment], INTENTS.index("leaving")
+            intents = np.select(
+                [states == PRESENT, (states == ABSENT) & (intents == leaving)], [leaving, NO_INTENT], intents
+            )
         return np.where(self.is_blank[self.aspects.mentions.segment], NO_INTENT, intents)
 
     def of(self, targets: SentimentTargets) -> Sentiments:
@@ -99,6 +109,7 @@ class Sentiment(Component[BatchSentiment]):
     scorer: SentimentScorer
     calibration: SentimentCalibration
     corrections: tuple[NgramSentiment, ...] = ()
+    leaving: LabelOverrides | None = None  # where labels say whether a writer leaves
 
     @classmethod
     def fit(cls, training: Training, sample: Batch) -> Self:

@@ -2,7 +2,7 @@
 
 import hashlib
 from bisect import bisect_left
-from collections.abc import Container, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
@@ -133,22 +133,25 @@ def ask_teacher(request: Request, path: Path | None) -> Coded:
             notes.inform(f"The teacher's {len(found):,} answers are in {_save(Labels(found.values()), path)}.")
     if request.sent and not found:
         raise AspectraError("The teacher gave no usable answer. Check --teacher and --teacher-model.")
-    known = found | dict(zip(request.own.keys, request.own, strict=True))
-    teaching = Labels(found[key] for key in request.teaching if key in found)
-    whole = [key for key, label in zip(request.own.keys, request.own, strict=True) if label.judges_aspects]
-    settled = _rows_of(request.pool + request.checks, {*teaching.keys, *whole})
-    checked = _rows_of(request.checks, known.keys()) - settled
+    hers = dict(zip(request.own.keys, request.own, strict=True))
+    known, teaching = found | hers, {key: found[key] for key in request.teaching if key in found}
+    complete = {key: one for key, one in hers.items() if one.judges_aspects and one.reasons is not None}
+    settled = _rows_of(request.pool + request.checks, teaching | complete)
+    checked = _rows_of(request.checks, known) - settled
     checks = [
         replace(known.get(cell.key, cell.label), text=cell.label.text, review=None, row=cell.row)
         for cell in request.checks
         if cell.row in checked
     ]
-    return Coded(teaching, checks, sorted(settled))
+    return Coded(Labels(teaching.values()), checks, sorted(settled))
 
 
-def _rows_of(cells: Sequence[_Cell], keys: Container[str]) -> set[int]:
-    """Those in which each cell has one of the keys, or says nothing."""
-    return {cell.row for cell in cells} - {cell.row for cell in cells if cell.says_something and cell.key not in keys}
+def _rows_of(cells: Sequence[_Cell], labels: Mapping[str, Label]) -> set[int]:
+    """Those in which each cell says nothing, or has a label that was not given under the opposite heading."""
+    unlabelled = [
+        one for one in cells if one.key not in labels or labels[one.key].heading not in (None, one.label.heading)
+    ]
+    return {cell.row for cell in cells} - {cell.row for cell in unlabelled if cell.says_something}
 
 
 def questions_of(columns: Columns) -> dict[str, str]:
@@ -177,6 +180,7 @@ def _labelled(label: Label, text: Masked, answers: Sequence[Body], labelling: La
     return replace(
         label,
         among=labelling.aspects,
+        whole_only=True,
         reasons=tuple(sorted({quote.reason for quote in quotes} - {""})) if labelling.statements else None,
         leaving=None if None in leaving else any(leaving),
         quotes=tuple(sorted(quote for quote in quotes if quote.words)),

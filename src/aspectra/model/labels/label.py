@@ -38,6 +38,7 @@ class Label:
     reasons: tuple[str, ...] | None = None  # the statements of all that it tells; None if the label does not say
     leaving: bool | None = None  # the writer has left, or threatens to
     quotes: tuple[Quote, ...] = ()
+    whole_only: bool = False  # as a teacher's: it says nothing of the same words within a longer cell
 
     def sentiment_of(self, aspect: str) -> str | None:
         """Of one of its aspects, or of `general`. A mixed text does not say which of several aspects is praised."""

@@ -16,7 +16,7 @@ from aspectra.components.sentiment.component import Sentiment
 from aspectra.components.sentiment.scorer import OPINION, POLARITY
 from aspectra.model.labels.accuracy import f1_difference
 from aspectra.model.labels.label import Labels
-from aspectra.model.labels.label_overrides import overrides_of
+from aspectra.model.labels.label_overrides import overridden
 from aspectra.model.labels.passages import Passages, passages_of
 from aspectra.model.labels.truth import Truth
 from aspectra.model.pipeline import Pipeline, Prediction
@@ -56,17 +56,16 @@ class _Trial:
 def learn_from_labels(pipeline: Pipeline, sample: Segments, labels: Labels, answers: Labels | None = None) -> Pipeline:
     """Call it on the pipeline that the seeds taught, with all labels so far, and before any distillation.
 
-    `answers` are a language model's labels. The user's own come last, and only those override the model word for word.
+    `answers` are a language model's labels. The user's own come last. Both then hold word for word, hers first.
     """
-    own = _truth(pipeline, labels)
-    if answers and (of_teacher := _truth(pipeline, answers)):
+    own, of_teacher = _truth(pipeline, labels), _truth(pipeline, answers or Labels())
+    if of_teacher:
         taught = _learn(pipeline, sample, of_teacher, "the teacher's answers")
         pipeline = _vetted(pipeline, taught, own) if own and len(own.mentions) >= _ENOUGH else taught
     if own:
         pipeline = _learn(pipeline, sample, own, "your labels")
-        overrides = overrides_of(_predict(pipeline, own.passages), own)
-        pipeline = pipeline.with_component(replace(pipeline[Aspects], overrides=overrides))
-    return pipeline
+    said = _truth(pipeline, Labels([*(answers or ()), *labels])) if own and of_teacher else own or of_teacher
+    return overridden(_predict(pipeline, said.passages), said) if said else pipeline
 
 
 def _truth(pipeline: Pipeline, labels: Labels) -> Truth | None:

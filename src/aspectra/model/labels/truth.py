@@ -24,6 +24,7 @@ class Truth:
     is_judged: Mask  # (texts, aspects): the label says yes or no
     is_signed: Mask  # (texts, classes): it gives a sentiment
     signs: Mask  # (texts, classes, 2): blame and praise
+    quoted: Mask  # (members, classes, 3): a quote there blames, is neutral, or praises
 
     @classmethod
     def of(cls, passages: Passages, names: Sequence[str]) -> "Truth":
@@ -40,7 +41,14 @@ class Truth:
                 place = row, places[aspect]
                 mentions[place], is_signed[place] = aspect != GENERAL or bool(sentiment), bool(sentiment)
                 signs[place] = SIGNS[sentiment or "neutral"]
-        return cls(passages, mentions, is_judged, is_signed, signs)
+        quoted = np.zeros((len(passages.members), len(names), 3), np.bool_)
+        for member, quote in passages.quoted:
+            if quote.aspect in places and quote.sentiment in SIGNS:
+                text, aspect, said = passages.owner[member], places[quote.aspect], SIGNS[quote.sentiment]
+                # The user may have corrected the label, and left its quotes.
+                if quote.aspect == GENERAL or (mentions[text, aspect] and (signs[text, aspect] >= said).all()):
+                    quoted[member, aspect] |= [said[0], not any(said), said[1]]
+        return cls(passages, mentions, is_judged, is_signed, signs, quoted)
 
     @property
     def aspects(self) -> Mask:
@@ -68,13 +76,15 @@ class Truth:
         return np.column_stack([is_found, self.mentions[self.passages.owner, -1]])
 
     def places(self, scores: Floats) -> Mask:
-        """(members, classes): the segments that have a text's labelled aspects: those found, or else the likeliest."""
+        """(members, classes): the segments that have a text's labelled aspects: those quoted, found or likeliest."""
         owner, openings = self.passages.owner, self.passages.openings
         best = np.maximum.reduceat(scores, openings)[owner]
         is_best = scores == best
         counts = is_best.cumsum(axis=0)
         is_first_best = is_best & (counts - (counts - is_best)[openings][owner] == 1)
-        return self.with_general(np.where(best > 0.5, scores > 0.5, is_first_best) & self.aspects[owner])
+        found = self.with_general(np.where(best > 0.5, scores > 0.5, is_first_best) & self.aspects[owner])
+        is_quoted = self.quoted.any(axis=2) & self.mentions[owner]
+        return np.where(np.maximum.reduceat(is_quoted, openings)[owner], is_quoted, found)
 
     def read(self, prediction: Prediction) -> tuple[Mask, Mask]:
         """What a model says of the texts: their aspects and their verdicts."""
