@@ -161,7 +161,7 @@ def test_a_teacher_gets_nothing_before_the_user_agrees_and_then_what_was_shown_w
         ran.post("teacher", teacher=teacher, key="typed-key")
         shown = ran.get("shipment")
         assert "see first" in ran.post("run", 400)["detail"]
-        assert (shown["texts"], received) == (3, [])
+        assert (shown["texts"], received) == (3 + 3, [])  # to code, and to write the reasons from
         ran.post("run", sends_to=teacher)
         while (state := ran.settled())["run"]["is_running"]:
             time.sleep(0.2)

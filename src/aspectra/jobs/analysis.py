@@ -22,6 +22,7 @@ from aspectra.jobs.reporting import Report, checks_in
 from aspectra.jobs.streaming import analyse, part_rows
 from aspectra.jobs.teaching import TEACHER_LABELS, Taught, consult
 from aspectra.model.fitting import Trainer
+from aspectra.model.labels.checks import Checks
 from aspectra.model.labels.files import read_labels
 from aspectra.model.labels.label import Labels
 from aspectra.model.labels.sheets import ENDINGS
@@ -78,7 +79,7 @@ def analyze(reviews: Reviews, aspects: tuple[Aspect, ...] | None, options: FitOp
             taught = replace(taught, aspects=taught.aspects or _discover(found, options, to.folder))
             fitted = _fit(found, taught, options, labels)
             save_model(fitted, model, overwrite=False)
-        return _stream(run, fitted, fingerprint(model), reviews, found, to.report)
+        return _stream(run, fitted, fingerprint(model), reviews, found, to.report, taught.checks)
 
 
 def apply(model: Path, reviews: Reviews, to: Destination) -> Summary:
@@ -166,12 +167,13 @@ def _stream(
     reviews: Reviews,
     found: InputProfile,
     options: ReportOptions,
+    of_teacher: Checks | None = None,
     *,
     is_later: bool = False,
 ) -> Summary:
     """`is_later` if the model was fitted on other reviews, so that these may tell new reasons."""
     layout = layout_of(fitted.pipeline, found, reviews.source.columns)
-    checks = checks_in(options, layout.aspects, fitted.record["taught"])
+    checks = checks_in(options, layout.aspects, fitted.record["taught"]) or of_teacher
     key = _key(reviews.identity, model_id, found.keys, len(found.left_out), part_rows(fitted.pipeline, found))
     done = run.start(key, layout, found.rows)
     for tables in analyse(fitted.pipeline, reviews.source, found, skip=done):

@@ -1,7 +1,7 @@
 """What a language model does for a run: it writes the lists that the user did not give, and then codes a sample."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from aspectra.advice.codebook import plan_codebook, write_codebook
@@ -9,13 +9,15 @@ from aspectra.base import notes
 from aspectra.base.aspects import Aspect, read_aspects
 from aspectra.base.aspects_writer import revised
 from aspectra.base.aspects_yaml import read_text
+from aspectra.base.estimates import MODEL
 from aspectra.base.folders import write_atomically, write_beside
 from aspectra.base.options import FitOptions
-from aspectra.base.reasons import Reason, parse_reasons, read_reasons
-from aspectra.base.reasons_writer import reasons_text
+from aspectra.base.reasons import Reason, read_reasons
+from aspectra.base.reasons_writer import reasons_text, revised_reasons
 from aspectra.errors import AspectraError
 from aspectra.inputs import InputProfile
 from aspectra.model.labels.asking import Coded, ask_teacher, prepare_request
+from aspectra.model.labels.checks import Checks, checks_of
 from aspectra.model.labels.label import Labels
 from aspectra.teachers.codebook import MOST_ASPECTS
 from aspectra.teachers.questions import LanguageModel, Shipment
@@ -30,6 +32,13 @@ class Taught:
     reasons: tuple[Reason, ...]
     coded: Coded = field(default_factory=Coded)
     warnings: Sequence[str] = ()
+
+    @property
+    def checks(self) -> Checks | None:
+        """They hold only for the reviews that the teacher was asked about."""
+        if not (self.coded.checks or self.coded.settled):
+            return None
+        return replace(checks_of(self.coded.checks, "the teacher's answers"), by=MODEL, settled=self.coded.settled)
 
 
 def consult(
@@ -86,23 +95,13 @@ def extend_lists(
     )
     if not (own_aspects or new_aspects):
         raise AspectraError(_NO_ASPECT)
-    typed = read_text(aspects) if aspects else ""
-    write_atomically(to, revised(typed.encode(), (*own_aspects, *new_aspects), {}))
-    text = f"{read_text(reasons)}\n{reasons_text(new_reasons)}" if reasons else reasons_text(new_reasons)
-    if not _holds(text, len(own_reasons) + len(new_reasons)):  # hers is a reply, or JSON
-        text = reasons_text((*own_reasons, *new_reasons))
-    path = write_beside(to.with_name("reasons.yaml"), text.encode())
+    typed = [read_text(path).encode() if path else b"" for path in (aspects, reasons)]
+    write_atomically(to, revised(typed[0], (*own_aspects, *new_aspects), {}))
+    path = write_beside(to.with_name("reasons.yaml"), revised_reasons(typed[1], (*own_reasons, *new_reasons), {}))
     return (
         f"Wrote {len(new_aspects)} new aspects to {to}, and {len(new_reasons)} new reasons to {path}. Edit them, and "
         "give them to `aspectra analyze` with --aspects and --reasons."
     )
-
-
-def _holds(text: str, count: int) -> bool:
-    try:
-        return len(parse_reasons(text)) == count
-    except AspectraError:
-        return False
 
 
 def _save(folder: Path, which: str, content: bytes) -> None:
