@@ -16,7 +16,7 @@ from aspectra.base.chance import Figure, Floats
 
 # How far misreading may move an unchecked share, in log-odds. benchmarks/ranges.py fits these to hold the labelled
 # share 85 times in 100. Run it again after a change to the reader or the detector.
-ALLOWANCE = {"aspect": 0.76, "reason": 0.65, "draft": 0.95, "question": 0.85}
+ALLOWANCE = {"aspect": 0.64, "reason": 0.65, "draft": 0.95, "question": 0.85}
 _FLOOR = 0.02  # is added to both sides of the odds: a rare thing is misread by more than its own size
 FEWEST_ANSWERS = 20  # with fewer, the figure stays as read
 PERSON, MODEL = "person", "model"  # who checked it
@@ -100,5 +100,7 @@ def _unchecked(sample: Sample, kind: bool, size: float, prior: float, worth: flo
     # Few reviews that are left scatter about their rate, however well that is known.
     reviews_left = max(rest / sample.weights.mean(), 1) if len(sample.weights) else 1
     strength = 1 / (1 / (worth + effective) + 1 / reviews_left)
-    low, high = betaincinv(strength * shrunk, strength * (1 - shrunk), _TAILS)
+    yes, no = strength * shrunk, strength * (1 - shrunk)
+    # Towards an answer that was never given, the range reaches at least as far as Jeffreys' does.
+    low, high = betaincinv([yes, max(yes, 0.5)], [max(no, 0.5), no], _TAILS)
     return rest * np.array([shrunk, min(low, shrunk), max(high, shrunk)])

@@ -33,9 +33,10 @@ def rows_of(labels, reviews):
     return match_checks(checks_of(labels, "checks.csv"), [reviews[:2], reviews[2:]], LAYOUT).rows.tolist()
 
 
-def corrected(labels, reviews):
+def corrected(labels, reviews, **more):
     subjects = subjects_of(LAYOUT)
-    corrector = Corrector(Evidence(match_checks(checks_of(labels, "checks.csv"), [reviews], LAYOUT)), LAYOUT, subjects)
+    checks = replace(checks_of(labels, "checks.csv"), **more)
+    corrector = Corrector(Evidence(match_checks(checks, [reviews], LAYOUT)), LAYOUT, subjects)
     for block in blocks([Tables(MENTIONS.to_frame(), TERMS.to_frame(), reviews)], LAYOUT, None, LeftOut()):
         corrector.add(block, block.weights)
     result = corrector.result()
@@ -54,13 +55,18 @@ def labelled(numbers, **said):
 
 
 def test_a_worked_example(thousand):
-    """Complaints: 200 * 10/20 + 700 * 4/40. Praise, of which the model finds none: 900 * 10/60."""
+    """Each count is the checked reviews that are so, and the unchecked 180 and 660 times their shrunk rates.
+
+    The reading is worth 2 checks of the counted reviews, 55% right, and 15 of the others, which hide the other 45%.
+    """
     found = labelled(range(10), food="negative") + labelled(range(10, 20), food="positive")
     others = labelled(range(200, 204), food="negative") + labelled(range(204, 240))
     result, food, staff = corrected(found + others, thousand)
-    assert [food[name].value for name in food] == pytest.approx([0.27, 0.17, 0.15])
+    missed = 660 * (15 * 0.45 * 200 / 700 + 4) / (15 + 40)
+    assert food["share"].value == pytest.approx((24 + 180 * (1.1 + 20) / 22 + missed) / 1000)
+    assert food["complaint_share"].value == pytest.approx((14 + 180 * (1.1 + 10) / 22 + missed) / 1000)
     assert (result.checked, result.agreement["complaint_share"]) == (60, (14, 20, 10))
-    assert staff["share"].value == 0 < staff["share"].high < 0.06
+    assert not staff  # no check bears on it
 
 
 def test_labels_without_a_sentiment_correct_only_the_mentions(thousand):
@@ -76,9 +82,19 @@ def test_a_few_labels_without_a_sentiment_widen_the_range(thousand):
 
 
 def test_checks_that_are_older_than_an_aspect_do_not_correct_it(thousand):
-    _, food, staff = corrected([replace(one, among=("staff",)) for one in labelled(range(180, 240))], thousand)
+    _, food, staff = corrected(
+        [replace(one, among=("staff",)) for one in labelled(range(180, 240), staff=None)], thousand
+    )
     assert not food
-    assert staff["share"].base == 60
+    assert staff["share"].answers == 60
+
+
+def test_reviews_that_a_teacher_has_settled_count_as_they_stand(thousand):
+    """The checks find half of the counted reviews wrong, but they stand only for the 20 that are not settled."""
+    labels = labelled(range(180, 190), food="negative") + labelled(range(190, 240))
+    result, food, _ = corrected(labels, thousand, by="model", settled=[*range(180), *range(240, 900)])
+    assert (food["share"].low, food["share"].high) == pytest.approx((0.19, 0.19))
+    assert (result.by, food["share"].checked_by) == ("model", "model")
 
 
 def test_a_check_is_found_in_the_row_that_it_was_drawn_from():

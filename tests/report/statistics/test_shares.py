@@ -37,9 +37,13 @@ def test_shares_count_reviews_and_not_clauses(summary_of):
     assert (food["complaints"], food["praise"], food["net_sentiment"]) == (2, 2, 0)
 
 
-def test_intervals_of_shares_are_wilsons(summary_of):
-    food, expected = row_of(summary_of(FIVE), aspect="food"), stats.binomtest(3, 5).proportion_ci(method="wilson")
-    assert (food["share_low"], food["share_high"]) == pytest.approx(tuple(expected), abs=1e-5)
+def test_a_group_has_wilsons_interval_and_an_overall_share_allows_for_misreading_too(summary_of):
+    table = summary_of([one | {"branch": "Airport"} for one in FIVE], by=("branch",)).table
+    overall, group = table.filter(pl.col("period").is_null(), kind="aspect", aspect="food")[
+        "share_low", "share_high"
+    ].rows()
+    assert group == pytest.approx(tuple(stats.binomtest(3, 5).proportion_ci(method="wilson")), abs=1e-5)
+    assert overall[0] < group[0] < group[1] < overall[1]
 
 
 def test_overall_rows_come_first_and_the_overview_repeats_them(summary_of):
