@@ -13,7 +13,7 @@ from aspectra.inputs import names as n
 from aspectra.inputs.names import PATTERNS, is_plain_name, is_question, is_short, word_list, words_of
 from aspectra.inputs.rating_cells import read_rating
 from aspectra.inputs.rating_words import is_no_answer
-from aspectra.text.headings import heading_sign
+from aspectra.text.forms import heading_sign
 
 REPLY_SHARE = 0.3  # of some cells, from which all of them are taken for the firm's replies
 # How a column's characters count toward its being the text. Set by reasoning; the margins on real exports are wide.

@@ -5,7 +5,7 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
-from aspectra.text.headings import heading_sign
+from aspectra.text.forms import heading_sign
 
 WORDS = tomllib.loads((files("aspectra.inputs") / "words.toml").read_text("utf-8"))
 PATTERNS = {name: f"(?i){'|'.join(patterns)}" for name, patterns in WORDS["patterns"].items()}

@@ -13,6 +13,7 @@ from aspectra.base.options import FitOptions
 from aspectra.components.aspects.component import Aspects
 from aspectra.components.component import Component, Training
 from aspectra.components.detection.seeds import Seeds, seeds_of
+from aspectra.components.detection.unrelated import without_unrelated
 from aspectra.components.terms.tagger import TrainedTagger, load_tagger
 from aspectra.inputs import InputProfile
 from aspectra.model.distilling import agreement, distil_pipeline
@@ -60,7 +61,7 @@ class Trainer:
 
     def fit(self, aspects: Sequence[Aspect], labels: Labels, answers: Labels | None = None) -> Fitted:
         """`answers` are the labels that a language model has given."""
-        seeds = seeds_of(aspects, self.options.language)
+        seeds = self._seeds(aspects)
         self._warn_of_little_evidence(seeds)
         teach = teaching(self.networks, self.sample, seeds)
         self.networks.unload_teacher()  # before the sample's vectors take their room
@@ -85,7 +86,7 @@ class Trainer:
     def from_seeds(self, aspects: Sequence[Aspect]) -> Pipeline:
         options, segments = self.options, self.sample.segments
         self.networks.read(segments)
-        training = self._training(seeds_of(aspects, options.language))
+        training = self._training(self._seeds(aspects))
         if options.student != "default":
             classes, encoder = len(training.seeds.aspects), None if options.encoder is None else str(options.encoder)
             student = new_student(options.student, segments, classes, encoder=encoder, seed=options.seed)
@@ -105,6 +106,9 @@ class Trainer:
         for kind in kinds:
             prediction = prediction.with_component(kind.fit(training, prediction))
         return prediction
+
+    def _seeds(self, aspects: Sequence[Aspect]) -> Seeds:
+        return without_unrelated(seeds_of(aspects, self.options.language), self.networks.encoder)
 
     def _training(self, seeds: Seeds) -> Training:
         return Training(

@@ -59,9 +59,10 @@ def headings_in_force(segments: Segments, heading: Indices, is_blank: Mask) -> I
         return heading
     classes = segments.lexicon
     is_exception = segments.words.among(classes.contrasts | classes.exceptions | classes.hedges)[segments.bounds[:-1]]
-    number, cell_first = np.arange(len(segments)), np.searchsorted(segments.cell, segments.cell)
-    has_exception = np.maximum.accumulate(np.where(is_exception, number, -1)) > cell_first
-    return np.where(is_blank[cell_first] & ~is_blank & ~has_exception, 0, heading)
+    number, answer = np.arange(len(segments)), np.cumsum(np.diff([segments.cell, heading], prepend=-2).any(axis=0))
+    first = np.searchsorted(answer, answer)  # of the segments of one cell under one heading
+    has_exception = np.maximum.accumulate(np.where(is_exception, number, -1)) > first
+    return np.where(is_blank[first] & ~is_blank & ~has_exception, 0, heading)
 
 
 def _goes_on(last: str, rest: list[str], classes: Lexicon, common: frozenset[str]) -> bool:

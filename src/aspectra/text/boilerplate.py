@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from aspectra.text.cleaning import CleanText
+from aspectra.text.forms import FormRules
 from aspectra.text.lexicon import Lexicon
 from aspectra.text.mail import MailRules, Span
 from aspectra.text.tokens import slices
@@ -18,18 +19,25 @@ def own_words(source: CleanText, lexicon: Lexicon) -> CleanText:
     """The same text with line breaks for all that is not the customer's, so that no offset moves."""
     starts = source.cleaned_places(source.cell_starts)
     texts = slices(source.text, starts, np.append(starts, len(source.text))[1:])
-    cells, (site, mail) = pl.Series(texts, dtype=pl.String), _rules(lexicon)
-    is_placeholder, is_mail, is_marked = (
-        cells.str.contains(pattern).to_numpy() for pattern in (site.placeholder, mail.cues, site.cues)
-    )
-    for cell in np.flatnonzero(is_placeholder | is_mail | is_marked).tolist():
+    cells, (site, mail, form) = pl.Series(texts, dtype=pl.String), _rules(lexicon)
+    cues = site.placeholder, mail.cues, site.cues, form.cues if form else r"\b\B"
+    is_placeholder, is_mail, is_marked, is_form = (cells.str.contains(pattern).to_numpy() for pattern in cues)
+    headings = []
+    for cell in np.flatnonzero(is_placeholder | is_mail | is_marked | is_form).tolist():
         text = texts[cell]
         if is_placeholder[cell]:
             text = "\n" * len(text)
         if is_marked[cell]:
             text = _blanked(text, site.additions(text))
-        texts[cell] = _blanked(text, mail.not_the_writers(text)) if is_mail[cell] else text
-    return replace(source, text="".join(texts))
+        if is_mail[cell]:
+            text = _blanked(text, mail.not_the_writers(text))
+        if form and is_form[cell]:
+            sections = form.sections(text)
+            headings += [(starts[cell] + section.start, section.sign) for section in sections]
+            headings += [(starts[cell] + len(text), 0)] * bool(sections)
+            text = _blanked(text, form.printed(text, sections))
+        texts[cell] = text
+    return replace(source, text="".join(texts), headings=tuple(headings))
 
 
 class _SiteRules:
@@ -83,8 +91,13 @@ class _SiteRules:
 
 
 @lru_cache(maxsize=16)
-def _rules(lexicon: Lexicon) -> tuple[_SiteRules, MailRules]:
-    return _SiteRules(lexicon), MailRules(lexicon.boilerplate)
+def _rules(lexicon: Lexicon) -> tuple[_SiteRules, MailRules, FormRules | None]:
+    """The lexicons of formats 1 and 2 know no forms."""
+    return (
+        _SiteRules(lexicon),
+        MailRules(lexicon.boilerplate),
+        FormRules(lexicon.boilerplate) if "ticked" in lexicon.boilerplate else None,
+    )
 
 
 def _blanked(text: str, spans: Iterator[Span]) -> str:

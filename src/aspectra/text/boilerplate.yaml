@@ -118,3 +118,38 @@ confidential: [confidenti, confidenc, privileged, vertraulich]
 intended: ['intended (?:solely|only)']
 in_titles: [of, and, for, at, de, del, la, le, du, van, von, der, und, für, '[tmep]', tel, fax, phone,
   mobile]
+
+# Headings that ask for praise or for faults, within a text or as the name of a column. They are in lower case.
+pros:
+- pros|positives?|likes|liked|advantages|strengths|vorteile|positiv|avantages|ventajas|vantagens|vantaggi
+- voordelen|pluspunten|artıları?|достоинства|плюсы|优点|良い点
+cons:
+- cons|negatives?|dislikes|disliked|disadvantages|weaknesses|downsides|drawbacks|nachteile|negativ|inconvénients
+- desventajas|contras|desvantagens|svantaggi|nadelen|minpunten|eksileri?|недостатки|минусы|缺点|悪い点
+beside_heading: # as in Positive_Review
+- the|reviews?|text|comments?|feedback|points|aspects|things|part
+asks_for_praise:
+- '^(?:${beside_heading} )*(?:${pros}|pro)(?: ${beside_heading})*$'
+- \bwhat\b.{0,30}\b(?:do|did) you (?:most |really )?(?:like|love|enjoy|appreciate|value)\b(?!.{0,5} least)
+- \bwhat (?:you|i|we) (?:liked?|loved?|enjoyed)\b(?!.{0,5} least)
+- \bwhat (?:went|worked|works|(?:do|did|are) we do(?:ing)?) well|\bwhat (?:is|was) the best (?:thing|part)
+- \bwas (?:hat|gefällt) (?:(?!nicht).){0,30}(?:gut|besten|besonders)\b
+- qu avez vous (?:le plus )?(?:aimé|apprécié)|más (?:le|te) (?:ha )?gust
+asks_for_faults:
+- '^(?:${beside_heading} )*(?:${cons}|con|contra)(?: ${beside_heading})*$'
+- \bwhat\b.{0,60}(?:\bdislike|(?:n t|\bnot) (?:you )?(?:like|enjoy)\b|\b(?:like|enjoy)(?:e?d)? (?:the )?least)
+- \bwhat (?:went|was|is) wrong|\bwhat (?:is|was) the worst (?:thing|part)
+- \b(?:what|how|where|anything)\b.{0,60}\b(?:(?:could|can|should) we|we (?:could|can|should)) (?:have )?(?:improved?|(?:do|done) better)\b
+- \b(?:what|anything)\b.{0,30}\b(?:could|can|should|needs to) (?:be|have been) improved|^areas? (?:for|of) improvement
+- \bwas .{0,40}(?:nicht (?:\w+ )?gefallen|verbessern|besser machen)
+- pourrions nous améliorer|(?:podemos|podríamos) mejorar|menos (?:le|te) (?:ha )?gust
+closes_headings:
+- overall|in summary|in conclusion|all in all|fazit|insgesamt
+form_notices:
+- (?:Review c|C)ollected (?:by )?and hosted (?:on|by) [\w.]{1,40}
+
+# The boxes of a checklist.
+ticked:
+- '[☑☒✅✔✓🗹■⬛]|\[ ?[xX✓✔] ?\]'
+unticked:
+- '[☐⬜◻□▢🔲🔳]|\[ {1,3}\]'

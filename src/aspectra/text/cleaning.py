@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -21,9 +22,12 @@ _ATTRIBUTES = r"(?: +[\w-]+=[^<>\n]{0,500})? */?"
 _MARKUP = re.compile(
     rf"</?(?:(?P<block>{_BLOCK_TAGS})|{_INLINE_TAGS}){_ATTRIBUTES}>|&(?P<entity>(?:amp;)?#?\w{{2,8}};)", re.IGNORECASE
 )
+# How UTF-8 starts once it has been read in the encoding of Excel on Windows or on a Mac: "â€™", "Ã©", "‚Äô".
+_GARBLED_STARTS = "ÂÃÄÅÐÑâðï‚√¬\uf8ff"
+_GARBLED = re.compile(r"[^\x00-\x7f]{2,200}")
 _LONGEST_RUN = 3  # "sooooo" and "......" say no more than "sooo" and "..."
 
-_DROP = 0
+_DROP, _MENDED = 0, 0x10FFFF  # the latter is in no text, and stands for a character that mending has made spare
 _REPLACEMENTS = np.arange(0x110000, dtype=np.uint32)
 _REPLACEMENTS[[*range(0x20), *range(0x7F, 0xA1), *range(0x2000, 0x200C), 0x202F, 0x205F, 0x3000]] = ord(" ")
 _REPLACEMENTS[[0x0A, 0x0B, 0x0C, 0x0D, 0x85, 0x2028, 0x2029]] = ord("\n")
@@ -42,6 +46,8 @@ class CleanText:
     cell_starts: Indices  # where each cell starts in `original`
     dropped: Indices  # the places in `original` that `text` has no character for
     absorbed: Indices  # those of them that the character before stands for: the rest of an entity, or of a run
+    # The places in `text` from which a heading within a cell holds, and its sign. `own_words` finds them.
+    headings: tuple[tuple[int, int], ...] = ()
 
     def original_starts(self, starts: Indices) -> Indices:
         """Where spans of `text` start in `original`."""
@@ -70,19 +76,41 @@ class CleanText:
 
 
 def clean(cells: Sequence[str]) -> CleanText:
-    """Resolve tags and entities, drop invisible characters, and shorten long runs of one character."""
+    """Resolve tags and entities, mend garbled letters, drop invisible characters, and shorten long runs."""
     original = CELL_END.join([*cells, ""])
     lengths = np.fromiter(map(len, cells), np.intp, len(cells)) + len(CELL_END)
     characters = np.frombuffer(original.encode("utf-32-le", "surrogatepass"), np.uint32).copy()
     unusual = np.flatnonzero((characters < ord(" ")) | (characters > ord("~")))
-    characters[unusual] = _REPLACEMENTS[characters[unusual]]
-    entity_lasts = _resolve_markup(original, characters)
+    garbled_lasts = _mend_garbled(original, characters, unusual)
+    characters[unusual] = _REPLACEMENTS[characters[unusual]] * (characters[unusual] != _MENDED)
+    entity_lasts = np.append(_resolve_markup(original, characters), garbled_lasts)
     middles = _run_middles(characters)
     characters[middles] = _DROP
     is_kept = characters != _DROP
     text = str(characters[is_kept].data, "utf-32-le")
     absorbed = np.union1d(middles, entity_lasts)
     return CleanText(original, text, np.cumsum(lengths) - lengths, np.flatnonzero(~is_kept), absorbed)
+
+
+def _mend_garbled(original: str, characters: NDArray[np.uint32], unusual: Indices) -> Indices:
+    """Change `characters` in place. Gives the last place of each run of letters that became fewer."""
+    lasts = [-1]
+    for start in unusual[np.isin(characters[unusual], list(map(ord, _GARBLED_STARTS)))].tolist():
+        if (
+            start > lasts[-1]
+            and (run := _GARBLED.match(original, start))
+            and len(meant := _meant(run[0])) < len(run[0])
+        ):
+            characters[start : run.end()] = [*map(ord, meant), *[_MENDED] * (len(run[0]) - len(meant))]
+            lasts.append(run.end() - 1)
+    return np.array(lasts[1:], np.intp)
+
+
+@lru_cache(maxsize=10_000)
+def _meant(run: str) -> str:
+    from ftfy import fix_encoding  # slow to import, and seldom needed
+
+    return fix_encoding(f"a{run}a")[1:-1]  # it judges a run by the letters around it
 
 
 def _resolve_markup(original: str, characters: NDArray[np.uint32]) -> Indices:

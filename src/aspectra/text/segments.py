@@ -63,6 +63,12 @@ class Segments:
         return self.words.end[self.bounds[1:] - 1]
 
     @once
+    def heading(self) -> NDArray[np.intp]:
+        """1 under a heading within the cell that asks for praise, -1 under one that asks for faults, else 0."""
+        places, signs = np.array([(0, 0), *self.source.headings], np.intp).T
+        return np.asarray(signs[np.searchsorted(places, self.clean_start, "right") - 1])
+
+    @once
     def texts(self) -> list[str]:
         """Cleaned, for models to read."""
         return slices(self.source.text, self.clean_start, self.clean_end)

@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 from Stemmer import Stemmer
 
 from aspectra.base.aspects import Aspect, Seed, read_aspects
-from aspectra.components.detection.seeds import Seeds
+from aspectra.components.detection.seeds import Seeds, seeds_of
+from aspectra.components.detection.unrelated import without_unrelated
+from aspectra.encoders.encoder import ENGLISH, open_encoder
 from aspectra.text.segments import segment_texts
 
 
@@ -130,3 +132,13 @@ def test_counts_are_those_of_a_naive_search(phrases, exclusions, texts):
     for text, found in zip(segments.texts, counts.toarray().tolist(), strict=True):
         banned = {place for exclusion in exclusions for span in naive_spans(exclusion, text) for place in span}
         assert found == [sum(not banned.issuperset(span) for span in naive_spans(one, text)) for one in phrases]
+
+
+def test_a_seed_finds_its_inflections_and_kin_but_no_other_word_of_its_stem():
+    wanted = {"busy": ("busy", "business"), "animal": ("animals", "animation"), "customer": ("customers", "customs")}
+    wanted |= {"Comfort": ("comfortable", "-"), "park": ("parking", "-"), "ship": ("shipped", "-")}
+    plain = seeds_of([Aspect("any", tuple(map(Seed, wanted)))], "en")
+    segments = segment_texts([word for pair in wanted.values() for word in pair if word != "-"])
+    assert plain.find(segments).matched[:, 0].all()
+    found = without_unrelated(plain, open_encoder(ENGLISH)).find(segments).segment
+    assert [segments.texts[place] for place in sorted(found)] == [kin for kin, _ in wanted.values()]

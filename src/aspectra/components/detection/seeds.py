@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
@@ -52,6 +52,7 @@ class Seeds:
 
     aspects: tuple[Aspect, ...]
     language: str
+    unrelated: dict[str, tuple[str, ...]] = field(default_factory=dict)  # words that a seed is not to find by its stem
 
     def __post_init__(self) -> None:
         aspects, language = self.aspects, self.language
@@ -86,6 +87,8 @@ class Seeds:
             for seed in np.flatnonzero(self.aspect == aspect):
                 first, last = index.find(self._patterns[seed])
                 allowed = ~(banned[first] & banned[last - 1])
+                if unrelated := self.unrelated.get(self.texts[seed].lower()):
+                    allowed &= ~segments.words.vocabulary.among(unrelated)[segments.words.form[first]]
                 found.append(np.stack([np.full(allowed.sum(), seed), first[allowed], last[allowed]]))
         seeds, first, last = np.concatenate(found, axis=1)
         segment = segments.of_word[first]

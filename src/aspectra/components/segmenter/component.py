@@ -81,4 +81,4 @@ class Segmenter(Component[Segmented]):
 def headings(segments: Segments, columns: Columns) -> Indices:
     """(segments,): 1 under a pros heading, -1 under a cons heading, else 0."""
     signs = [(name in columns.pros) - (name in columns.cons) for name in segments.columns]
-    return np.array(signs, np.intp)[segments.column]
+    return np.where(segments.heading, segments.heading, np.array(signs, np.intp)[segments.column])
