@@ -115,20 +115,22 @@ def seeds(
 
 def _show_evaluation(result: "Evaluation") -> None:
     left_out = f", without {result.taught:,} that the model was taught" if result.taught else ""
-    show(f"Scored on {result.texts:,} labelled texts{left_out}.\nIn percent, with 95% intervals in brackets.")
+    show(f"Scored on {result.texts:,} labelled texts{left_out}.\nF1 is in percent, with its 95% interval in brackets.")
     rows = result.aspects.rows(named=True)
-    figures = {"precision": "precision", "recall": "recall", "F1": "f1", "keyword\nsearch F1": "keyword_f1"}
+    header = ("aspect", "precision", "recall", "F1", "keyword\nsearch F1")
     cells = [
-        (row["aspect"], f"{row['labelled']:,}", *(_figure(row, name) for name in figures.values())) for row in rows
+        (row["aspect"], _right(row, "found"), _right(row, "labelled"), _figure(row, "f1"), _figure(row, "keyword_f1"))
+        for row in rows
     ]
-    show_table(("aspect", "labels", *figures), cells, figures=("labels", *figures), has_total=True)
+    show_table(header, cells, figures=header[1:], has_total=True)
     if result.gain:
         value, low, high = (100 * figure for figure in result.gain)
         verdict = "better" if low > 0 else "worse" if high < 0 else "too close to call"
         show(f"F1 against keyword search: {value:+.0f} points ({low:+.0f} to {high:+.0f}): {verdict}.")
     if result.sentiment:
         value, low, high = result.sentiment
-        show(f"Sentiment is right in {value:.0%} of {result.sentiment_texts:,} texts ({low:.0%} to {high:.0%}).")
+        texts = result.sentiment_texts
+        show(f"Sentiment is right in {round(value * texts):,} of {texts:,} texts ({low:.0%} to {high:.0%}).")
     else:
         show("Sentiment is not scored: no text is labelled positive, negative or neutral.")
     if result.verdicts:
@@ -138,6 +140,10 @@ def _show_evaluation(result: "Evaluation") -> None:
         show(f"Aspects with under {_FEW} labels, too few to judge by: {few} of {len(rows) - 1}.")
     _show_confusions("aspect", result.confusions)
     _show_confusions("sentiment", result.sentiment_confusions)
+
+
+def _right(row: dict[str, Any], base: str) -> str:
+    return f"{row['right']:,} of {row[base]:,}" if row[base] else "-"
 
 
 def _figure(row: dict[str, Any], name: str) -> str:

@@ -116,7 +116,13 @@ def test_the_command_fits_eighty_columns_and_writes_its_figures(demo_model_folde
     write_labels(labels := tmp_path / "labels.csv", Labels(LABELS))
     shown = command("evaluate", demo_model_folder, labels, "-o", tmp_path / "figures.csv")
     assert max(map(len, shown.splitlines())) <= 80
-    for expected in ("4 labelled texts", "too close to call", "right in 67% of 3 texts", "The wifi was excellent."):
+    for expected in (
+        "4 labelled texts",
+        "too close to call",
+        "right in 2 of 3 texts",
+        "4 of 5",
+        "The wifi was excellent.",
+    ):
         assert expected in shown
     assert pl.read_csv(tmp_path / "figures.csv").select("f1", "sentiment_accuracy").row(-1) == (0.8, 0.6667)
     with pytest.raises(AspectraError, match="is the file that is being read"):
