@@ -12,14 +12,15 @@ import polars as pl
 
 from aspectra.base.tables import Layout, Tables
 from aspectra.outputs import read_output
-from aspectra.report.statistics.lately import Move
+from aspectra.report.statistics.contrasts import Contrast
 from aspectra.report.statistics.summary import summarise
 
 TELLINGS = range(3, 13)
 
 
-def moves(tables: Tables, layout: Layout) -> list[Move]:
-    return summarise(lambda: [tables], layout, no_quotes=True).lately or []
+def moves(tables: Tables, layout: Layout) -> list[Contrast]:
+    trends = summarise(lambda: [tables], layout, no_quotes=True).trends
+    return trends.lately if trends else []
 
 
 def planted(tables: Tables, earlier: int) -> Tables:
@@ -45,12 +46,12 @@ def main(out: Path, shuffles: int) -> None:
     tables = Tables(mentions, parts[0].terms.clear(), reviews)
     print(f"{len(reviews):,} reviews, {mentions['reason'].drop_nulls().n_unique()} reasons")
     for earlier in (0, 2):
-        found = {move.contrast.subject.name: move.contrast for move in moves(planted(tables, earlier), output.layout)}
+        found = {move.subject.name: move for move in moves(planted(tables, earlier), output.layout)}
         flagged = {count: found[name].beyond_chance for count in TELLINGS if (name := f"planted {count}") in found}
         clear, doubtful = ([count for count in flagged if flagged[count] == kind] for kind in (True, False))
         print(f"with {earlier} earlier tellings: clear at {clear}, doubtful at {doubtful}")
     alarms = [
-        {move.contrast.beyond_chance for move in moves(replace(tables, reviews=shuffled), output.layout)}
+        {move.beyond_chance for move in moves(replace(tables, reviews=shuffled), output.layout)}
         for seed in range(shuffles)
         for shuffled in [reviews.with_columns(pl.col("parsed_date").shuffle(seed))]
     ]

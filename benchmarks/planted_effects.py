@@ -136,8 +136,9 @@ def trial(reviews: int, seed: int) -> Iterator[tuple[str, bool]]:
     yield "found: the costliest aspect ranks first", [impact.aspect for impact in summary.impacts[:1]] == ["food"]
     breaks = [change for change in summary.trends.changes if change.subject.name == ASPECTS[0] and change.z > 0]
     yield "found: the break", bool(breaks)
-    yield "found: the break, in its month", any(change.is_step and change.span.first == BREAK for change in breaks)
-    differences = [(found.group, found.subject.name) for found in summary.groupings[0].differences if found.is_worse]
+    yield "found: the break, in its month", any(one.pair.baseline and one.pair.span.first == BREAK for one in breaks)
+    yield "cautions: the break is put down to its writers", any(one.caution for one in breaks)
+    differences = [(one.pair.group[1], one.subject.name) for one in summary.groupings[0].differences if one.is_worse]
     yield "found: the bad branch and its aspect", (BRANCHES[0], ASPECTS[-1]) in differences
 
     rises = dict.fromkeys(ASPECTS, 0.0) | {ASPECTS[0]: PLANTED_RISE * 184 / 365, ASPECTS[-1]: PLANTED_RISE / 4}
@@ -154,20 +155,23 @@ def trial(reviews: int, seed: int) -> Iterator[tuple[str, bool]]:
     moved = MENTION_SHARE * PLANTED_RISE * (STARS[0] - PRAISE_STARS)
     yield "covers: change in rating", _covers(summary.comparison.rating.change, moved)
     yield "covers: unexplained rest", _covers(summary.comparison.rating.rest, 0)
-    part = next(shift.stars for shift in summary.comparison.shifts if shift.aspect == ASPECTS[0])
+    part = summary.comparison.rating.parts[summary.subjects[0]]
     yield "covers: the planted aspect's part", _covers(part, moved)
 
     twin = shuffled(tables, seed)
     noise = summarise(lambda: [twin], layout, no_quotes=True)
+    assert noise.trends
     alarms = {
         "rating impact": any(impact.beyond_chance for impact in noise.impacts),
-        "change in time": bool(noise.trends and noise.trends.changes),
+        "change in time": bool(noise.trends.changes),
         "group difference": bool(noise.groupings[0].differences),
     }
     for name, alarm in (alarms | {"any of the three": any(alarms.values())}).items():
         yield f"shuffled: {name}", alarm
-    yield "shuffled: a clear move lately", any(move.contrast.beyond_chance for move in noise.lately or ())
-    yield "shuffled: a doubtful move lately", any(not move.contrast.beyond_chance for move in noise.lately or ())
+    yield "shuffled: a clear move lately", any(one.beyond_chance for one in noise.trends.lately)
+    yield "shuffled: a doubtful move lately", any(not one.beyond_chance for one in noise.trends.lately)
+    directions = [noise.trend(problem.subject).direction for problem in noise.top_problems]
+    yield "shuffled: a top problem rises or falls", bool({"rising", "falling"} & set(directions))
 
 
 def _covers(figure: Figure | None, truth: float) -> bool:

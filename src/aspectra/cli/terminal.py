@@ -38,9 +38,9 @@ def show_table(
 
 
 def show_summary(summary: "Summary", report: Path) -> None:
-    from aspectra.report.front import left_out, top_problems
+    from aspectra.report.front import NEXT_STEP, is_draft, left_out, step, trend_words
     from aspectra.report.trust import mark, standing
-    from aspectra.report.wording import counted, name, percent, percent_range
+    from aspectra.report.wording import counted, percent, percent_range, statement
 
     show(counted(summary.reviews, "review"))
     for sentence in left_out(summary):
@@ -48,11 +48,17 @@ def show_summary(summary: "Summary", report: Path) -> None:
     rows = [(aspect, f"{reviews:,}", *map(percent, shares)) for aspect, reviews, *shares in summary.overview.rows()]
     show_table(("aspect", *_FIGURES), rows, figures=_FIGURES)
     problems = [
-        (name(one.name), f"{one.count:,}", percent(one.share.value), percent_range(one.share), mark(one.share))
-        for one in top_problems(summary)
+        (statement(one.name), f"{one.count:,}", percent(one.share.value), percent_range(one.share), "; ".join(notes))
+        for one in summary.top_problems
+        for trend in [
+            summary.trends and trend_words(summary.trend(one.subject))[0].replace("*", ", but see the report")
+        ]
+        for notes in [filter(None, [trend, mark(one.share)])]
     ]
     if problems:
         show_table(("problem", "reviews", "share", "range", ""), problems, figures=(*_FIGURES, "range"))
+    if is_draft(summary):
+        show(f"{step(summary)} {NEXT_STEP}", wrap=True)
     show(standing(summary) + " Their numbers of reviews are as read." * summary.is_corrected, wrap=True)
     show(f"Report: {report}")
 

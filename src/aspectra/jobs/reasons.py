@@ -23,8 +23,8 @@ from aspectra.model.storage import MANIFEST, Fitted, fingerprint, load_model, sa
 from aspectra.outputs import open_run, read_output
 from aspectra.outputs.checkpoints import TABLES
 from aspectra.outputs.formats import file_name
+from aspectra.report.statistics.reasons import with_new_reasons
 from aspectra.report.statistics.summary import Summary
-from aspectra.report.statistics.topics import with_new_reasons
 
 _PLACE = ("row", "column", "start")
 _SEEDING_CLAUSES = 20_000

@@ -19,9 +19,9 @@ from aspectra.outputs import Output, read_output
 from aspectra.outputs.record import weighted_by
 from aspectra.report.page import render_report
 from aspectra.report.statistics.checked import Checked, Evidence, match_checks
+from aspectra.report.statistics.reasons import NewReasons
 from aspectra.report.statistics.selection import View
 from aspectra.report.statistics.summary import Summary, summarise
-from aspectra.report.statistics.topics import NewReasons
 
 SLIDES = ".pptx"
 _NOT_WRITTEN = (".pdf", ".ppt", ".doc", ".docx")  # a user who names one of these does not mean a folder
@@ -94,8 +94,9 @@ class Report:
         extras: dict[str, Any] = {"no_quotes": self.no_quotes, "evidence": evidence, "new_reasons": self.new_reasons}
         return summarise(parts, layout, view, keep_names=self.keep_names, **extras)
 
-    def page(self, summary: Summary) -> str:
-        return render_report(summary, title=self.title, warnings=[*self.warnings, *self.check_warnings])
+    def page(self, summary: Summary, *, to_send: bool = False) -> str:
+        warnings = [*self.warnings, *self.check_warnings]
+        return render_report(summary, title=self.title, warnings=warnings, to_send=to_send)
 
     def slides(self, summary: Summary) -> bytes:
         from aspectra.report.slides import render_slides  # python-pptx is slow to import
@@ -146,7 +147,7 @@ def redraw(
         folders.write_atomically(path := to, report.slides(summary))
     else:
         kept = (replace(report, title=stored.title) if view.is_narrowed else report).record | reweighted
-        page = report.page(summary)
+        page = report.page(summary, to_send=to is not None)
         path = output.replace_report(summary=summary.table, report=page, to=to, overwrite=overwrite, kept=kept)
     if to and (reweighted or json.dumps(report.record["checks"]) != json.dumps(stored.record["checks"])):
         notes.inform(

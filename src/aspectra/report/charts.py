@@ -55,25 +55,7 @@ class LineChart:
     band: str
     ticks: list[tuple[float, str]]
     shade: tuple[float, float] | None  # where it starts, and its width
-
-
-@dataclass(frozen=True)
-class Column:
-    """A period in a row of small bars."""
-
-    path: str  # in a box of 100 by 100
-    reading: Reading
-
-
-def small_bars(readings: Sequence[Reading], dates: Span) -> list[Column]:
-    time = Axis(dates.first.toordinal(), dates.last.toordinal() + 1)
-    axis = Axis(0, max((reading.figure.value for reading in readings), default=1))
-    edges = [(time.at(one.span.first.toordinal()), time.at(one.span.last.toordinal() + 1)) for one in readings]
-    return [
-        Column(f"M{left:g} 100v-{axis.at(reading.figure.value):.0f}h{0.8 * (right - left):.1f}V100", reading)
-        for reading, (left, right) in zip(readings, edges, strict=True)
-        if reading.reviews
-    ]
+    baseline: tuple[float, str] | None  # its height and its value
 
 
 def figure_in(row: Mapping[str, Any], column: str) -> Figure:
@@ -97,6 +79,7 @@ def line_chart(
     tick: Callable[[float], str],
     tip: Callable[[Figure], str],
     shaded: Span | None = None,
+    baseline: tuple[float, str] | None = None,
 ) -> LineChart:
     time = Axis(dates.first.toordinal(), dates.last.toordinal() + 1)
 
@@ -126,4 +109,5 @@ def line_chart(
     if shaded:
         left, right = time.at(shaded.first.toordinal()), time.at(shaded.last.toordinal() + 1)
         shade = left, round(right - left, 1)
-    return LineChart(points, line, dashes, " ".join(upper + lower[::-1]), ticks, shade)
+    level = baseline and (y(baseline[0]), baseline[1])
+    return LineChart(points, line, dashes, " ".join(upper + lower[::-1]), ticks, shade, level)

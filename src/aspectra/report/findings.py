@@ -1,267 +1,124 @@
-"""The few findings that open the report."""
+"""The few findings that open the report. The first is its conclusion."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import zip_longest
 from math import hypot
-from typing import Any
 
-import polars as pl
-
-from aspectra.base.chance import Figure, Z, exceeds_chance
+from aspectra.base.chance import Figure
 from aspectra.report.charts import figure_in
 from aspectra.report.links import Counted
-from aspectra.report.sentences import (
-    Finding,
-    describe_change,
-    describe_comparison,
-    describe_difference,
-    describe_move,
-    subject_name,
-)
+from aspectra.report.sentences import Finding, describe, describe_comparison
 from aspectra.report.side_by_side import listed_differences
-from aspectra.report.statistics.groups import Grouping
-from aspectra.report.statistics.lately import Move
+from aspectra.report.statistics.contrasts import Contrast
+from aspectra.report.statistics.problems import FEWEST_REVIEWS
+from aspectra.report.statistics.reasons import ReasonStats
 from aspectra.report.statistics.subjects import Subject
 from aspectra.report.statistics.summary import Summary
-from aspectra.report.statistics.topics import ReasonStats
-from aspectra.report.statistics.trends import Change
-from aspectra.report.wording import (
-    AS_READ,
-    band_names,
-    counted,
-    listed,
-    number,
-    percent,
-    quoted,
-    rating_unit,
-    slice_name,
-    spaced,
-)
+from aspectra.report.wording import AS_READ, counted, listed, number, percent, quoted, rating_unit, slice_name, spaced
 
-MOST_FINDINGS = 6
-FEWEST_REVIEWS = 10  # behind a finding about an aspect
-FEWEST_TELLINGS = 3  # behind a reason that the first page names
-_MOST_NAMED = 4  # aspects in a headline
+MOST_FINDINGS = 4
+_FEWEST_BEHIND = 10  # reviews, behind a finding
+_MOST_LEVEL = 3  # aspects that a headline names as level
 
 
 def findings(summary: Summary) -> list[Finding]:
-    """What was asked for comes first, then what to fix, what changed, who differs and what is liked."""
+    """What was asked for comes first, then what to fix, what changed, and who differs."""
     asked = [describe_comparison(summary.comparison, summary)] if summary.comparison else []
-    verdicts, in_time = _blame_and_praise(summary), _in_time(summary)
-    by_column = zip_longest(*(_group_findings(grouping) for grouping in summary.groupings))
-    differences = [finding for turn in by_column for finding in turn if finding]
-    found = [*asked, *verdicts[:1], *in_time[:2], *_new(summary), *differences[:1], *verdicts[1:], *_intents(summary)]
-    found += [*_low_ratings(summary), *_uncovered(summary), *differences[1:2], *in_time[2:]]
+    changes = [describe(one, summary) for one in headline_changes(summary)]
+    # That low ratings come with complaints is no news.
+    differences = [one for own in summary.groupings if not own.is_rating for one in listed_differences(own)[:1]]
+    groups = [describe(one, summary) for one in differences]
+    found = [*asked, *_worst(summary), *changes[:1], *_proposed(summary), *groups[:1], *changes[1:2]]
+    found += [*_intents(summary), *groups[1:]]
     among = f" (reviews with {name})" if (name := slice_name(summary.view)) else ""
     among = among.replace("with from", "from").replace("with until", "until")
     return [_marked(replace(one, headline=one.headline + among), summary) for one in found[:MOST_FINDINGS]]
 
 
-def _marked(finding: Finding, summary: Summary) -> Finding:
-    """Beside corrected shares of an aspect, any others of it would seem to contradict them."""
-    subject = finding.counted and finding.counted.subject
-    is_of_aspect = isinstance(subject, str) or (isinstance(subject, Subject) and subject.kind in ("aspect", "parent"))
-    if summary.is_corrected and not finding.is_corrected and (is_of_aspect or finding.section == "comparison"):
-        return replace(finding, detail=f"{finding.detail} {AS_READ}")
-    return finding
-
-
-def reasons_of(summary: Summary, aspect: str, tone: str) -> list[ReasonStats]:
-    """Those of an aspect, or of a parent's children."""
-    own = {subject.name for subject in summary.subjects if aspect in (subject.name, subject.parent)}
-    return [topic for topic in summary.reasons(tone) if topic.subject.parent in own]
-
-
-def _in_time(summary: Summary) -> list[Finding]:
-    """One for each topic and family of aspects. A specific problem that grew lately is the most urgent news."""
-    moves = [move for move in summary.lately or () if move.contrast.beyond_chance]
-    urgent = [move for move in moves if move.is_worse and move.contrast.subject.kind == "reason"][:2]
-    changes = summary.trends.changes if summary.trends else []
-    steps = [change for change in changes if change.is_step]
-    clearer = [
-        step for move in urgent for step in steps if step.subject == move.contrast.subject and step.z > move.contrast.z
-    ]
-    news: list[Move | Change] = [*clearer, *urgent, *steps, *moves, *changes]
-    found: dict[object, Finding] = {}
-    for one in news:
-        subject = one.contrast.subject if isinstance(one, Move) else one.subject
-        key = subject if subject.is_topic else subject.parent or subject.name
-        found.setdefault(key, describe_move(one, summary) if isinstance(one, Move) else describe_change(one, summary))
-    return list(found.values())
-
-
-def _low_ratings(summary: Summary) -> Iterator[Finding]:
-    low, scale = summary.low_ratings, summary.layout.columns.rating_scale
-    if low and scale and (apart := [one for one in low.apart if one.subject.kind == "reason"][:3]):
-        top, (low_name, high_name) = apart[0], band_names(scale)
-        detail = (
-            f"{percent(top.inside.value)} of the reviews rated {low_name} say {subject_name(top.subject)}, against "
-            f"{percent(top.outside.value)} of those rated {high_name}."
-        )
-        headline = f"Low ratings stand out for {listed([subject_name(one.subject) for one in apart])}"
-        yield Finding(headline, detail, "low", Counted(top.counts[0], top.subject, only="low"))
-
-
-def _group_findings(grouping: Grouping) -> list[Finding]:
-    if grouping.is_rating:  # that low ratings come with complaints is no news
+def changes_over_time(summary: Summary) -> list[Contrast]:
+    """One for each subject: a problem that grew, then what lasts, then what has passed, then what is doubtful."""
+    if not (trends := summary.trends):
         return []
-    overall = [difference for difference in grouping.differences if difference.subject.kind == "all"]
-    overall.sort(key=lambda difference: not difference.is_worse)
-    return [describe_difference(difference) for difference in listed_differences(grouping)[:1] + overall[:1]]
+    lasting = [one.contrast for one in trends.directions.values() if one.contrast.pair.kind != "trend"]
+    lasting.sort(key=lambda one: (not (one.is_worse and one.subject.kind == "reason"), -round(abs(one.z), 9)))
+    firsts: dict[Subject, Contrast] = {}
+    for one in (*lasting, *trends.changes, *trends.lately):
+        firsts.setdefault(one.subject, one)
+    return list(firsts.values())
 
 
-def _blame_and_praise(summary: Summary) -> list[Finding]:
-    fix, blame, praise = _what_to_fix(summary), _most(summary, "complaint"), _most(summary, "praise")
-    if fix or not (blame and praise and blame.counted and praise.counted):
-        return [finding for finding in (fix or blame, praise) if finding]
-    if blame.counted.subject != praise.counted.subject or blame.is_corrected:  # shares among mentions are as read
-        return [blame, praise]
-    # What is mentioned most often leads both counts. That is one finding, and shares among mentions say more.
-    row = _row(summary, str(blame.counted.subject))
-    detail = (
-        f"{percent(row['share'])} of {_base(summary)} mention it, {percent(row['complaint_share'])} complain about it "
-        f"and {percent(row['praise_share'])} praise it.{_most_often(summary, row['aspect'], 'complaint')}"
-    )
-    headline = f"People have the most to say about {spaced(row['aspect'])}, good and bad"
-    return [Finding(headline, detail, "aspects", Counted(row["reviews"], row["aspect"])), *_least_and_best(summary)]
+def headline_changes(summary: Summary) -> list[Contrast]:
+    """The clear ones whose writers did not change, and only one for an aspect with its parts and problems."""
+    firsts: dict[str | None, Contrast] = {}
+    for one in changes_over_time(summary):
+        if one.beyond_chance and not one.caution and one.subject.name != "request":
+            firsts.setdefault(one.subject.parent or one.subject.name, one)
+    return list(firsts.values())
 
 
-def _least_and_best(summary: Summary) -> Iterator[Finding]:
-    judged = summary.overall.filter(pl.col("reviews") >= FEWEST_REVIEWS, kind="aspect")
-    rows = judged.sort("net_sentiment", maintain_order=True).to_dicts()
-    nets = [figure_in(row, "net_sentiment") for row in rows]
-    if not exceeds_chance(_gap_z(nets[-1], nets[0]), len(rows) * (len(rows) - 1) // 2):
+def _marked(finding: Finding, summary: Summary) -> Finding:
+    """Beside corrected shares, any others would seem to contradict them."""
+    is_as_read = summary.is_corrected and not finding.is_corrected
+    return replace(finding, detail=f"{finding.detail} {AS_READ}") if is_as_read else finding
+
+
+def _worst(summary: Summary) -> Iterator[Finding]:
+    """The aspect whose complaints go with the largest loss in rating, or else the one with the most complaints."""
+    rows = {row["aspect"]: row for row in summary.overall.to_dicts()}
+    costly = [one for one in summary.impacts if one.beyond_chance and one.stars_lost.value > 0 and not one.parent]
+    blamed = [row for row in rows.values() if row["kind"] == "aspect" and row["complaints"] >= _FEWEST_BEHIND]
+    blamed.sort(key=lambda row: -row["complaint_share"])
+    ranked = {one.aspect: one.stars_lost for one in costly}
+    if not (ranked := ranked or {row["aspect"]: figure_in(row, "complaint_share") for row in blamed}):
         return
-    for end, step, word, tone in ((0, 1, "least", "complaint"), (-1, -1, "best", "praise")):
-        pairs = list(zip(rows, nets, strict=True))[::step]
-        close = [spaced(row["aspect"]) for row, net in pairs if _is_close(net, nets[end])]
-        row = rows[end]
-        detail = (
-            f"{percent(row['complaint_share'])} of {_base(summary)} complain about {close[0]}, and "
-            f"{percent(row['praise_share'])} praise it.{_most_often(summary, row['aspect'], tone)}{_tie(close)}"
+    top = next(iter(ranked))
+    level = [aspect for aspect, figure in ranked.items() if _is_close(ranked[top], figure)]
+    named = level[:_MOST_LEVEL]
+    names, shares = listed(list(map(spaced, named))), listed([percent(rows[one]["complaint_share"]) for one in named])
+    is_corrected, details = "complaint_share" in (rows[top]["corrected"] or ""), []
+    headline = f"The most complaints are about {names}, in {shares} of reviews"
+    if costly:
+        unit, stars = rating_unit(summary.layout.columns.rating_scale), -costly[0].stars_per_complaint.value
+        things = "things to fix are" if named[1:] else "thing to fix is"
+        headline = f"The first {things} {names}, with complaints in {shares} of reviews"
+        those = "As read, those" if is_corrected and not costly[0].are_stars_corrected else "Those"
+        details.append(
+            f"{those} who complain about {spaced(top)} give {number(stars, 1)} {unit} less than others who are "
+            "otherwise alike; that is association, not cause."
         )
-        yield Finding(f"The {word} liked: {_leaders(close)}", detail, "aspects", Counted(row["reviews"], row["aspect"]))
+    if problems := _names(summary.entries("complaint", top)[:2]):
+        details.append(f"The commonest complaints about {spaced(top)}: {problems}.")
+    if level[1:]:
+        details.append(f"The top {len(level)} aspects are too close to rank.")
+    reviews = Counted(rows[top]["complaints"], top, "complaint")
+    yield Finding(headline, " ".join(details), "impact" if costly else "aspects", reviews, is_corrected)
 
 
-def _what_to_fix(summary: Summary) -> Finding | None:
-    clear = [impact for impact in summary.impacts if impact.beyond_chance and impact.stars_lost.value > 0]
-    if not (costly := [impact for impact in clear if impact.parent is None]):
-        return None
-    top, unit = costly[0], rating_unit(summary.layout.columns.rating_scale)
-    row = _row(summary, top.aspect)
-    is_corrected = "complaint_share" in (row["corrected"] or "")
-    who = "As read, they" if is_corrected and not top.are_stars_corrected else "They"
-    detail = (
-        f"{percent(row['complaint_share'])} of {_base(summary)} complain about {spaced(top.aspect)}. {who} give "
-        f"{number(top.rating.value, 1)} {unit} on average, {number(-top.stars_per_complaint.value, 1)} less than "
-        "reviews that are otherwise alike."
-    )
-    detail += _most_often(summary, top.aspect, "complaint")
-    if children := [impact for impact in clear if impact.parent == top.aspect]:
-        largest = [spaced(one.aspect) for one in children if _is_close(children[0].stars_lost, one.stars_lost)]
-        detail += f" The largest part of the loss goes with {_leaders(largest)}."
-    close = [spaced(impact.aspect) for impact in costly if _is_close(top.stars_lost, impact.stars_lost)]
-    return Finding(
-        f"Complaints about {_leaders(close)} go with the largest loss of {unit}",
-        detail + _tie(close),
-        "impact",
-        Counted(row["complaints"], top.aspect, "complaint"),
-        is_corrected,
-    )
-
-
-def _most(summary: Summary, tone: str) -> Finding | None:
-    """The aspect with the largest share of "praise" or of "complaint"."""
-    rows = summary.overall.filter(kind="aspect").sort(f"{tone}_share", descending=True, maintain_order=True)
-    column = "praise" if tone == "praise" else "complaints"
-    leaders = [row for row in rows.iter_rows(named=True) if row[column] >= FEWEST_REVIEWS]
-    if not leaders:
-        return None
-    top, shares = leaders[0], [figure_in(row, f"{tone}_share") for row in leaders]
-    aspect, verb = top["aspect"], "praise" if tone == "praise" else "complain about"
-    detail = (
-        f"{percent(shares[0].value)} of {_base(summary)} {verb} {spaced(aspect)}.{_most_often(summary, aspect, tone)}"
-    )
-    close = [spaced(row["aspect"]) for row, share in zip(leaders, shares, strict=True) if _is_close(shares[0], share)]
-    headline = "The most praise goes to" if tone == "praise" else "The most complaints are about"
-    reviews, is_corrected = Counted(top[column], aspect, tone), f"{tone}_share" in (top["corrected"] or "")
-    return Finding(f"{headline} {_leaders(close)}", detail + _tie(close), "aspects", reviews, is_corrected)
-
-
-def _most_often(summary: Summary, aspect: str, tone: str) -> str:
-    """An aspect's commonest reasons or, where it has none, its terms."""
-    if reasons := _names(reasons_of(summary, aspect, tone)[:2]):
-        return f" The most repeated: {reasons}."
-    terms = summary.vocabulary.praised if tone == "praise" else summary.vocabulary.blamed
-    own = [term.name for term in terms if term.aspect == aspect and term.name.casefold() != spaced(aspect).casefold()]
-    return f" They often name {listed([quoted(term) for term in own[:3]])}." if own else ""
-
-
-def _new(summary: Summary) -> Iterator[Finding]:
-    if new := [topic for topic in summary.reasons("complaint") if topic.is_new and topic.reviews >= FEWEST_TELLINGS]:
-        detail = f"{counted(new[0].reviews, 'review')} tell it, and it fits none of the reasons that the model knows."
-        others = f" Also new: {_names(new[1:3])}." if _names(new[1:3]) else ""
-        headline = f"A new problem: {quoted(new[0].name)}"
-        yield Finding(headline, detail + others, "reasons", Counted(new[0].reviews, new[0].subject))
+def _proposed(summary: Summary) -> Iterator[Finding]:
+    if new := summary.proposed[:3]:
+        detail = f"{counted(new[0].reviews, 'review')} tell it, and no problem on the list explains them."
+        detail += f" Also proposed: {_names(new[1:])}." if _names(new[1:]) else ""
+        reviews = Counted(new[0].reviews, new[0].subject)
+        yield Finding(f"A problem that is not on the list yet: {quoted(new[0].name)}", detail, "proposed", reviews)
 
 
 def _intents(summary: Summary) -> Iterator[Finding]:
-    leaving, requests = summary.intent("leaving"), summary.reasons("request")
-    if leaving.reviews >= FEWEST_REVIEWS:
-        headline = f"{counted(leaving.reviews, 'writer')} say that they will leave, or have left"
-        detail = f"That is {percent(leaving.share.value)} of {_base(summary)}."
-        told = [topic for topic, _ in summary.told_with("leaving")[:2]]
-        detail += f" Their most repeated problems: {_names(told)}." if _names(told) else ""
-        yield Finding(headline, detail, "leaving", Counted(leaving.reviews, leaving.subject))
-    if requests and (top := requests[0]).reviews >= FEWEST_REVIEWS:
-        detail = f"That is {percent(top.share.value)} of {_base(summary)}."
-        detail += f" Next: {_names(requests[1:3])}." if _names(requests[1:3]) else ""
-        yield Finding(
-            f"{counted(top.reviews, 'review')} make the request {quoted(top.name)}",
-            detail,
-            "requests",
-            Counted(top.reviews, top.subject),
-        )
+    leaving, requests = summary.intent("leaving"), summary.entries("request")
+    problems = [problem for problem, _ in summary.told_with("leaving")]
+    news = [(leaving, "say that the writer will leave, or has left", "Their commonest problems", problems, "leaving")]
+    news += [(top, f"make the request {quoted(top.name)}", "Next", requests[1:], "requests") for top in requests[:1]]
+    for one, words, label, others, section in news:
+        if one.count >= _FEWEST_BEHIND:
+            detail = f"That is {percent(one.share.value)} of reviews."
+            detail += f" {label}: {_names(others[:2])}." if _names(others[:2]) else ""
+            reviews, is_corrected = Counted(one.reviews, one.subject), bool(one.share.checked_by)
+            yield Finding(f"{counted(one.count, 'review')} {words}", detail, section, reviews, is_corrected)
 
 
-def _uncovered(summary: Summary) -> Iterator[Finding]:
-    """Only a theme that is mostly complained of, and in one review in a hundred, is news."""
-    least = max(FEWEST_REVIEWS, summary.reviews / 100)
-    sore = [theme for theme in summary.vocabulary.themes if theme.complaints >= max(least, theme.reviews * 0.6)]
-    if sore and not summary.reasons("complaint"):
-        theme = max(sore, key=lambda theme: theme.complaints)
-        detail = f"{counted(theme.reviews, 'review')} name it outside any aspect, and {theme.complaints:,} complain."
-        headline = f"People also complain about {quoted(theme.name)}, which no aspect covers"
-        yield Finding(headline, detail, "themes", Counted(theme.reviews, theme))
-
-
-def _row(summary: Summary, aspect: str) -> dict[str, Any]:
-    return summary.overall.filter(aspect=aspect).row(0, named=True)
-
-
-def _base(summary: Summary) -> str:
-    return "these reviews" if slice_name(summary.view) else "reviews"
-
-
-def _names(topics: list[ReasonStats]) -> str:
-    return listed([quoted(topic.name) for topic in topics if topic.reviews >= FEWEST_TELLINGS])
-
-
-def _leaders(names: list[str]) -> str:
-    """The first and those that chance cannot tell from it: no winner is named that the data does not support."""
-    return listed(names if len(names) <= _MOST_NAMED else [*names[: _MOST_NAMED - 1], "others"])
-
-
-def _tie(names: list[str]) -> str:
-    count = {2: "two", 3: "three", 4: "four"}.get(len(names), len(names))
-    return f" The top {count} are too close to rank." if len(names) > 1 else ""
+def _names(reasons: list[ReasonStats]) -> str:
+    return listed([quoted(one.name) for one in reasons if one.reviews >= FEWEST_REVIEWS])
 
 
 def _is_close(first: Figure, second: Figure) -> bool:
-    return abs(_gap_z(first, second)) <= Z
-
-
-def _gap_z(first: Figure, second: Figure) -> float:
-    """The gap in standard errors, taking the two as independent."""
-    return 2 * Z * (first.value - second.value) / (hypot(first.high - first.low, second.high - second.low) or 1e-9)
+    """Whether their ranges, taken as independent, cannot tell them apart."""
+    return 2 * abs(first.value - second.value) <= hypot(first.high - first.low, second.high - second.low)

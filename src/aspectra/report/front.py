@@ -1,28 +1,26 @@
-"""What the first page and the first slides say: enough for a reader who sees nothing else."""
+"""What the first page and the first slide say: enough for a reader who sees nothing else."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from aspectra.report.charts import figure_in
-from aspectra.report.findings import FEWEST_TELLINGS, findings
+from aspectra.report.findings import findings
 from aspectra.report.links import Counted
-from aspectra.report.sentences import Finding
-from aspectra.report.statistics.subjects import Subject
+from aspectra.report.sentences import Finding, caution
 from aspectra.report.statistics.summary import Summary
-from aspectra.report.statistics.topics import ReasonStats
+from aspectra.report.statistics.trends import TOO_FEW, Trend
 from aspectra.report.trust import how_checked
-from aspectra.report.wording import (
-    counted,
-    day_name,
-    number,
-    percent,
-    percent_range,
-    quoted,
-    signed,
-    slice_name,
-)
+from aspectra.report.wording import counted, day_name, number, percent, percent_range, quoted, signed, slice_name
 
-MOST_PROBLEMS = 5
+NEXT_STEP = (
+    "For better counts, run `aspectra discover FILE --prompt prompt.txt`, paste that into a chat model, and give its "
+    "reply as `--reasons`."
+)
+_DRAFT = "The problems are a draft, which a program grouped and named in the writers' words."
+_STEPS = {
+    "list": "The problems come from a written list.",
+    "teacher": "The problems come from a written list, and a language model taught the program to count them.",
+}
 
 
 @dataclass(frozen=True)
@@ -39,10 +37,8 @@ class Front:
     slice: str  # the conditions that select the reviews, if any
     dates: str
     tiles: list[Tile]
-    problems: list[ReasonStats]
-    tags: dict[Subject, str]  # "new", "rising", "falling", "rising?" or "falling?"
     findings: list[Finding]
-    reading: str  # how far the figures can be trusted
+    cautions: str  # how far the figures can be trusted; the page and the slide both have them all
 
     @property
     def full_title(self) -> str:
@@ -50,26 +46,35 @@ class Front:
 
 
 def front(summary: Summary, title: str) -> Front:
-    usual = summary.trends and summary.trends.usual
-    tags = {
-        move.contrast.subject: ("rising" if move.contrast.z > 0 else "falling")
-        + "?" * (not move.contrast.beyond_chance)
-        for move in summary.lately or ()
-    }
+    usual, weight = summary.trends and summary.trends.usual, summary.layout.columns.weight
+    cautions = [*_writers(summary), step(summary), how_checked(summary), *left_out(summary)]
+    cautions += [f"Shares and averages are weighted by {quoted(weight)}; counts of reviews are not."] if weight else []
     return Front(
         title=title,
         slice=slice_name(summary.view),
         dates=" to ".join(dict.fromkeys(map(day_name, (usual.first, usual.last)))) if usual else "",
         tiles=list(_tiles(summary)),
-        problems=top_problems(summary),
-        tags=tags | {topic.subject: "new" for topic in summary.topics if topic.is_new},
         findings=findings(summary),
-        reading=" ".join([how_checked(summary), *left_out(summary), *_weights(summary)]),
+        cautions=" ".join(cautions),
     )
 
 
-def top_problems(summary: Summary) -> list[ReasonStats]:
-    return [topic for topic in summary.reasons("complaint") if topic.reviews >= FEWEST_TELLINGS][:MOST_PROBLEMS]
+def step(summary: Summary) -> str:
+    """Where the problems come from. Whether they are checked stands beside each."""
+    return _STEPS.get(summary.layout.reasons_source or "", _DRAFT)
+
+
+def is_draft(summary: Summary) -> bool:
+    return step(summary) == _DRAFT
+
+
+def trend_words(trend: Trend | None) -> tuple[str, str]:
+    """The direction, with a star if it needs a caution, and the figures that it rests on."""
+    if not trend or trend.direction == TOO_FEW or not trend.contrast.pair.span:
+        return TOO_FEW, ""
+    one = trend.contrast
+    figures = f"{percent(one.outside.value)} before {day_name(trend.contrast.pair.span.first)}, "
+    return trend.direction + "*" * bool(one.caution), figures + f"{percent(one.inside.value)} since"
 
 
 def left_out(summary: Summary) -> Iterator[str]:
@@ -78,6 +83,16 @@ def left_out(summary: Summary) -> Iterator[str]:
         yield f"Left out of every figure: {counted(unread, 'review')} in a language that the model cannot read."
     if summary.left_out.weightless:
         yield f"Left out for a weight of 0: {counted(summary.left_out.weightless, 'review')}."
+
+
+def _writers(summary: Summary) -> list[str]:
+    """What the stars in the first table stand for."""
+    subjects = [
+        one for own in summary.problem_groups for one in (own.aspect, *(p.subject for p in own.problems)) if one
+    ]
+    trends = filter(None, map(summary.trend, subjects))
+    cautions = dict.fromkeys(caution(one.contrast, summary.layout) for one in trends if one.contrast.caution)
+    return [f"*{sentence}" for sentence in cautions][:2]
 
 
 def _tiles(summary: Summary) -> Iterator[Tile]:
@@ -104,16 +119,6 @@ def _tiles(summary: Summary) -> Iterator[Tile]:
             yield Tile(
                 percent(top.value), "give 4 or 5", percent_range(top), Counted(summary.high_ratings, only="high")
             )
-    # Beside a rating, the praise of aspects would mislead: most happy reviews are short, and name none.
-    for tone, column, verb in (("complaint", "complaints", "blame"), ("praise", "praise", "praise")):
-        if total["reviews"] and (tone == "complaint" or not total["rated"]):
-            share, reviews = figure_in(total, f"{tone}_share"), Counted(total[column], everything, tone)
-            yield Tile(percent(share.value), f"{verb} an aspect", percent_range(share), reviews)
-    if (leaving := summary.intent("leaving")).reviews >= FEWEST_TELLINGS:
-        reviews = Counted(leaving.reviews, leaving.subject)
-        yield Tile(percent(leaving.share.value), "talk of leaving", counted(leaving.reviews, "review"), reviews)
-
-
-def _weights(summary: Summary) -> Iterator[str]:
-    if column := summary.layout.columns.weight:
-        yield f"Shares, averages and ranges are weighted by {quoted(column)}; counts of reviews are not."
+    if total["reviews"]:
+        share, reviews = figure_in(total, "complaint_share"), Counted(total["complaints"], everything, "complaint")
+        yield Tile(percent(share.value), "complain about an aspect", percent_range(share), reviews)

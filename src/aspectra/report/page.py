@@ -14,13 +14,13 @@ from markupsafe import Markup
 from aspectra.report import sentences, timeline, trust, wording
 from aspectra.report.charts import Axis, figure_in
 from aspectra.report.explorer import explorer_data
-from aspectra.report.findings import reasons_of
-from aspectra.report.front import front
-from aspectra.report.links import Counted, Links
+from aspectra.report.findings import changes_over_time
+from aspectra.report.front import NEXT_STEP, front, is_draft, trend_words
+from aspectra.report.links import Counted, Links, counted_as, counted_in
 from aspectra.report.side_by_side import side_by_side
 from aspectra.report.statistics import corrected_impact, groups, impact
-from aspectra.report.statistics.held import MOST_BYTES
 from aspectra.report.statistics.quotes import Quote, Quotes
+from aspectra.report.statistics.sample import MOST_BYTES
 from aspectra.report.statistics.summary import Summary
 from aspectra.text.masking import mask
 from aspectra.version import __version__
@@ -29,13 +29,15 @@ MOST_DETAILED = 60  # aspects with their own charts, terms and quotes: the most 
 _ENDING_BYTES = 20_000  # the script, and what else follows the reviews
 
 
-def render_report(summary: Summary, *, title: str, warnings: Sequence[str]) -> str:
-    """The whole of report.html."""
+def render_report(summary: Summary, *, title: str, warnings: Sequence[str] = (), to_send: bool = False) -> str:
+    """The whole of report.html. A copy `to_send` has none of the notes that are meant for the analyst."""
     scale = summary.layout.columns.rating_scale
     rows = in_reading_order(summary)
     mentioned = sorted((row for row in rows if row["reviews"]), key=lambda row: -row["reviews"])[:MOST_DETAILED]
     detailed = [row for row in rows if row in mentioned]
     names = [row["aspect"] for row in detailed]
+    subjects = [next(one for one in summary.subjects if one.name == name) for name in names]
+    drawn = timeline.timeline(summary.trends, scale)
     text_rows = [] if summary.text_columns is None else summary.text_columns.to_dicts()
     links, quoted = Links(summary), set[int]()
 
@@ -51,6 +53,8 @@ def render_report(summary: Summary, *, title: str, warnings: Sequence[str]) -> s
         .render(
             front=front(summary, title),
             warnings=[mask(warning, keep_names=True) for warning in dict.fromkeys(warnings)],
+            to_send=to_send,
+            next_step=NEXT_STEP if is_draft(summary) and not to_send else "",
             summary=summary,
             columns=summary.layout.columns,
             unit=wording.rating_unit(scale),
@@ -60,8 +64,10 @@ def render_report(summary: Summary, *, title: str, warnings: Sequence[str]) -> s
             names=names,
             anchors={name: f"aspect-{place}" for place, name in enumerate(names, 1)},
             sections={f"by {grouping.by}": f"groups-{place}" for place, grouping in enumerate(summary.groupings, 1)},
-            timeline=summary.trends
-            and timeline.timeline(summary.trends, names, scale if summary.ratings_vary else None),
+            timeline=drawn,
+            changes=changes_over_time(summary),
+            detailed_subjects=subjects,
+            by_period=[drawn.rows_of(subject) for subject in subjects] if drawn else [],
             groupings=[side_by_side(grouping, names, len(summary.groupings)) for grouping in summary.groupings],
             text_cells={(row["column"], row["aspect"]): row for row in text_rows},
             column_name=partial(sentences.column_name, layout=summary.layout),
@@ -73,11 +79,11 @@ def render_report(summary: Summary, *, title: str, warnings: Sequence[str]) -> s
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
     )
-    data, held = "", 0
-    if summary.held:
-        data, held = explorer_data(summary, summary.held, quoted, MOST_BYTES - _ENDING_BYTES - len(body.encode()))
+    data, shown = "", 0
+    if summary.sample:
+        data, shown = explorer_data(summary, summary.sample, quoted, MOST_BYTES - _ENDING_BYTES - len(body.encode()))
     ending = _environment().get_template("ending.html")
-    return body + ending.render(data=Markup(data), held=held, summary=summary, script=Markup(script))
+    return body + ending.render(data=Markup(data), shown=shown, summary=summary, script=Markup(script))
 
 
 def in_reading_order(summary: Summary) -> list[dict[str, Any]]:
@@ -104,6 +110,7 @@ def _environment() -> Environment:
     filters = (wording.percent, wording.percent_range, wording.signed, wording.number, wording.counted, figure_in)
     of_text = (
         wording.name,
+        wording.statement,
         wording.spaced,
         wording.capital,
         wording.day_name,
@@ -111,17 +118,14 @@ def _environment() -> Environment:
         wording.clause_of,
         wording.band_names,
     )
-    of_subjects = (sentences.side_name, sentences.subject_name, sentences.tone_of)
+    of_subjects = (sentences.side_name, sentences.subject_name, sentences.series_name)
     environment.filters |= {function.__name__: function for function in (*filters, *of_text, *of_subjects)}
     environment.filters |= {"thousands": "{:,}".format, "zip": zip, "mark": trust.mark}
-    describing = (sentences.describe_change, sentences.describe_move, sentences.describe_difference)
-    environment.globals |= {
-        one.__name__: one for one in (*describing, reasons_of, wording.months_between, wording.loss_decimals)
-    }
+    functions = (sentences.describe, trend_words, counted_as, counted_in, wording.months_between, wording.loss_decimals)
+    environment.globals |= {function.__name__: function for function in functions}
     environment.globals |= {
         "Axis": Axis,
         "FEWEST_MENTIONS": groups.FEWEST_MENTIONS,
-        "MAX_COUNTED": groups.MAX_COUNTED,
         "FEWEST_COMPLAINTS": impact.FEWEST_COMPLAINTS,
         "FEWEST_CHECKED_COMPLAINTS": corrected_impact.FEWEST_CHECKED_COMPLAINTS,
         "FEWEST_IN_PERIOD": timeline.FEWEST_REVIEWS,

@@ -1,17 +1,16 @@
-"""Changes, differences and comparisons, each as a headline and a sentence with its figures."""
+"""A contrast between two sets of reviews, as a headline and a sentence with its figures."""
 
 from dataclasses import dataclass
 
 from aspectra.base.chance import Figure
 from aspectra.base.tables import Layout
-from aspectra.report.links import Counted
+from aspectra.report.links import Counted, counted_in
 from aspectra.report.statistics.comparison import Comparison
-from aspectra.report.statistics.groups import Difference
-from aspectra.report.statistics.lately import Move
+from aspectra.report.statistics.contrasts import Contrast
 from aspectra.report.statistics.selection import Side
 from aspectra.report.statistics.subjects import Subject
 from aspectra.report.statistics.summary import Summary
-from aspectra.report.statistics.trends import Change
+from aspectra.report.statistics.writers import FEW_EARLY
 from aspectra.report.wording import (
     counted,
     day_name,
@@ -19,7 +18,6 @@ from aspectra.report.wording import (
     name,
     number,
     percent,
-    period_name,
     quoted,
     rating_unit,
     signed,
@@ -29,7 +27,7 @@ from aspectra.report.wording import (
 from aspectra.text.masking import mask
 
 _INTENTS = {"request": "Requests", "leaving": "Talk of leaving"}
-_WINDOWS = {7: "7 days", 30: "30 days", 91: "three months", 365: "twelve months"}
+_LATELY = {7: "7 days", 30: "30 days", 91: "three months", 365: "twelve months"}
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,14 @@ class Finding:
 def subject_name(subject: Subject) -> str:
     if subject.kind == "intent":
         return _INTENTS[str(subject.name)]
-    return quoted(str(subject.name)) if subject.is_topic else spaced(subject.name or "")
+    return quoted(str(subject.name)) if subject.is_reason else spaced(subject.name or "")
+
+
+def series_name(subject: Subject) -> str:
+    """What is compared about it."""
+    if subject.kind in ("all", "intent"):
+        return subject_name(subject) or "The rating"
+    return f"{'Mentions of' if subject.is_reason else 'Complaints about'} {subject_name(subject)}"
 
 
 def side_name(side: Side) -> str:
@@ -58,145 +63,90 @@ def column_name(column: str, layout: Layout) -> str:
     return spaced(layout.columns.questions.get(column, column))
 
 
-def tone_of(subject: Subject) -> str | None:
-    """What its figures count: complaints about an aspect, and all tellings of a topic."""
-    return "complaint" if subject.kind in ("aspect", "parent") else None
+def caution(contrast: Contrast, layout: Layout) -> str:
+    """Why a change may not be what it seems, or nothing."""
+    if contrast.caution == FEW_EARLY:
+        return f"This rests on {contrast.outside.base:,} early reviews, whose writers may not be like the later ones."
+    if contrast.caution:
+        column = quoted(column_name(contrast.caution, layout))
+        return f"The writers changed too: they differ in {column}, which may account for this."
+    return ""
+
+
+def describe(contrast: Contrast, summary: Summary) -> Finding:
+    """A change over time, or a group against the rest."""
+    if contrast.pair.group:
+        return _difference(contrast, *contrast.pair.group)
+    span, baseline, rises = contrast.pair.span, contrast.pair.baseline, contrast.z > 0
+    assert span
+    if not baseline:
+        news, when = f"{'peaked' if rises else 'dipped'} ({span_name(span)})", ("then", "at other times")
+    else:
+        news = ("fell", "rose")[rises] if contrast.beyond_chance else f"may have {('fallen', 'risen')[rises]}"
+        lately = contrast.pair.kind == "lately"
+        news += f" in the last {_LATELY[span.days]}" if lately else f" from {day_name(span.first)} on"
+        when = f"since {day_name(span.first)}", f"from {day_name(baseline.first)} until then"
+    inside, outside = (_figure(contrast, side, summary.layout) for side in (0, 1))
+    detail = f"{inside} {when[0]}, against {outside} {when[1]}. {caution(contrast, summary.layout)}"
+    return Finding(f"{series_name(contrast.subject)} {news}", detail.strip(), "trends", counted_in(contrast))
 
 
 def describe_comparison(comparison: Comparison, summary: Summary) -> Finding:
-    first, second = (side_name(side) for side in comparison.sides)
-    is_time, unit = comparison.sides[0].span is not None, rating_unit(summary.layout.columns.rating_scale)
-    moved = next((shift for shift in comparison.shifts if shift.complaints_differ), None)
-    complaints = "No aspect's share of complaints differs by more than chance."
-    if moved:
-        before, after = (percent(share.value) for share in moved.complaint_share)
-        complaints = (
-            f"The widest clear gap is in complaints about {spaced(moved.aspect)}: {before} of reviews for {first}, "
-            f"and {after} for {second}."
-        )
-    problems = [one for one in comparison.topics if one.beyond_chance and one.subject.tone == "complaint"]
-    told = ""
-    if problems:
-        before, after = percent(problems[0].outside.value), percent(problems[0].inside.value)
-        told = f" {subject_name(problems[0].subject)} goes from {before} of reviews to {after}."
-    if (rating := comparison.rating) is None:
-        headline = f"{second} compared with {first}"
-        if moved:
-            more = moved.complaint_share[1].value > moved.complaint_share[0].value
-            headline = (
-                f"{second} has {'more' if more else 'fewer'} complaints about {spaced(moved.aspect)} than {first}"
-            )
-        return Finding(headline, complaints + told, "comparison")
-
-    before, after = (number(figure.value) for figure in rating.ratings)
-    if not rating.beyond_chance:
-        headline = f"The difference in rating between {first} and {second} could be chance"
-        return Finding(headline, f"It is {before} against {after} {unit}. {complaints}{told}", "comparison")
-    if is_time:
-        verb = "rose" if rating.change.value > 0 else "fell"
-        headline = f"The rating {verb} from {before} in {first} to {after} in {second}"
-    else:
+    (first, second), layout, rating = map(side_name, comparison.sides), summary.layout, comparison.rating
+    problems = [one for one in comparison.reasons if one.subject.tone == "complaint"]
+    gaps = [one for own in (comparison.complaints, problems) for one in [one for one in own if one.beyond_chance][:1]]
+    details = [
+        f"{series_name(one.subject)} go from {percent(one.outside.value)} of reviews to {percent(one.inside.value)}."
+        for one in gaps
+    ] or ["No share of complaints differs by more than chance."]
+    headline, leading = f"No clear difference between {first} and {second}", gaps[0] if gaps else None
+    if rating and rating.ratings.beyond_chance:
+        leading, unit = rating.ratings, rating_unit(layout.columns.rating_scale)
+        before, after = number(leading.outside.value), number(leading.inside.value)
         headline = f"{second} is rated {after} {unit}, against {before} for {first}"
-    clear = [(one.stars.value, one.aspect) for one in comparison.shifts if one.stars and one.stars_beyond_chance]
-    clear.sort(key=lambda part: -abs(part[0]))
-    parts = [f"{spaced(aspect)} ({signed(stars)})" for stars, aspect in clear if stars * rating.change.value > 0]
-    gap = f"the gap of {signed(rating.change.value)} {unit}"
-    if not parts or not rating.rest:
-        return Finding(headline, f"No single aspect clearly accounts for {gap}. {complaints}{told}", "comparison")
-    detail = (
-        f"The clearest part of {gap} goes with what people say about {listed(parts[:2])}. "
-        f"All aspects together leave {signed(rating.rest.value)} unexplained."
-    )
-    return Finding(headline, detail + told, "comparison")
+        if comparison.sides[0].span:
+            headline = (
+                f"The rating {'rose' if leading.z > 0 else 'fell'} from {before} in {first} to {after} in {second}"
+            )
+        parts = [(one, rating.parts[one].value) for one in rating.clear]
+        if named := [f"{subject_name(one)} ({signed(part)})" for one, part in parts if part * leading.gap > 0][:2]:
+            details.insert(0, f"The clearest part of the gap of {signed(leading.gap)} goes with {listed(named)}.")
+    elif leading:
+        what = "mentions of" if leading.subject.is_reason else "complaints about"
+        headline = f"{second} has {'more' if leading.z > 0 else 'fewer'} {what} {subject_name(leading.subject)}"
+        headline += f" than {first}"
+    cautions = [caution(one, layout) for one in (leading, *gaps) if one and one.caution][:1]
+    headline += ", but the writers changed" * bool(leading and leading.caution)
+    return Finding(headline, " ".join(details + cautions), "comparison")
 
 
-def describe_change(change: Change, summary: Summary) -> Finding:
-    assert summary.trends is not None
-    period, subject = summary.trends.period, change.subject
-    if change.is_step:
-        headline = (
-            f"{_series(subject)} {'rose' if change.z > 0 else 'fell'} from {period_name(change.span.first, period)} on"
-        )
-        inside, outside = "since then", "before"
-    else:
-        first, last = (period_name(day, period) for day in (change.span.first, change.span.last))
-        when = f"{'on' if period == 'day' else 'in'} {first}" if first == last else f"from {span_name(change.span)}"
-        headline = f"{_series(subject)} {'peaked' if change.z > 0 else 'dipped'} {when}"
-        inside, outside = "then", "at other times"
-    detail = _against(subject, change.inside, change.outside, change.reviews, (inside, outside), summary)
-    return Finding(headline, detail, "trends", _counted(subject, change.reviews, change))
-
-
-def describe_move(move: Move, summary: Summary) -> Finding:
-    contrast, subject = move.contrast, move.contrast.subject
-    verb = "rose" if contrast.z > 0 else "fell"
-    if not contrast.beyond_chance:
-        verb = f"may have {'risen' if contrast.z > 0 else 'fallen'}"
-    words = f"since {day_name(move.span.first)}", f"in the {_length(move.before.days)} before"
-    detail = _against(subject, contrast.inside, contrast.outside, contrast.counts[0], words, summary)
-    headline = f"{_series(subject)} {verb} in the last {_WINDOWS[move.span.days]}"
-    return Finding(headline, detail, "lately", _counted(subject, contrast.counts[0], move))
-
-
-def describe_difference(difference: Difference) -> Finding:
-    subject, inside, outside = difference.subject, difference.inside, difference.outside
-    group = name(difference.group)
-    if _is_bare(group):
-        group = f"The group “{spaced(difference.by)}: {group}”"
-    elif group.islower():
-        group = quoted(group)
+def _difference(contrast: Contrast, by: str, group: str) -> Finding:
+    subject, inside, outside, group = contrast.subject, contrast.inside, contrast.outside, name(group)
+    group = f"The group “{spaced(by)}: {group}”" if _is_bare(group) else quoted(group) if group.islower() else group
+    reviews, rest = counted(inside.base, "review"), f"against {percent(outside.value)} for the rest."
     if subject.kind == "all":
-        headline = f"{group} gets {'worse' if difference.is_worse else 'better'} comments overall than the rest"
+        headline = f"{group} gets {'worse' if contrast.is_worse else 'better'} comments overall than the rest"
         detail = (
             f"On a scale from −100 (only complaints) to +100 (only praise) it scores {signed(100 * inside.value, 0)}, "
             f"against {signed(100 * outside.value, 0)} for the rest."
         )
-    elif subject.is_topic:
-        topic = subject_name(subject)
-        headline = f"{group} stands out for {topic.lower() if subject.kind == 'intent' else topic}"
-        detail = (
-            f"It is in {percent(inside.value)} of its {counted(inside.base, 'review')}, "
-            f"against {percent(outside.value)} for the rest."
-        )
+    elif subject.is_reason:
+        what = subject_name(subject)
+        headline = f"{group} stands out for {what.lower() if subject.kind == 'intent' else what}"
+        detail = f"It is in {percent(inside.value)} of its {reviews}, {rest}"
     else:
-        more = "more" if difference.is_worse else "fewer"
+        more = "more" if contrast.is_worse else "fewer"
         headline = f"{group} draws {more} complaints about {subject_name(subject)} than the rest"
-        detail = (
-            f"Of its {counted(inside.base, 'review')} that mention it, {percent(inside.value)} complain, "
-            f"against {percent(outside.value)} for the rest."
-        )
-    reviews = Counted(difference.reviews, subject, tone_of(subject), group=(difference.by, difference.group))
-    return Finding(headline, detail, f"by {difference.by}", reviews)
+        detail = f"Of its {reviews} that mention it, {percent(inside.value)} complain, {rest}"
+    return Finding(headline, detail, f"by {by}", counted_in(contrast))
 
 
-def _series(subject: Subject) -> str:
-    if subject.kind == "all":
-        return "The rating"
-    if subject.kind == "intent":
-        return subject_name(subject)
-    return f"{'Mentions of' if subject.is_topic else 'Complaints about'} {subject_name(subject)}"
-
-
-def _against(
-    subject: Subject, inside: Figure, outside: Figure, reviews: int, when: tuple[str, str], summary: Summary
-) -> str:
-    if subject.kind == "all":
-        unit = rating_unit(summary.layout.columns.rating_scale)
-        return f"It averages {number(inside.value)} {unit} {when[0]}, against {number(outside.value)} {when[1]}."
-    count = "" if summary.layout.columns.weight else f" ({reviews:,} of {inside.base:,})"
-    return f"{percent(inside.value)} of reviews {when[0]}{count}, against {percent(outside.value)} {when[1]}."
-
-
-def _counted(subject: Subject, reviews: int, during: Change | Move) -> Counted:
-    if subject.kind == "all":
-        return Counted(reviews, span=during.span, only="rated")
-    return Counted(reviews, subject, tone_of(subject), span=during.span)
-
-
-def _length(days: int) -> str:
-    if days < 84:
-        return counted(days, "day")
-    return "year" if days == 365 else "three years" if days == 1096 else counted(round(days / 30.44), "month")
+def _figure(contrast: Contrast, side: int, layout: Layout) -> str:
+    figure: Figure = (contrast.inside, contrast.outside)[side]
+    value = percent(figure.value)
+    if contrast.subject.kind == "all":
+        value = f"{number(figure.value)} {rating_unit(layout.columns.rating_scale)}"
+    return f"{value} {'in' if contrast.subject.kind == 'all' else 'of'} {counted(figure.base, 'review')}"
 
 
 def _is_bare(group: str) -> bool:

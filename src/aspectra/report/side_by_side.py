@@ -6,8 +6,8 @@ from typing import Any
 
 import polars as pl
 
-from aspectra.report.statistics.groups import MAX_GROUPS, Difference, Grouping
-from aspectra.report.statistics.subjects import Subject
+from aspectra.report.statistics.contrasts import Contrast
+from aspectra.report.statistics.groups import Grouping
 
 # Shared among the columns that the report groups by, to keep the page small.
 _MOST_ROWS, _MOST_CELLS = 600, 4_000
@@ -25,12 +25,12 @@ class SideBySide:
     unranked: list[Row]
     grid_groups: list[str]
     cells: dict[tuple[str, str], Row]  # by group and aspect
-    differences: dict[tuple[str, str | None], Difference]  # by group and aspect; None is all aspects together
-    listed: list[Difference]
+    differences: dict[tuple[str, str | None], Contrast]  # by group and aspect; None is all aspects together
+    listed: list[Contrast]
 
 
 def side_by_side(grouping: Grouping, aspects: Sequence[str], columns: int) -> SideBySide:
-    names = grouping.names[: min(_MOST_ROWS // columns, MAX_GROUPS)]
+    names = grouping.names[: _MOST_ROWS // columns]
     rows = grouping.rows.filter(pl.col("group").is_in(names), kind="all")
     ranked = rows.drop_nulls("rank").sort("rank", descending=True, maintain_order=True)
     largest = set(names[: max(2, _MOST_CELLS // columns // max(len(aspects), 1))])
@@ -45,14 +45,18 @@ def side_by_side(grouping: Grouping, aspects: Sequence[str], columns: int) -> Si
         unranked=rows.filter(pl.col("rank").is_null()).to_dicts(),
         grid_groups=grid_groups,
         cells={(row["group"], row["aspect"]): row for row in cells.iter_rows(named=True)},
-        differences={(one.group, one.subject.name): one for one in grouping.differences if not one.subject.is_topic},
+        differences={
+            (one.pair.group[1], one.subject.name): one
+            for one in grouping.differences
+            if one.pair.group and not one.subject.is_reason
+        },
         listed=listed_differences(grouping),
     )
 
 
-def listed_differences(grouping: Grouping) -> list[Difference]:
+def listed_differences(grouping: Grouping) -> list[Contrast]:
     """The clearest in one aspect or reason, those for the worse first. Of two groups, each mirrors the other."""
     particular = [difference for difference in grouping.differences if difference.subject.kind != "all"]
     worse = [difference for difference in particular if difference.is_worse]
-    explained: set[Subject] = {difference.subject for difference in worse}
+    explained = {difference.subject for difference in worse}
     return (worse + [difference for difference in particular if difference.subject not in explained])[:_MOST_LISTED]

@@ -1,15 +1,21 @@
-"""A summary as a few slides."""
+"""A summary as a few slides. The first stands alone."""
 
+from collections.abc import Iterator
+
+from aspectra.base.chance import Figure
 from aspectra.report import deck
-from aspectra.report.deck import Deck
-from aspectra.report.front import Front, front
+from aspectra.report.charts import figure_in
+from aspectra.report.deck import Cell, Deck
+from aspectra.report.findings import headline_changes
+from aspectra.report.front import Front, front, trend_words
 from aspectra.report.page import in_reading_order
-from aspectra.report.sentences import column_name, describe_change, describe_comparison, describe_difference, side_name
+from aspectra.report.sentences import column_name, describe, describe_comparison, series_name, side_name
 from aspectra.report.side_by_side import side_by_side
 from aspectra.report.statistics.groups import Grouping
+from aspectra.report.statistics.reasons import ReasonStats
+from aspectra.report.statistics.subjects import Subject
 from aspectra.report.statistics.summary import Summary
-from aspectra.report.statistics.topics import ReasonStats
-from aspectra.report.timeline import FEWEST_REVIEWS, timeline
+from aspectra.report.timeline import FEWEST_REVIEWS, baseline_name, timeline
 from aspectra.report.trust import mark
 from aspectra.report.wording import (
     AS_READ,
@@ -19,57 +25,84 @@ from aspectra.report.wording import (
     listed,
     loss_decimals,
     name,
+    percent,
+    percent_range,
     rating_unit,
     spaced,
+    statement,
 )
 
-_MOST_BARS, _MOST_LINES, _MOST_GROUPINGS = 10, 3, 2
-_PERCENT = "0%"
+_MOST_BARS, _MOST_GROUPINGS = 10, 2
+_PERCENT = "[>=0.0195]0%;0.0%"  # python-pptx would write a "<" into its XML unescaped
 
 
-def render_slides(summary: Summary, *, title: str) -> bytes:
-    """The whole of a .pptx file."""
+def render_slides(summary: Summary, *, title: str, paragraph: str = "") -> bytes:
+    """The whole of a .pptx file. A `paragraph` takes the place of the conclusion's own sentences."""
     first = front(summary, title)
     slides = Deck(first.full_title)
-    slides.slide(first.full_title)
-    slides.tiles([(tile.value, tile.label, tile.note) for tile in first.tiles], first.dates, first.reading)
-    if first.findings:
-        slides.slide("Main findings")
-        slides.points([(finding.headline, finding.detail) for finding in first.findings])
+    _first(slides, summary, first, paragraph)
+    if first.findings[1:]:
+        slides.slide("What else stands out")
+        slides.points([(finding.headline, finding.detail) for finding in first.findings[1:]])
     _comparison(slides, summary)
-    _topics(slides, summary, first, summary.reasons("complaint"), "The most common problems", deck.NEGATIVE)
-    _quotes(slides, summary, first)
-    _aspects(slides, summary)
+    if summary.top_problems:
+        slides.slide("The complaints about each aspect, and the problems behind them", first.cautions)
+        slides.table(_heading(summary, "Aspect and problem"), list(_problem_lines(summary)))
     _impact(slides, summary)
     _over_time(slides, summary)
+    _aspects(slides, summary)
     for grouping in summary.groupings[:_MOST_GROUPINGS]:
         _groups(slides, summary, grouping)
-    _topics(slides, summary, first, summary.reasons("request"), "What people ask for", deck.PLAIN)
+    if requests := [one for one in summary.entries("request") if one.reviews][:5]:
+        slides.slide("What people ask for", first.cautions)
+        slides.table(_heading(summary, "Request"), [_reason_line(summary, one) for one in requests])
     return slides.to_bytes()
 
 
-def _topics(slides: Deck, summary: Summary, first: Front, topics: list[ReasonStats], title: str, colour: str) -> None:
-    if not (topics := topics[:_MOST_BARS]):
+def _first(slides: Deck, summary: Summary, first: Front, paragraph: str) -> None:
+    headline, detail = (first.findings[0].headline, first.findings[0].detail) if first.findings else (first.title, "")
+    tiles = [f"{tile.value} {tile.label}" for tile in first.tiles[:2]]
+    slides.slide(headline, first.cautions, " · ".join(filter(None, [first.full_title, first.dates, *tiles])))
+    slides.text(paragraph or detail)
+    if not (problems := summary.top_problems):
+        slides.table(_heading(summary, "Complaints about"), list(_problem_lines(summary))[:5])
         return
-    slides.slide(title, f"Share of {counted(summary.reviews, 'review')} that say it.{_as_read(summary)}")
-    tags = [first.tags.get(topic.subject, "?") for topic in topics]
-    names = [
-        capital(name(topic.name)) + "".join(f" ({note})" for note in (tag, mark(topic.share)) if note[-1:] not in "?")
-        for topic, tag in zip(topics, tags, strict=True)
-    ]
-    slides.bars(names, {"Share of reviews": [topic.share.value for topic in topics]}, [colour], _PERCENT)
+    for quote in summary.quotes.typical(1, reason=problems[0].name) if summary.quotes else ():
+        slides.quote(f"“{clause_of(quote)}”", "From a review that tells the first problem")
+    slides.table(_heading(summary, "The most common problems"), [_reason_line(summary, one) for one in problems])
 
 
-def _quotes(slides: Deck, summary: Summary, first: Front) -> None:
-    if not (summary.quotes and first.problems):
-        return
-    slides.slide("The problems, in their words", "Clear examples, picked from the reviews that tell each problem.")
-    points = []
-    for topic in first.problems:
-        clauses = [clause_of(quote) for quote in summary.quotes.typical(2, reason=topic.name)]
-        said = "   ".join(f"“{clause}”" for clause in clauses[: 1 + (sum(map(len, clauses)) < 200)])
-        points.append((f"{capital(name(topic.name))} ({counted(topic.count, 'review')})", said))
-    slides.points(points)
+def _heading(summary: Summary, what: str) -> list[tuple[str, float]]:
+    """Each column with its part of the width."""
+    return [(what, 6), ("Reviews", 1), ("Share (range)", 2.2)] + [("Trend", 3.2)] * bool(summary.trends)
+
+
+def _line(summary: Summary, first: Cell, count: str, share: Figure, subject: Subject | None) -> list[Cell]:
+    checked = mark(share) or "as read" * summary.is_corrected
+    cells = [first, Cell(count), Cell(f"{percent(share.value)} ({percent_range(share)})", checked)]
+    direction, figures = trend_words(summary.trend(subject)) if subject else ("", "")
+    colour = {"rising": deck.NEGATIVE, "falling": deck.LINK}.get(direction, deck.SOFT)
+    return cells + [Cell(direction, figures, colour, colour != deck.SOFT)] * bool(summary.trends)
+
+
+def _reason_line(summary: Summary, reason: ReasonStats, *, is_inner: bool = False) -> list[Cell]:
+    aspect = "" if is_inner else spaced(reason.subject.parent or "")
+    first = Cell(statement(reason.name), aspect, is_inner=is_inner)
+    return _line(summary, first, f"{reason.count:,}", reason.share, reason.subject)
+
+
+def _problem_lines(summary: Summary) -> Iterator[list[Cell]]:
+    for group in summary.problem_groups:
+        if group.aspect:
+            row = summary.row_of(group.aspect)
+            first, count = Cell(_label(row["aspect"]), is_bold=True), summary.complaints_about(group.aspect)
+            yield _line(summary, first, f"{count:,}", figure_in(row, "complaint_share"), group.aspect)
+        else:
+            yield [Cell("Under no aspect", is_bold=True)]
+        yield from (_reason_line(summary, one, is_inner=True) for one in group.problems)
+        if group.problems and group.other:
+            share = Cell(percent(group.other_share.value), "as read" * summary.is_corrected)
+            yield [Cell("Other", colour=deck.SOFT, is_inner=True), Cell(f"{group.other:,}"), share]
 
 
 def _aspects(slides: Deck, summary: Summary) -> None:
@@ -94,6 +127,13 @@ def _impact(slides: Deck, summary: Summary) -> None:
         which = f" for {listed(as_read)}" if len(as_read) < len(impacts) else ""
         note += f" The ratings behind the bars are as read{which}."
     slides.slide("What to fix first", note)
+    named = {one.aspect: [own for own in summary.entries("complaint", one.aspect)[:3] if own.count] for one in impacts}
+    problems = [
+        (_label(aspect), "\n".join(f"{statement(one.name)} ({one.count:,})" for one in own))
+        for aspect, own in named.items()
+        if own
+    ]
+    slides.points(problems[:4], beside=True)
     slides.bars(
         [_label(impact.aspect) for impact in impacts],
         {measure: [impact.stars_lost.value for impact in impacts]},
@@ -104,36 +144,20 @@ def _impact(slides: Deck, summary: Summary) -> None:
 
 
 def _over_time(slides: Deck, summary: Summary) -> None:
-    """The aspects that changed come first, then those with the most complaints."""
-    if not summary.trends:
+    """The clearest changes, each against its baseline."""
+    if not (drawn := timeline(summary.trends, summary.layout.columns.rating_scale)):
         return
-    changed = [str(one.subject.name) for one in summary.trends.changes if one.subject.kind in ("aspect", "parent")]
-    blamed = summary.overall.filter(kind="aspect").sort("complaints", descending=True, maintain_order=True)["aspect"]
-    aspects = list(dict.fromkeys([*changed, *blamed]))[:_MOST_LINES]
-    drawn = timeline(summary.trends, aspects, summary.layout.columns.rating_scale if summary.ratings_vary else None)
-    if not (drawn and drawn.complaints):
-        return
-    period, periods = summary.trends.period, drawn.periods
-    told = [one for one in summary.trends.changes if one.subject.kind == "all" or one.subject.name in aspects]
-    slides.slide(
-        describe_change(told[0], summary).headline if told else "Over time",
-        f"A {period} with fewer than {FEWEST_REVIEWS} reviews is left blank.{_as_read(summary)}",
-    )
-    shares = {
-        _label(aspect): [
-            drawn.cells[row["period"], aspect]["complaint_share"] if row["base"] >= FEWEST_REVIEWS else None
-            for row in periods
-        ]
-        for aspect in aspects
-    }
-    ratings = {"Average rating": [row["rating"] if row["rated"] >= FEWEST_REVIEWS else None for row in periods]}
-    about = f" about {spaced(aspects[0])}" if len(aspects) == 1 else ""
-    colours = [deck.NEGATIVE, deck.INK, deck.PLAIN][: len(shares)]
-    charts = (
-        [("Average rating", ratings, [deck.INK], "0.0", summary.layout.columns.rating_scale)] if drawn.rating else []
-    )
-    charts.append((f"Share of each {period}'s reviews that complain{about}", shares, colours, "0%", None))
-    slides.lines([row["name"] + " (part)" * row["part_period"] for row in periods], charts)
+    for change in headline_changes(summary)[:2]:
+        values = {one.name: one.figure.value for one in drawn.readings(change.subject)}
+        if len(values) > 1:
+            finding, is_rating, periods = describe(change, summary), change.subject.kind == "all", drawn.periods
+            note = f"A {drawn.trends.period} with fewer than {FEWEST_REVIEWS} reviews is left blank."
+            slides.slide(finding.headline, note + _as_read(summary))
+            slides.text(finding.detail)
+            series = {name(series_name(change.subject)): [values.get(row["name"]) for row in periods]}
+            series[baseline_name(change)] = [change.outside.value] * len(periods)
+            names = [row["name"] + " (part)" * row["part_period"] for row in periods]
+            slides.lines(names, series, "0.0" if is_rating else _PERCENT, drawn.scale if is_rating else None)
 
 
 def _groups(slides: Deck, summary: Summary, grouping: Grouping) -> None:
@@ -142,38 +166,33 @@ def _groups(slides: Deck, summary: Summary, grouping: Grouping) -> None:
         return
     half, differences = _MOST_BARS // 2, [one for one in grouping.differences if one.subject.kind == "all"]
     shown = ranked if len(ranked) <= _MOST_BARS else ranked[:half] + ranked[-half:]
-    clear = {difference.group for difference in differences}
+    clear = {difference.pair.group for difference in differences}
     note = "Praise less complaints, from −100 (only complaints) to +100 (only praise). Grey bars could be chance."
     if len(shown) < len(ranked):
         note += f" The {half} worst and {half} best of {len(ranked):,}."
     by = f"By {column_name(grouping.by, summary.layout)}"
-    slides.slide(
-        f"{by}: {describe_difference(differences[0]).headline}" if differences else by, note + _as_read(summary)
-    )
+    slides.slide(f"{by}: {describe(differences[0], summary).headline}" if differences else by, note + _as_read(summary))
     slides.bars(
         [name(row["group"]) for row in shown],
         {"Praise less complaints": [100 * row["net_sentiment"] for row in shown]},
         [deck.SOFT],
         "+0;−0;0",
-        pale=[place for place, row in enumerate(shown) if row["group"] not in clear],
+        pale=[place for place, row in enumerate(shown) if (grouping.by, row["group"]) not in clear],
     )
 
 
 def _comparison(slides: Deck, summary: Summary) -> None:
     if not (comparison := summary.comparison):
         return
-    shifts = comparison.shifts[:_MOST_BARS]
-    slides.slide(
-        describe_comparison(comparison, summary).headline,
-        f"Share of each side's reviews that complain.{_as_read(summary)}",
-    )
+    gaps, finding = comparison.complaints[:_MOST_BARS], describe_comparison(comparison, summary)
+    slides.slide(finding.headline, f"Share of each side's reviews that complain.{_as_read(summary)}")
+    slides.text(finding.detail)
     series = {
-        f"{side_name(side)} ({counted(reviews, 'review')})": [shift.complaint_share[place].value for shift in shifts]
+        f"{side_name(side)} ({counted(reviews, 'review')})": [(one.outside, one.inside)[place].value for one in gaps]
         for place, (side, reviews) in enumerate(zip(comparison.sides, comparison.reviews, strict=True))
     }
-    slides.bars(
-        [_label(shift.aspect) for shift in shifts], series, [deck.PLAIN, deck.NEGATIVE][: len(series)], _PERCENT
-    )
+    colours = [deck.PLAIN, deck.NEGATIVE][: len(series)]
+    slides.bars([_label(str(one.subject.name)) for one in gaps], series, colours, _PERCENT)
 
 
 def _as_read(summary: Summary) -> str:

@@ -18,7 +18,7 @@ def mark(figure: Figure) -> str:
 def standing(summary: Summary) -> str:
     """Whether the run is corrected, and what it lacks for that."""
     correction, checked = summary.correction, summary.correction.checked if summary.correction else 0
-    reasons = sum(topic.subject.kind == "reason" and bool(topic.share.checked_by) for topic in summary.topics)
+    reasons = sum(reason.subject.kind == "reason" and bool(reason.share.checked_by) for reason in summary.reason_stats)
     of_reasons = f" The share is checked for {counted(reasons, 'reason')}." if reasons else ""
     if not (correction and summary.is_corrected):
         lack = f"that takes labels for {counted(FEWEST_ANSWERS - checked, 'more ' * bool(checked) + 'random review')}"

@@ -13,7 +13,7 @@ from aspectra.report.statistics.scales import band_ends
 from aspectra.report.statistics.selection import View
 from aspectra.text.masking import mask
 
-_LONGEST_NAME = 80
+_LONGEST_NAME, _LONGEST_STATEMENT = 80, 200
 _LINE_BREAK_TAG = re.compile(r"</?(?:br|p)\s?/?>", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")  # controls and the like
@@ -60,19 +60,18 @@ def day_name(day: date) -> str:
     return f"{day.day} {MONTHS[day.month - 1][:3]} {day.year}"
 
 
-def period_name(day: date, period: str, *, short: bool = False) -> str:
+def period_name(day: date, period: str) -> str:
     """The name of the period that holds `day`."""
     if period == "month":
-        return f"{MONTHS[day.month - 1][: 3 if short else None]} {day.year}"
+        return f"{MONTHS[day.month - 1][:3]} {day.year}"
     if period in ("quarter", "year"):
         return " ".join(reversed(period_code(day, period).split("-")))
-    first = day_name(period_of(day, period).first)
-    return first if period == "day" or short else f"the week of {first}"
+    return day_name(period_of(day, period).first)
 
 
 def span_name(span: Span) -> str:
-    """ "March 2025" where the days make one period, else both ends."""
-    for period in ("day", "week", "month", "quarter", "year"):
+    """ "Mar 2025" where the days make one period, else both ends."""
+    for period in ("day", "month", "quarter", "year"):
         if period_of(span.first, period) == span:
             return period_name(span.first, period)
     for period in ("year", "month"):
@@ -82,13 +81,17 @@ def span_name(span: Span) -> str:
 
 
 def months_between(first: date, last: date) -> str:
-    return " to ".join(dict.fromkeys(period_name(day, "month", short=True) for day in (first, last)))
+    return " to ".join(dict.fromkeys(period_name(day, "month") for day in (first, last)))
 
 
-def name(text: str) -> str:
+def name(text: str, longest: int = _LONGEST_NAME) -> str:
     """A user's name for a group or term, on one line and of a length that a page can hold."""
     line = " ".join(_UNPRINTABLE.sub(" ", text).split())
-    return line if len(line) <= _LONGEST_NAME else line[: _LONGEST_NAME - 1] + "…"
+    return line if len(line) <= longest else line[: longest - 1] + "…"
+
+
+def statement(text: str) -> str:
+    return capital(name(text, _LONGEST_STATEMENT))
 
 
 def spaced(text: str) -> str:
@@ -102,7 +105,7 @@ def capital(text: str) -> str:
 
 
 def quoted(text: str) -> str:
-    return f"“{name(text)}”"
+    return f"“{name(text, _LONGEST_STATEMENT).removesuffix('.')}”"
 
 
 def listed(names: Sequence[str]) -> str:

@@ -84,7 +84,7 @@ def test_the_parts_and_the_rest_add_up_to_the_change_between_groups(planted):
     tables, layout = planted.generate(1000, 3)
     comparison = summarise(lambda: [tables], layout, View(compare=("Harbour", "Airport"))).comparison
     means = dict(tables.reviews.group_by("branch").agg(pl.mean("parsed_rating")).rows())
-    parts = sum(shift.stars.value for shift in comparison.shifts)
+    parts = sum(part.value for part in comparison.rating.parts.values())
     assert parts + comparison.rating.rest.value == pytest.approx(means["Airport"] - means["Harbour"])
 
 
@@ -96,7 +96,7 @@ def year_of_reviews(complains):
 def test_a_bad_month_is_found_as_a_spell(summary_of):
     result = summary_of(year_of_reviews(lambda day, number: number % (2 if day.month == 5 else 10) == 0))
     (change,) = result.trends.changes
-    assert (change.span, change.is_step) == (Span(date(2025, 5, 1), date(2025, 5, 31)), False)
+    assert (change.pair.span, change.pair.baseline) == (Span(date(2025, 5, 1), date(2025, 5, 31)), None)
 
 
 def test_a_period_that_the_dates_cover_only_in_part_is_marked(summary_of):
@@ -125,7 +125,7 @@ def test_nothing_is_fitted_to_a_constant(planted):
 def test_a_comparison_is_sorted_by_its_gaps(summary_of):
     north = [{"says": [BAD_FOOD] * (n < 3) + [BAD_STAFF] * (n < 9), "branch": "N", "stars": 1} for n in range(10)]
     result = summary_of(north * 3 + [{"branch": "S", "stars": 5}] * 30, by=("branch",), compare=("S", "N"))
-    assert [shift.aspect for shift in result.comparison.shifts] == ["staff", "food"]
+    assert [one.subject.name for one in result.comparison.complaints] == ["staff", "food"]
 
 
 def test_a_parents_loss_is_split_among_its_children_as_worked_out_by_hand(summary_of):

@@ -10,7 +10,7 @@ from scipy import stats
 
 from aspectra.base import chance
 from aspectra.base.tables import Tables
-from aspectra.report.statistics import blocks, first_pass, groups, held, term_counts
+from aspectra.report.statistics import blocks, groups, sample, term_counts
 from aspectra.report.statistics.selection import View
 from aspectra.report.statistics.summary import summarise
 
@@ -71,7 +71,6 @@ def test_blanks_are_a_group_and_spaces_around_a_name_do_not_make_one(summary_of)
 
 
 def test_groups_past_the_limits_are_pooled_and_no_review_is_lost(summary_of, monkeypatch):
-    monkeypatch.setattr(first_pass, "MAX_COUNTED", 4)
     monkeypatch.setattr(groups, "MAX_GROUPS", 2)
     rows = summary_of([{"branch": name} for name in "abbcccdef"], by=("branch",)).table.filter(kind="all", by="branch")
     assert rows.select("group", "base").rows() == [("c", 3), ("b", 2), ("(all others)", 4)]
@@ -116,22 +115,22 @@ def test_the_summary_does_not_depend_on_where_the_parts_are_cut(planted, cuts):
     ]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(blocks, "BLOCK_REVIEWS", 200)
-        patch.setattr(term_counts, "_MAX_HELD", 100)
+        patch.setattr(term_counts, "_MAX_COUNTED", 100)
         whole, cut = summarise(lambda: [tables], layout), summarise(lambda: parts, layout)
     assert_frame_equal(whole.table, cut.table, check_exact=True)
-    assert_frame_equal(whole.held.reviews, cut.held.reviews)
+    assert_frame_equal(whole.sample.reviews, cut.sample.reviews)
 
 
-def test_counts_and_held_reviews_add_up_across_blocks(planted, monkeypatch):
+def test_counts_and_sampled_reviews_add_up_across_blocks(planted, monkeypatch):
     tables, layout = planted.generate(500, 2)
     view = View(compare=("2025-Q1", "2025-Q4"), where=("stars>1",))
-    monkeypatch.setattr(held, "MOST_BYTES", 10_000)
+    monkeypatch.setattr(sample, "MOST_BYTES", 10_000)
     at_once = summarise(lambda: [tables], layout, view)
     monkeypatch.setattr(blocks, "BLOCK_REVIEWS", 170)
     in_blocks = summarise(lambda: [tables], layout, view)
     assert_frame_equal(at_once.table, in_blocks.table, abs_tol=2e-6)
-    assert len(at_once.held.reviews) < at_once.reviews
-    assert_frame_equal(at_once.held.reviews, in_blocks.held.reviews)
+    assert len(at_once.sample.reviews) < at_once.reviews
+    assert_frame_equal(at_once.sample.reviews, in_blocks.sample.reviews)
 
 
 @pytest.mark.parametrize("table", [(9, 30, 20, 400), (0, 60, 90, 500), (40, 200, 100, 1000), (6, 20, 30, 3000)])

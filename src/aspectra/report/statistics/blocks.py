@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from aspectra.base.tables import Layout, Tables
+from aspectra.base.tables import MENTIONS, TERMS, Layout, Tables
 from aspectra.inputs.weights import parse_weights
 from aspectra.text.masking import mask_column
 
@@ -38,7 +38,6 @@ class Block:
     verdicts: Verdicts  # (reviews, aspects)
     ratings: NDArray[np.float64]  # NaN where there is none that can be used
     weights: NDArray[np.float64]  # above 0
-    has_nps: bool
 
     def positions(self, rows: pl.Series) -> NDArray[np.intp]:
         """Where each of these `row` numbers is in `reviews`."""
@@ -61,8 +60,8 @@ class LeftOut:
 
 
 def blocks(parts: Iterable[Tables], layout: Layout, keep: pl.Expr | None, left_out: LeftOut) -> Iterator[Block]:
-    """The reviews for which `keep` holds, less those that it counts in `left_out`. No block is empty."""
-    for tables in _recut(parts):
+    """The reviews for which `keep` holds, less those that it counts in `left_out`. There is at least one block."""
+    for tables in _recut(parts, layout):
         reviews = tables.reviews[layout.reviews_schema.names()]
         if keep is not None:
             reviews = reviews.filter(keep)
@@ -74,38 +73,40 @@ def blocks(parts: Iterable[Tables], layout: Layout, keep: pl.Expr | None, left_o
             weights = parse_weights(reviews[layout.names_in_reviews[column]].alias(column)).to_numpy()
             left_out.weightless += int(np.sum(weights == 0))
             reviews, weights = reviews.filter(pl.Series(weights > 0)), weights[weights > 0]
-        if reviews.is_empty():
-            continue
         mentions, terms = tables.mentions, tables.terms
         if len(reviews) < len(tables.reviews):
             is_kept = pl.col("row").is_in(reviews["row"].implode())
             mentions, terms = mentions.filter(is_kept), terms.filter(is_kept)
-        mentions = mentions.with_columns(reason=mask_column(mentions["reason"]).replace("", None))
+        mentions = mentions.with_columns(reason=shown_reasons(mentions["reason"], layout).replace("", None))
         verdicts = reviews.select(verdict_bits(pl.col(f"sentiment_{aspect}")) for aspect in layout.aspects).to_numpy()
         ratings = reviews["parsed_rating"].to_numpy() if layout.columns.rating_scale else np.full(len(reviews), np.nan)
         verdicts = verdicts.reshape(len(reviews), len(layout.aspects))
-        yield Block(reviews, mentions, terms, verdicts, ratings, weights, layout.columns.has_nps)
+        yield Block(reviews, mentions, terms, verdicts, ratings, weights)
+
+
+def shown_reasons(statements: pl.Series, layout: Layout) -> pl.Series:
+    """Masked. A name in a written list was chosen by its owner, and stays."""
+    return mask_column(statements, keep_names=layout.reasons_source in ("list", "teacher"))
 
 
 def verdict_bits(sentiment: pl.Expr) -> pl.Expr:
     return sentiment.replace_strict(VERDICTS, default=0, return_dtype=pl.UInt8).fill_null(0)
 
 
-def _recut(parts: Iterable[Tables]) -> Iterator[Tables]:
-    held: list[Tables] = []
+def _recut(parts: Iterable[Tables], layout: Layout) -> Iterator[Tables]:
+    waiting: list[Tables] = []
     count = 0
     for part in parts:
-        held.append(part)
+        waiting.append(part)
         count += len(part.reviews)
         while count >= BLOCK_REVIEWS:
-            whole = _concat(held)
+            whole = _concat(waiting)
             last_row = whole.reviews["row"][BLOCK_REVIEWS - 1]
             mentions, terms = (int((table["row"] <= last_row).sum()) for table in (whole.mentions, whole.terms))
             yield Tables(whole.mentions[:mentions], whole.terms[:terms], whole.reviews[:BLOCK_REVIEWS])
-            held = [Tables(whole.mentions[mentions:], whole.terms[terms:], whole.reviews[BLOCK_REVIEWS:])]
+            waiting = [Tables(whole.mentions[mentions:], whole.terms[terms:], whole.reviews[BLOCK_REVIEWS:])]
             count -= BLOCK_REVIEWS
-    if count:
-        yield _concat(held)
+    yield _concat(waiting) if waiting else Tables(*(own.to_frame() for own in (MENTIONS, TERMS, layout.reviews_schema)))
 
 
 def _concat(parts: list[Tables]) -> Tables:

@@ -1,167 +1,126 @@
-"""Why the rating differs between two periods or groups: the change, split among the aspects."""
+"""The two sets that `--compare` names: how they differ, and the change in rating split among the aspects."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import inf
 
 import numpy as np
 import polars as pl
 
 from aspectra.base.chance import Figure, Floats, Z, exceeds_chance, ratio, variance
+from aspectra.base.reasons import KINDS
 from aspectra.errors import AspectraError
-from aspectra.report.statistics.blocks import Block
-from aspectra.report.statistics.contrasts import Contrast, contrasts
-from aspectra.report.statistics.counts import Observations, Tally
-from aspectra.report.statistics.impact import Regression, predictors
-from aspectra.report.statistics.selection import Side
-from aspectra.report.statistics.subjects import Subject, families_of
-from aspectra.report.statistics.weighting import (
-    Scale,
-    effective_moments,
-    mean_figure,
-    mean_gap_z,
-    share_figure,
-    share_gap_z,
-    varies,
+from aspectra.report.statistics.contrasts import (
+    FEWEST_TELLINGS,
+    Contrast,
+    Pair,
+    Series,
+    compare,
+    complaint_series,
+    rating_series,
+    reason_series,
+    share_series,
+    widest_first,
 )
+from aspectra.report.statistics.facts import Facts
+from aspectra.report.statistics.impact import Regression, predictors
+from aspectra.report.statistics.selection import Side, suggest
+from aspectra.report.statistics.subjects import Subject, families_of
+from aspectra.report.statistics.weighting import effective_moments, varies
+from aspectra.report.statistics.writers import with_cautions
 
 _FALSE_ALARM = 0.05  # the usual level: this one question was asked, not searched for
 _FEWEST_RATED = 10  # on each side
 
 
 @dataclass(frozen=True)
-class Shift:
-    """How one aspect or parent differs between the two sides."""
-
-    aspect: str
-    complaints: tuple[int, int]
-    praise: tuple[int, int]
-    complaint_share: tuple[Figure, Figure]
-    praise_share: tuple[Figure, Figure]
-    complaints_differ: bool
-    stars: Figure | None  # its part of the change in rating; a child's is in its parent's
-    stars_beyond_chance: bool
-
-
-@dataclass(frozen=True)
 class RatingChange:
-    ratings: tuple[Figure, Figure]
-    change: Figure  # the second side less the first
-    beyond_chance: bool
+    ratings: Contrast
+    change: Figure
+    parts: dict[Subject, Figure]  # of the change, for each aspect that has no parent
+    clear: list[Subject]  # those whose part is beyond chance, the largest first
     rest: Figure | None  # what the aspects leave unexplained; None where there are too few reviews to split it
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """In each contrast the second side is inside. The widest gaps come first."""
+
     sides: Sequence[Side]
     reviews: tuple[int, int]
     rating: RatingChange | None  # None too where each side has but one rating, which is then what defines it
-    shifts: list[Shift]  # the largest gap in complaints first
-    topics: list[Contrast]  # the second side is inside; the largest gap first
+    complaints: list[Contrast]
+    praise: dict[Subject, Contrast]
+    reasons: list[Contrast]
 
 
-class Comparer:
-    """Gathers a comparison in the two passes of `Regression`.
+def comparison(facts: Facts, sides: Sequence[Side]) -> Comparison:
+    counts = facts.count(pl.col("side"), 2)
+    for side, size in zip(sides, counts.sizes, strict=True):
+        if not size:
+            raise _no_reviews(side, facts)
 
-    The split is Oaxaca and Blinder's with pooled coefficients: an aspect's part is the change in how often it is
-    blamed and praised, times the stars that go with each. The rest is the coefficient of being on the second side.
+    def compared(series: list[Series]) -> list[Contrast]:
+        pair = Pair("comparison", sides[1].span, sides[0].span)
+        found = compare(
+            series, [pair], lambda sums: (sums[1:], sums[:1]), fewest=1, false_alarm=_FALSE_ALARM, up_to=inf
+        )
+        clear = [one for one in found if one.beyond_chance and sides[0].is_in_time]
+        checked = {one.subject: one for one in with_cautions(facts, clear, pl.col("side"))}
+        return widest_first([checked.get(one.subject, one) for one in found])
+
+    is_rated = facts.scale and counts.ratings[:, 0].min() >= _FEWEST_RATED and varies(counts.ratings)
+    praise = compared(share_series(facts.subjects, "praise_share", counts.praise, counts.reviews[:, None]))
+    return Comparison(
+        sides=sides,
+        reviews=(int(counts.sizes[0]), int(counts.sizes[1])),
+        rating=_split(facts, compared(rating_series(facts, counts))[0], counts.ratings) if is_rated else None,
+        complaints=compared(complaint_series(facts, counts)),
+        praise={one.subject: one for one in praise},
+        reasons=[one for one in compared(reason_series(facts, counts, *KINDS)) if sum(one.counts) >= FEWEST_TELLINGS],
+    )
+
+
+def _split(facts: Facts, ratings: Contrast, moments: Floats) -> RatingChange:
+    """Oaxaca and Blinder's split, with pooled coefficients. The rest is the coefficient of being on the second side.
+
+    An aspect's part is the change in how often it is blamed and praised, times the stars that go with each. Its
+    interval allows for chance in both.
     """
+    families, rated, plain = families_of(facts.subjects), sum(ratings.counts), effective_moments(moments)
+    change = Figure.around(ratings.gap, Z * np.sqrt(np.nansum(ratio(variance(plain), plain[:, 0]))), rated)
+    both, second = Regression(2 + 2 * len(families)), Regression(2 + 2 * len(families))
+    for add, sides in ((both.add, (0, 1)), (both.add_errors, (0, 1)), (second.add, (1,))):
+        for rows in _rated_rows(facts, families, sides):
+            add(*rows)
+    if not both.is_determined[-1]:
+        return RatingChange(ratings, change, {}, [], None)
 
-    def __init__(self, sides: Sequence[Side], subjects: Sequence[Subject], topics: int, scale: Scale | None) -> None:
-        first, second = sides
-        self._label = pl.when(first.holds).then(pl.lit("first")).when(second.holds).then(pl.lit("second"))
-        self.tally = Tally(len(subjects), topics, 2, ["first", "second"])
-        self._sides, self._subjects, self._families, self._scale = sides, subjects[:-1], families_of(subjects), scale
-        width = 1 + 2 * len(self._families)
-        self._regression = Regression(width + 1)
-        self._second_gram = np.zeros((width, width))
-
-    def add(self, block: Block, seen: Observations) -> None:
-        first, second = self._sides
-        if block.evaluate(first.holds & second.holds).any():
-            raise AspectraError(
-                f"--compare: some reviews are in both {first.name!r} and {second.name!r}. "
-                "Name two groups of one column, as in --compare branch=North branch=South."
-            )
-        self.tally.add(block.evaluate(self._label), seen)
-        x, ratings, weights = self._rows(block)
-        self._regression.add(x, ratings, weights)
-        self._second_gram += (x[:, :-1].T * weights * x[:, -1]) @ x[:, :-1]
-
-    def add_errors(self, block: Block) -> None:
-        self._regression.add_errors(*self._rows(block))
-
-    def _rows(self, block: Block) -> tuple[Floats, Floats, Floats]:
-        first, second = (block.evaluate(side.holds).to_numpy() for side in self._sides)
-        used = (first | second) & ~np.isnan(block.ratings)
-        x = np.column_stack([predictors(block.verdicts[used], self._families), second[used]])
-        return x, block.ratings[used], block.weights[used]
-
-    def result(self, topics: Sequence[Subject]) -> Comparison:
-        counts, rating = self.tally.counts, self._rating_change()
-        complaints, praise, reviews = counts.complaints, counts.praise, counts.reviews
-        z = share_gap_z(complaints[1], reviews[1], complaints[0], reviews[0])
-        parts = self._parts() if rating and rating.rest else {}
-        shifts = []
-        for place, subject in enumerate(self._subjects):
-            stars = parts.get(subject)
-            stars_z = np.nan_to_num(ratio(Z * stars.value, stars.high - stars.value)) if stars else 0.0
-            shifts.append(
-                Shift(
-                    aspect=str(subject.name),
-                    complaints=_numbers(complaints[:, place]),
-                    praise=_numbers(praise[:, place]),
-                    complaint_share=_shares(complaints[:, place], reviews),
-                    praise_share=_shares(praise[:, place], reviews),
-                    complaints_differ=bool(exceeds_chance(z[place], len(self._subjects), _FALSE_ALARM)),
-                    stars=stars,
-                    stars_beyond_chance=bool(exceeds_chance(stars_z, len(parts), _FALSE_ALARM)),
-                )
-            )
-        told = contrasts(topics, (counts.topics[1], counts.topics[0]), (reviews[1], reviews[0]), _FALSE_ALARM)
-        return Comparison(self._sides, _numbers(reviews), rating, sorted(shifts, key=_gaps), told)
-
-    def _rating_change(self) -> RatingChange | None:
-        moments, scale = self.tally.counts.ratings, self._scale
-        if scale is None or moments[:, 0].min() < _FEWEST_RATED or not varies(moments):
-            return None
-        first, second = (mean_figure(side, scale) for side in moments)
-        rated, plain = first.base + second.base, effective_moments(moments)
-        margin = Z * np.sqrt(np.nansum(ratio(variance(plain), plain[:, 0])))
-        rest_margin = Z * np.sqrt(max(self._regression.covariance[-1, -1], 0))
-        rest = Figure.around(self._regression.coefficients[-1], rest_margin, rated)
-        return RatingChange(
-            ratings=(first, second),
-            change=Figure.around(second.value - first.value, margin, rated),
-            beyond_chance=bool(exceeds_chance(mean_gap_z(moments[1], moments[0]), 1, _FALSE_ALARM)),
-            rest=rest if self._regression.is_determined[-1] else None,
-        )
-
-    def _parts(self) -> dict[Subject, Figure]:
-        """Each family's part. Its interval allows for chance in both the shares and the coefficients."""
-        grams = (self._regression.gram[:-1, :-1] - self._second_gram, self._second_gram)
-        moments = self.tally.counts.ratings
-        means, freedoms = [gram[0] / gram[0, 0] for gram in grams], np.maximum(effective_moments(moments)[:, 0] - 1, 1)
-        moved = means[1] - means[0]
-        moved_covariance = np.sum(
-            [(gram / gram[0, 0] - np.outer(m, m)) / n for gram, m, n in zip(grams, means, freedoms, strict=True)],
-            axis=0,
-        )
-        covariance, parts = self._regression.covariance, {}
-        for place, family in enumerate(self._families, 1):
-            pair = [place, place + len(self._families)]
-            square, stars = np.ix_(pair, pair), self._regression.coefficients[pair]
-            spread = stars @ moved_covariance[square] @ stars + moved[pair] @ covariance[square] @ moved[pair]
-            parts[family] = Figure.around(stars @ moved[pair], Z * np.sqrt(max(spread, 0)), moments[:, 0].sum())
-        return parts
+    grams = both.gram - second.gram, second.gram
+    means, freedoms = [gram[0] / gram[0, 0] for gram in grams], np.maximum(plain[:, 0] - 1, 1)
+    spreads = [(gram / gram[0, 0] - np.outer(m, m)) / n for gram, m, n in zip(grams, means, freedoms, strict=True)]
+    moved, moved_covariance, covariance, parts = means[1] - means[0], spreads[0] + spreads[1], both.covariance, {}
+    for place, family in enumerate(families, 1):
+        pair = [place, place + len(families)]
+        square, stars = np.ix_(pair, pair), both.coefficients[pair]
+        spread = stars @ moved_covariance[square] @ stars + moved[pair] @ covariance[square] @ moved[pair]
+        parts[family] = Figure.around(stars @ moved[pair], Z * np.sqrt(max(spread, 0)), rated)
+    zs = {family: ratio(Z * part.value, part.high - part.value) for family, part in parts.items()}
+    clear = [family for family in parts if exceeds_chance(zs[family], len(parts), _FALSE_ALARM)]
+    rest = Figure.around(both.coefficients[-1], Z * np.sqrt(max(covariance[-1, -1], 0)), rated)
+    return RatingChange(ratings, change, parts, sorted(clear, key=lambda family: -abs(parts[family].value)), rest)
 
 
-def _numbers(sums: Floats) -> tuple[int, int]:
-    return int(sums[0, 0]), int(sums[1, 0])
+def _rated_rows(facts: Facts, families: Sequence[Subject], sides: Sequence[int]) -> Iterator[list[Floats]]:
+    for part in facts.slices(pl.col("side").is_in(sides) & pl.col("rating").is_not_null()):
+        x = np.column_stack([predictors(part["verdicts"].to_numpy(), families), part["side"]])
+        yield [x, part["rating"].to_numpy(), part["weight"].to_numpy()]
 
 
-def _shares(parts: Floats, wholes: Floats) -> tuple[Figure, Figure]:
-    return share_figure(parts[0], wholes[0]), share_figure(parts[1], wholes[1])
-
-
-def _gaps(shift: Shift) -> list[float]:
-    return [-round(abs(second.value - first.value), 9) for first, second in (shift.complaint_share, shift.praise_share)]
+def _no_reviews(side: Side, facts: Facts) -> AspectraError:
+    if side.span is None:
+        known = [label for group in facts.table.select(pl.col(pl.Categorical)) for label in group.unique().sort()]
+        return AspectraError(f"--compare: no review is of {side.name!r}. {suggest(side.name, known) if known else ''}")
+    first, last = facts.table["date"].min(), facts.table["date"].max()
+    dates = f"The dates run from {first!s} to {last!s}." if first else "No review has a date."
+    return AspectraError(f"--compare: no review is from {side.name}. {dates}")

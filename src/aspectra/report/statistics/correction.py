@@ -52,11 +52,11 @@ class Corrector:
         self._rows = np.unique(np.concatenate([self._checked.rows, *(one.rows for one in evidence.answers)]))
         self._weights, self._ratings = np.zeros((2, len(self._rows)))  # the weight stays 0 for a row that is not used
         self._read = np.zeros((len(self._rows), len(layout.aspects)), np.uint8)
-        self._told = defaultdict[tuple[str, str], list[int]](list)  # those of the rows that have each topic
+        self._told = defaultdict[tuple[str, str], list[int]](list)  # those of the rows that have each reason
         # Sums of weights, each for the reviews that are in doubt and for those that a teacher has settled.
         self._total, self._squares, self._reviews, self._with_text = 0.0, 0.0, 0, np.zeros(2)
         self._aspects = np.zeros((len(MEASURES), len(subjects), 2))
-        self._topics = defaultdict[tuple[str, str], Floats](lambda: np.zeros(2))
+        self._reasons = defaultdict[tuple[str, str], Floats](lambda: np.zeros(2))
 
     def add(self, block: Block, weights: Floats) -> None:
         self._total += weights.sum()
@@ -72,7 +72,7 @@ class Corrector:
         for kind in ("reason", "intent"):
             for name, own in block.mentions.drop_nulls(kind).group_by(kind).agg(pl.col("row").unique()).iter_rows():
                 places = np.searchsorted(rows, sorted(own))
-                self._topics[kind, name] += sums[places].sum(axis=0)
+                self._reasons[kind, name] += sums[places].sum(axis=0)
                 self._told[kind, name] += rows[places[is_drawn[places]]].tolist()
         there = np.searchsorted(self._rows, rows[is_drawn])
         self._read[there], self._weights[there] = block.verdicts[is_drawn], weights[is_drawn]
@@ -97,9 +97,9 @@ class Corrector:
         agreement = {name: _agreement(read, labels, bit) for name, bit in MEASURES.items()}
         return Correction(len(places), self._checked.by, self._total**2 / (self._squares or 1), figures, agreement)
 
-    def topic(self, kind: str, name: str) -> Figure | None:
+    def reason(self, kind: str, name: str) -> Figure | None:
         """The answers for this very reason come before the labels of random reviews."""
-        sums, told = self._topics[kind, name], self._told[kind, name]
+        sums, told = self._reasons[kind, name], self._told[kind, name]
         if kind == "reason" and (answers := self._answers.get(statement_key(name))):
             sample = answers.sample(np.isin(answers.rows, told), self._weights_of(answers.rows))
             population = Population(self._total, sums.sum(), self._with_text.sum() - sums.sum())

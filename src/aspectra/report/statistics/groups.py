@@ -1,58 +1,33 @@
 """Groups side by side: their figures, their ranks, and where one differs from the rest beyond chance."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
-from aspectra.base.chance import Figure, exceeds_chance
+from aspectra.base.chance import FALSE_ALARM, Floats
 from aspectra.base.tables import distinct_names
-from aspectra.report.statistics.contrasts import FEWEST_TELLINGS
-from aspectra.report.statistics.counts import Counts, Tally
-from aspectra.report.statistics.shares import share_rows, topic_rows
-from aspectra.report.statistics.subjects import Subject
-from aspectra.report.statistics.topics import ReasonStats
-from aspectra.report.statistics.weighting import (
-    Scale,
-    mean,
-    mean_figure,
-    mean_gap_z,
-    share,
-    share_figure,
-    share_gap_z,
-    varies,
+from aspectra.report.statistics.contrasts import (
+    FEWEST_TELLINGS,
+    Contrast,
+    Pair,
+    Series,
+    clearest_first,
+    compare,
+    reason_series,
+    share_series,
 )
+from aspectra.report.statistics.counts import Counts
+from aspectra.report.statistics.facts import Facts
+from aspectra.report.statistics.reasons import ReasonStats
+from aspectra.report.statistics.shares import reason_rows, share_rows
+from aspectra.report.statistics.weighting import varies
 from aspectra.text.masking import mask_all
 
-MAX_COUNTED = 10_000  # groups of a column, in the order first seen
-MAX_GROUPS = 500  # the largest of those are reported
+MAX_GROUPS = 500  # of a column: the largest
 OTHERS = "(all others)"
 FEWEST_MENTIONS = 10  # reviews; with fewer a group is neither ranked nor tested
-# Among a million reviews anything exceeds chance, so a difference must also be large enough to matter.
-_LEAST_GAP = 0.05  # in a share of mentions, or in net sentiment
-_LEAST_FACTOR = 1.5  # in the share of reviews that tell a reason
-
-
-@dataclass(frozen=True)
-class Difference:
-    """A group against all others.
-
-    For an aspect it is in complaints among mentions, for all aspects together in net sentiment, and for a topic in
-    its share of reviews.
-    """
-
-    by: str
-    group: str
-    subject: Subject
-    inside: Figure
-    outside: Figure
-    reviews: int  # of the group: those that complain, mention any aspect, or tell the topic
-    z: float
-
-    @property
-    def is_worse(self) -> bool:
-        return (self.z < 0) if self.subject.kind == "all" else (self.z > 0)
 
 
 @dataclass(frozen=True)
@@ -61,84 +36,58 @@ class Grouping:
     labels: list[str]  # the largest first, without OTHERS
     names: list[str]  # the same, masked: only these may be shown
     rows: pl.DataFrame
-    topic_rows: pl.DataFrame
-    found: int  # how many groups the column has, counted up to MAX_COUNTED
+    reason_rows: pl.DataFrame
+    found: int  # how many groups the column has
     is_rating: bool  # the ratings differ between the groups, and within none
-    differences: list[Difference]  # the clearest first
+    # A group against all others, the clearest first: in an aspect's complaints among its mentions, in net sentiment,
+    # or in a problem that it has more often.
+    differences: list[Contrast]
+
+    def place_in(self, column: str) -> pl.Expr:
+        return _place(column, self.labels)
 
 
-def grouping(
-    by: str, tally: Tally, subjects: Sequence[Subject], topics: Sequence[ReasonStats], scale: Scale | None, columns: int
-) -> Grouping:
-    """columns: how many columns the report groups by, since all their tests share one allowance for chance."""
-    every, sizes = tally.labels.to_list(), tally.counts.sizes
-    largest = sorted(range(len(every)), key=lambda place: (-sizes[place], every[place]))[:MAX_GROUPS]
-    labels = [every[place] for place in largest]
+def groupings(facts: Facts, columns: Sequence[str], reasons: Sequence[ReasonStats]) -> list[Grouping]:
+    """All their tests share one allowance for chance."""
+    return [_grouping(facts, by, f"group_{at}", reasons, FALSE_ALARM / len(columns)) for at, by in enumerate(columns)]
+
+
+def _grouping(facts: Facts, by: str, column: str, reasons: Sequence[ReasonStats], false_alarm: float) -> Grouping:
+    sizes = facts.table.group_by(column).len().cast({column: pl.String}).sort("len", column, descending=[True, False])
+    labels = sizes[column][:MAX_GROUPS].to_list()
     names = distinct_names(mask_all(list(labels), keep_names=True), set())
-    pooled = [OTHERS] if len(sizes) > len(names) else []
-    targets = np.full(len(sizes), len(names))
-    targets[largest] = np.arange(len(names))
-    counts = tally.counts.regroup(targets, len(names + pooled))
+    groups = names + [OTHERS] * (len(sizes) > len(names))
+    counts = facts.count(_place(column, labels).fill_null(len(names)), len(groups))
 
-    keys = pl.DataFrame({"by": by, "group": pl.Series(names + pooled, dtype=pl.String)})
+    keys = pl.DataFrame({"by": by, "group": pl.Series(groups, dtype=pl.String)})
     is_judged = counts.mentions[..., 0] >= FEWEST_MENTIONS
     is_judged[len(names) :] = False
-    rows = share_rows(counts, subjects, keys, scale)
     net = pl.when(pl.Series(is_judged.ravel())).then(pl.col("net_sentiment").round(9))
-    rows = rows.with_columns(rank=net).with_columns(
-        pl.col("rank").rank("min", descending=True).over("kind", "aspect").cast(pl.Int64)
-    )
-    differences = [*_in_aspects(by, names, counts, subjects, columns), *_in_topics(by, names, counts, topics, columns)]
-    differences.sort(key=lambda difference: -round(abs(difference.z), 9))
-    told = topic_rows(counts, topics, keys).filter(pl.col("reviews") > 0)
+    rows = share_rows(counts, facts.subjects, keys, facts.scale).with_columns(rank=net)
+    rows = rows.with_columns(pl.col("rank").rank("min", descending=True).over("kind", "aspect").cast(pl.Int64))
+    of_reasons = reason_rows(counts, reasons, keys).filter(pl.col("reviews") > 0)
     is_rating = varies(counts.ratings.sum(axis=0)) and not varies(counts.ratings)
-    return Grouping(by, labels, names, rows, told, len(every), is_rating, differences)
+    differences = _differences(facts, counts, [Pair("difference", group=(by, name)) for name in names], false_alarm)
+    return Grouping(by, labels, names, rows, of_reasons, len(sizes), is_rating, differences)
 
 
-def _in_aspects(
-    by: str, names: list[str], counts: Counts, subjects: Sequence[Subject], columns: int
-) -> Iterator[Difference]:
-    mentions, complaints, net = counts.mentions, counts.complaints, counts.net
-    other_mentions, other_complaints, other_net = (
-        values.sum(axis=0) - values for values in (mentions, complaints, net)
+def _place(column: str, labels: Sequence[str]) -> pl.Expr:
+    return pl.col(column).cast(pl.String).cast(pl.Enum(labels), strict=False).to_physical().cast(pl.Int64)
+
+
+def _differences(facts: Facts, counts: Counts, pairs: Sequence[Pair], false_alarm: float) -> list[Contrast]:
+    def split(sums: Floats) -> tuple[Floats, Floats]:
+        return sums[: len(pairs)], np.asarray(sums.sum(axis=0) - sums[: len(pairs)])
+
+    families = (
+        share_series(facts.subjects, "complaint_share_of_mentions", counts.complaints, counts.mentions),
+        [Series(facts.subjects[-1], "net_sentiment", counts.net, (-1, 1))],
+        reason_series(facts, counts, "complaint"),
     )
-    z = share_gap_z(complaints, mentions, other_complaints, other_mentions)
-    gap = share(complaints, mentions) - share(other_complaints, other_mentions)
-    z[:, -1], gap[:, -1] = mean_gap_z(net, other_net), mean(net) - mean(other_net)
-    tested = np.minimum(mentions, other_mentions)[..., 0] >= FEWEST_MENTIONS
-    tested[len(names) :] = False
-    found = tested & (np.abs(gap) >= _LEAST_GAP)
-    for third in (np.s_[:, :-1], np.s_[:, -1]):  # the aspects, the ranking and the topics share the allowance
-        found[third] &= exceeds_chance(z[third], 3 * columns * int(tested[third].sum()))
-
-    for group, place in zip(*np.nonzero(found), strict=True):
-        if subjects[place].kind == "all":
-            inside, outside, reviews = (
-                mean_figure(net[group], (-1, 1)),
-                mean_figure(other_net[group], (-1, 1)),
-                net[group],
-            )
-        else:
-            reviews = complaints[group, place]
-            inside = share_figure(reviews, mentions[group, place])
-            outside = share_figure(other_complaints[group, place], other_mentions[group, place])
-        yield Difference(by, names[group], subjects[place], inside, outside, int(reviews[0]), float(z[group, place]))
-
-
-def _in_topics(
-    by: str, names: list[str], counts: Counts, topics: Sequence[ReasonStats], columns: int
-) -> Iterator[Difference]:
-    """The problems that a group has more often than the rest."""
-    told, reviews = counts.topics, counts.reviews[:, None]
-    other_told, other_reviews = told.sum(axis=0) - told, reviews.sum(axis=0) - reviews
-    z = share_gap_z(told, reviews, other_told, other_reviews)
-    is_problem = np.array([topic.subject.tone == "complaint" and topic.reviews >= FEWEST_TELLINGS for topic in topics])
-    tested = (np.minimum(reviews, other_reviews)[..., 0] >= FEWEST_MENTIONS) & is_problem
-    tested[len(names) :] = False
-    is_large = (share(told, reviews) >= _LEAST_FACTOR * share(other_told, other_reviews)) & (z > 0)
-    found = tested & is_large & (told[..., 0] >= FEWEST_TELLINGS) & exceeds_chance(z, 3 * columns * int(tested.sum()))
-    for group, place in zip(*np.nonzero(found), strict=True):
-        inside = share_figure(told[group, place], reviews[group, 0])
-        outside = share_figure(other_told[group, place], other_reviews[group, 0])
-        count = int(told[group, place, 0])
-        yield Difference(by, names[group], topics[place].subject, inside, outside, count, float(z[group, place]))
+    found = [
+        one
+        for series in families
+        for one in compare(series, pairs, split, fewest=FEWEST_MENTIONS, false_alarm=false_alarm / len(families))
+        if one.is_large and (not one.subject.is_reason or (one.z > 0 and one.counts[0] >= FEWEST_TELLINGS))
+    ]
+    return clearest_first(found)

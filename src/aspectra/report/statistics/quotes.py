@@ -1,4 +1,4 @@
-"""Quotes from the held reviews: typical ones, and ones drawn at random."""
+"""Quotes from the sample reviews: typical ones, and ones drawn at random."""
 
 import re
 from collections import Counter
@@ -12,7 +12,7 @@ import polars as pl
 
 from aspectra.base.tables import Layout
 from aspectra.report.statistics.groups import Grouping
-from aspectra.report.statistics.held import Held
+from aspectra.report.statistics.sample import TextSample
 from aspectra.text.lexicon import function_words
 
 CONTEXT_CHARACTERS = 110  # on each side of the clause
@@ -44,14 +44,14 @@ class Quote:
 class Quotes:
     """The keywords of each method are columns of the mentions, with the value that they must have."""
 
-    def __init__(self, held: Held, layout: Layout, groupings: Sequence[Grouping]) -> None:
+    def __init__(self, sample: TextSample, layout: Layout, groupings: Sequence[Grouping]) -> None:
         self._ignored, self._groups = function_words(layout.language), groupings[0].names if groupings else []
         self._texts = {column: f"text_{place}" for place, column in enumerate(layout.columns.all_text)}
-        self._reviews = held.reviews
+        self._reviews = sample.reviews
         cell = pl.coalesce(pl.when(pl.col("column") == pl.lit(column)).then(own) for column, own in self._texts.items())
         self._mentions = (
-            held.mentions.with_columns(is_shared=pl.struct("row", "column", "start").is_duplicated())
-            .join(held.reviews, on="row")
+            sample.mentions.with_columns(is_shared=pl.struct("row", "column", "start").is_duplicated())
+            .join(sample.reviews, on="row")
             .with_columns(cell=cell)
             .with_columns(clause=pl.col("cell").str.slice(pl.col("start"), pl.col("end") - pl.col("start")))
             .with_columns(merit=_merit())

@@ -1,12 +1,14 @@
 """Which reviews a summary is about and how they are grouped: the flags of `aspectra report`, checked."""
 
 import difflib
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import polars as pl
 
+from aspectra.base.columns import matching
 from aspectra.base.conditions import (
     BLANK,
     DATE,
@@ -52,6 +54,11 @@ class Side:
     span: Span | None  # None for a group
     column: str | None = None  # of a group, where its name leaves that out and there is but one
 
+    @property
+    def is_in_time(self) -> bool:
+        """A period, or one export among several."""
+        return bool(self.span) or re.match("source!?=", self.name) is not None
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -60,6 +67,18 @@ class Selection:
     keep: pl.Expr | None
     groups: dict[str, pl.Expr]  # column -> each review's group
     sides: tuple[Side, ...]  # two, or none
+
+    def side_in(self, reviews: pl.DataFrame) -> pl.Series:
+        """0 or 1 for each review, or null."""
+        if not self.sides:
+            return pl.repeat(None, len(reviews), dtype=pl.Int8, eager=True)
+        first, second = self.sides
+        if reviews.select((first.holds & second.holds).any()).item():
+            raise AspectraError(
+                f"--compare: some reviews are in both {first.name!r} and {second.name!r}. "
+                "Name two groups of one column, as in --compare branch=North branch=South."
+            )
+        return reviews.select(pl.when(first.holds).then(0).when(second.holds).then(1).cast(pl.Int8)).to_series()
 
 
 def select(view: View, layout: Layout) -> Selection:
@@ -132,21 +151,21 @@ def _sides(names: tuple[str, str], groups: dict[str, pl.Expr], layout: Layout) -
             Side(name.strip(), DATE.is_between(span.first, span.last).fill_null(False), span)
             for name, span in zip(names, (first, second), strict=True)
         )
-    if not groups:
-        raise AspectraError(
-            f"--compare: {names[1] if first else names[0]!r} is not a period. Write periods like {PERIOD_FORMS}; "
-            "to compare two groups, add --by COLUMN."
-        )
     if names[0].strip() == names[1].strip():
         raise AspectraError(f"--compare names {names[0]!r} twice. Name two different groups.")
-    return tuple(_group_side(name.strip(), groups) for name in names)
+    return tuple(_side(name.strip(), groups, layout) for name in names)
 
 
-def _group_side(name: str, groups: dict[str, pl.Expr]) -> Side:
-    """`column=value` settles which column is meant, and that a value such as 2024 is no period."""
-    column, sign, value = name.partition("=")
-    if sign and column in groups:
-        return Side(name, folded(groups[column]) == folded(pl.lit(value or BLANK)), None)
+def _side(name: str, groups: dict[str, pl.Expr], layout: Layout) -> Side:
+    """A condition, as for `--where`, or else a group. `column=2024` says that the value is no period."""
+    columns = [*layout.input_columns, *layout.reviews_schema]
+    if any(matching(name[: sign.start()].strip(), columns, {}) for sign in re.finditer("[!<>=]", name)):
+        return Side(name, holds(parse_condition(name, layout), layout), None)
+    if not groups:
+        raise AspectraError(
+            f"--compare: {name!r} is no condition. Write two periods like {PERIOD_FORMS}, or two conditions like "
+            "branch=North; to name two groups, add --by COLUMN."
+        )
     only = next(iter(groups)) if len(groups) == 1 else None
     wanted = folded(pl.lit(name or BLANK))
     return Side(name or BLANK, pl.any_horizontal(folded(group) == wanted for group in groups.values()), None, only)

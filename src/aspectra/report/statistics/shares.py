@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from aspectra.base.chance import Floats
 from aspectra.report.statistics.counts import MIXED, NEGATIVE, NEUTRAL, POSITIVE, Counts
+from aspectra.report.statistics.reasons import ReasonStats
 from aspectra.report.statistics.scales import TOP_TWO_SCALE
 from aspectra.report.statistics.subjects import Subject
-from aspectra.report.statistics.topics import ReasonStats
 from aspectra.report.statistics.weighting import SUMS, Scale, mean_columns, share_columns
 
 _SENTIMENTS = {"positive": POSITIVE, "neutral": NEUTRAL, "negative": NEGATIVE, "mixed": MIXED}
@@ -66,16 +66,16 @@ def _rating_columns(counts: Counts, scale: Scale | None) -> dict[str, Floats]:
     )
 
 
-def topic_rows(counts: Counts, topics: Sequence[ReasonStats], keys: pl.DataFrame) -> pl.DataFrame:
-    """A row for each group and topic, group by group, with the topics by rank."""
-    order = sorted(range(len(topics)), key=lambda place: topics[place].rank)
-    told, base = counts.topics[:, order], counts.reviews[:, None]
+def reason_rows(counts: Counts, reasons: Sequence[ReasonStats], keys: pl.DataFrame) -> pl.DataFrame:
+    """A row for each group and reason, group by group, with the reasons by rank."""
+    order = sorted(range(len(reasons)), key=lambda place: reasons[place].rank)
+    told, base = counts.reasons[:, order], counts.reviews[:, None]
     numbers = {"reviews": told[..., 0], "base": base[..., 0]} | share_columns("share", told, base)
     names = pl.DataFrame(
         [
             {"kind": one.subject.kind, "aspect": one.subject.parent, one.subject.kind: one.name}
             | ({"tone": one.subject.tone, "is_new": one.is_new} if one.subject.kind == "reason" else {})
-            for one in (topics[place] for place in order)
+            for one in (reasons[place] for place in order)
         ],
         dict.fromkeys(["kind", "aspect", "reason", "intent", "tone"], pl.String()) | {"is_new": pl.Boolean()},
     )

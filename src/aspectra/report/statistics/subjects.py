@@ -11,16 +11,17 @@ from aspectra.report.statistics.blocks import Verdicts
 
 @dataclass(frozen=True)
 class Subject:
-    """An aspect, a parent with its children, or all aspects together; or else a topic: a reason or an intent."""
+    """An aspect, a parent with its children, or all aspects together; or else a reason or an intent."""
 
     kind: str  # "aspect", "parent", "all", "reason" or "intent"
     name: str | None
     members: tuple[int, ...] = ()  # positions in Layout.aspects
     parent: str | None = None  # the subject that it is a part of; for a reason, its usual aspect
-    tone: str = "complaint"  # what the topic tells: "complaint", "praise" or "request"
+    tone: str = "complaint"  # what a reason tells: "complaint", "praise" or "request"
 
     @property
-    def is_topic(self) -> bool:
+    def is_reason(self) -> bool:
+        """An intent is counted like a reason."""
         return self.kind in ("reason", "intent")
 
 

@@ -12,14 +12,12 @@ from aspectra.report.statistics.blocks import LeftOut
 from aspectra.report.statistics.comparison import Comparison
 from aspectra.report.statistics.contrasts import Contrast
 from aspectra.report.statistics.correction import Correction
-from aspectra.report.statistics.groups import Difference
 from aspectra.report.statistics.impact import Impact
-from aspectra.report.statistics.lately import Move
 from aspectra.report.statistics.low_ratings import LowRatings
-from aspectra.report.statistics.subjects import Subject
+from aspectra.report.statistics.problems import ProblemGroup
+from aspectra.report.statistics.reasons import ReasonStats
 from aspectra.report.statistics.term_counts import Vocabulary
-from aspectra.report.statistics.topics import ReasonStats
-from aspectra.report.statistics.trends import Trends
+from aspectra.report.statistics.trends import FALLING, RISING, Trends
 from aspectra.text.masking import mask
 
 _DECIMALS = 6
@@ -28,7 +26,7 @@ _MARKS = {"rank": pl.Int64(), "part_period": pl.Boolean(), "tone": pl.String(), 
 _MEASURES = (
     {"measure": pl.String()}
     | dict.fromkeys(["value", "value_low", "value_high", "other_value", "other_low", "other_high"], pl.Float64())
-    | {"other_base": pl.Int64(), "beyond_chance": pl.Boolean()}
+    | {"other_base": pl.Int64(), "beyond_chance": pl.Boolean(), "direction": pl.String(), "caution": pl.String()}
 )
 _SHARED = dict.fromkeys(["base", "reviews", "praise", "complaints"], pl.Int64())  # with the rows of shares
 CHECK_COLUMNS = {"corrected": pl.String(), "checked_by": pl.String(), "checks": pl.Int64()}
@@ -55,13 +53,13 @@ def check_cells(figures: Mapping[str, Figure]) -> Row:
     return dict(zip(CHECK_COLUMNS, (";".join(checked) or None, *marks), strict=True))
 
 
-def topic_figures(topics: Sequence[ReasonStats]) -> pl.DataFrame:
+def reason_figures(reasons: Sequence[ReasonStats]) -> pl.DataFrame:
     """The columns that only the overall row of a reason or an intent has in this form."""
     rows = [
-        (share_cells("share", topic.share) if topic.share.base else {})
-        | (share_cells("rating", topic.rating) if topic.rating else {})
-        | {"rated": topic.rating.base if topic.rating else 0, **check_cells({"share": topic.share})}
-        for topic in topics
+        (share_cells("share", reason.share) if reason.share.base else {})
+        | (share_cells("rating", reason.rating) if reason.rating else {})
+        | {"rated": reason.rating.base if reason.rating else 0, **check_cells({"share": reason.share})}
+        for reason in reasons
     ]
     figures = [name + end for name in ("share", "rating") for end in ("", "_low", "_high")]
     return pl.DataFrame(rows, dict.fromkeys(figures, pl.Float64()) | {"rated": pl.Int64()} | CHECK_COLUMNS)
@@ -75,17 +73,12 @@ def _row(kind: str, measure: str, figure: Figure, other: Figure | None = None, *
     return row | more
 
 
-def _about(subject: Subject) -> Row:
-    return {"aspect": subject.parent, subject.kind: subject.name} if subject.is_topic else {"aspect": subject.name}
-
-
-def _measure(subject: Subject, of_aspect: str = "complaint_share", of_all: str = "rating") -> str:
-    return "share" if subject.is_topic else of_all if subject.kind == "all" else of_aspect
-
-
-def _contrast_row(kind: str, contrast: Contrast, **more: Any) -> Row:
-    more |= _about(contrast.subject) | {"reviews": contrast.counts[0], "beyond_chance": contrast.beyond_chance}
-    return _row(kind, _measure(contrast.subject), contrast.inside, contrast.outside, **more)
+def contrast_row(contrast: Contrast, **more: Any) -> Row:
+    subject, (by, group) = contrast.subject, contrast.pair.group or (None, None)
+    row = {"aspect": subject.parent, subject.kind: subject.name} if subject.is_reason else {"aspect": subject.name}
+    row |= {"by": by, "group": group}
+    more = {"reviews": contrast.counts[0], "beyond_chance": contrast.beyond_chance, "caution": contrast.caution} | more
+    return _row(contrast.pair.kind, contrast.measure, contrast.inside, contrast.outside, **row | more)
 
 
 def impact_rows(impacts: Sequence[Impact], nps_impacts: Sequence[Impact]) -> Iterator[Row]:
@@ -104,29 +97,29 @@ def impact_rows(impacts: Sequence[Impact], nps_impacts: Sequence[Impact]) -> Ite
             yield row(impact, f"{unit}_lost", impact.stars_lost, impact.is_share_corrected, **keys)
 
 
-def change_rows(trends: Trends) -> Iterator[Row]:
-    for change in trends.changes:
-        codes = dict.fromkeys(period_code(day, trends.period) for day in (change.span.first, change.span.last))
-        keys = _about(change.subject) | {"period": "..".join(codes), "beyond_chance": True}
-        yield _row("change", _measure(change.subject), change.inside, change.outside, **keys)
+def time_rows(trends: Trends) -> Iterator[Row]:
+    def row(contrast: Contrast, period: str, **more: Any) -> Row:
+        span = contrast.pair.span
+        assert span
+        codes = dict.fromkeys(period_code(day, period) for day in (span.first, span.last))
+        return contrast_row(contrast, period="..".join(codes), **more)
+
+    yield from (row(change, trends.period) for change in trends.changes)
+    yield from (row(change, "day") for change in trends.lately)
+    for trend in trends.directions.values():
+        more = {"kind": "trend", "direction": trend.direction, "beyond_chance": trend.direction in (RISING, FALLING)}
+        yield row(trend.contrast, "day") | more
 
 
-def lately_rows(moves: Sequence[Move]) -> Iterator[Row]:
-    for move in moves:
-        yield _contrast_row("lately", move.contrast, period=f"{move.span.first}..{move.span.last}")
-
-
-def difference_rows(differences: Sequence[Difference]) -> Iterator[Row]:
-    for difference in differences:
-        measure = _measure(difference.subject, "complaint_share_of_mentions", "net_sentiment")
-        keys = _about(difference.subject) | {"by": difference.by, "group": difference.group, "beyond_chance": True}
-        yield _row("difference", measure, difference.inside, difference.outside, **keys)
+def other_rows(groups: Sequence[ProblemGroup]) -> Iterator[Row]:
+    for group in groups:
+        if group.aspect and group.problems:
+            yield _row("other", "complaint_share", group.other_share, aspect=group.aspect.name, reviews=group.other)
 
 
 def low_rating_rows(low_ratings: LowRatings) -> Iterator[Row]:
     yield _row("low_ratings", "unexplained_share", low_ratings.unexplained_share, reviews=low_ratings.unexplained)
-    for contrast in low_ratings.apart:
-        yield _contrast_row("low_ratings", contrast)
+    yield from map(contrast_row, low_ratings.apart)
 
 
 def term_rows(vocabulary: Vocabulary) -> Iterator[Row]:
@@ -155,19 +148,14 @@ def comparison_rows(comparison: Comparison) -> Iterator[Row]:
     first, second = comparison.sides
     name = {"period" if first.span else "group": mask(f"{second.name} against {first.name}", keep_names=True)}
 
-    def row(measure: str, figure: Figure, other: Figure | None = None, **more: Any) -> Row:
-        return _row("comparison", measure, figure, other, **name, **more)
-
     if rating := comparison.rating:
-        yield row("rating", rating.ratings[1], rating.ratings[0])
-        yield row("rating_change", rating.change, beyond_chance=rating.beyond_chance)
+        yield contrast_row(rating.ratings, **name)
+        yield _row("comparison", "rating_change", rating.change, beyond_chance=rating.ratings.beyond_chance, **name)
         if rating.rest:
-            yield row("stars_unexplained", rating.rest)
-    for shift in comparison.shifts:
-        if shift.stars:
-            yield row("stars_explained", shift.stars, aspect=shift.aspect, beyond_chance=shift.stars_beyond_chance)
-        before, after = shift.complaint_share
-        yield row("complaint_share", after, before, aspect=shift.aspect, beyond_chance=shift.complaints_differ)
-        yield row("praise_share", shift.praise_share[1], shift.praise_share[0], aspect=shift.aspect)
-    for contrast in comparison.topics:
-        yield _contrast_row("comparison", contrast, **name)
+            yield _row("comparison", "stars_unexplained", rating.rest, **name)
+        for one, part in rating.parts.items():
+            yield _row(
+                "comparison", "stars_explained", part, aspect=one.name, beyond_chance=one in rating.clear, **name
+            )
+    for contrast in (*comparison.complaints, *comparison.praise.values(), *comparison.reasons):
+        yield contrast_row(contrast, **name)

@@ -16,7 +16,7 @@ TERMS_LISTED = 5  # for each aspect and sentiment
 THEMES_LISTED = 12
 _FEWEST_REVIEWS = 2
 _FEWEST_THEME_REVIEWS = 3
-_MAX_HELD = 200_000  # spellings, and counters; past it the rarer half is forgotten
+_MAX_COUNTED = 200_000  # spellings, and counters; past it the rarer half is forgotten
 _LOWERCASE_WEIGHT = 4  # "Staff" often starts a sentence, but the word is "staff"
 _COUNTS = ("reviews", "praise", "complaints")
 _WEIGHTS = ("weight", "squares")
@@ -146,8 +146,8 @@ class TermCounter:
         ]
 
 
-def _merge(held: pl.DataFrame, more: pl.DataFrame, keys: list[str], weight: str) -> pl.DataFrame:
-    merged = pl.concat([held, more.select(held.columns).cast(held.schema)]).group_by(keys).sum()
-    if len(merged) <= _MAX_HELD:
+def _merge(counted: pl.DataFrame, more: pl.DataFrame, keys: list[str], weight: str) -> pl.DataFrame:
+    merged = pl.concat([counted, more.select(counted.columns).cast(counted.schema)]).group_by(keys).sum()
+    if len(merged) <= _MAX_COUNTED:
         return merged
-    return merged.sort(weight, *keys, descending=[True, False, False]).head(_MAX_HELD // 2)
+    return merged.sort(weight, *keys, descending=[True, False, False]).head(_MAX_COUNTED // 2)

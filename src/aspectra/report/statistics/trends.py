@@ -1,25 +1,34 @@
-"""Figures by period, and the changes in them that exceed chance."""
+"""Figures by period, the changes in them that exceed chance, and which way each problem is going."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
+from math import inf, log, sqrt
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from aspectra.base.arrays import Mask
-from aspectra.base.chance import Figure, Floats, exceeds_chance
+from aspectra.base.chance import FALSE_ALARM, Floats
 from aspectra.base.periods import Span, choose_period, period_code, period_of
 from aspectra.errors import AspectraError
-from aspectra.report.statistics.contrasts import FEWEST_TELLINGS
-from aspectra.report.statistics.counts import Counts, Tally
-from aspectra.report.statistics.shares import share_rows, topic_rows
+from aspectra.report.statistics.contrasts import (
+    Contrast,
+    Pair,
+    Series,
+    clearest_first,
+    compare,
+    complaint_series,
+    rating_series,
+    reason_series,
+)
+from aspectra.report.statistics.facts import Facts
+from aspectra.report.statistics.reasons import ReasonStats
+from aspectra.report.statistics.shares import reason_rows, share_rows
 from aspectra.report.statistics.subjects import Subject
-from aspectra.report.statistics.topics import ReasonStats
-from aspectra.report.statistics.weighting import Scale, mean, mean_figure, mean_gap_z, share, share_figure, share_gap_z
+from aspectra.report.statistics.writers import with_cautions
 
-MAX_DAYS = 40_000  # distinct dates; any more count as undated
+RISING, FALLING, FLAT, TOO_FEW = "rising", "falling", "flat", "too few to tell"
 MAX_PERIODS = 4_000
 FEWEST_REVIEWS = 20  # on each side of a change
 _STRAY_SHARE = 0.01  # of the reviews at each end of the dates, when they lie far from the others
@@ -28,75 +37,156 @@ _THIN, _SQUEEZING = 0.2, 0.2  # where they are this thinly spread against the av
 _UNCOVERED_SHARE = 0.05  # of a period's days: reviews that start on the 2nd still make a whole month
 _SPELL_PERIODS = (1, 2, 3, 4, 6)  # the lengths of passing changes that are looked for
 _SPELL_PENALTY = 4.0  # in z squared: a spell has one more free choice than a step, so it must fit clearly better
-# Among a million reviews anything exceeds chance, so a change must also be large enough to matter.
-_LEAST_POINTS, _LEAST_FACTOR, _LEAST_TOPIC_FACTOR, _LEAST_OF_SCALE = 0.01, 1.2, 1.5, 0.025
+_LATELY = {7: 365, 30: 365, 91: 365, 365: 1096}  # the last so many days, against at most so many before them
+# Bounds on how often pure noise gives a change lately that is called clear, and one that is called doubtful. The
+# windows overlap and the counts are small, so the true rates are far lower; benchmarks/lately.py measures them.
+_CLEAR, _DOUBTFUL = 0.1, 0.5
+_HALVES_Z = 2.58  # one problem in 100 moves so far by chance, so among the top five about one report in 20 has one
+_LEVEL = 1.2  # shares within this factor are level
 
 
 @dataclass(frozen=True)
-class Change:
-    """A run of periods in which the share of complaints or of a topic, or the rating, differs from all others."""
-
-    subject: Subject  # all aspects together stands for the rating
-    span: Span
-    is_step: bool  # it lasts to the last period
-    inside: Figure
-    outside: Figure
-    reviews: int  # inside: those that complain, tell the topic, or have a rating
-    z: float
+class Trend:
+    direction: str
+    contrast: Contrast  # that it rests on
 
 
 @dataclass(frozen=True)
 class Trends:
     period: str
     rows: pl.DataFrame  # for each period that has reviews
-    topic_rows: pl.DataFrame
+    reason_rows: pl.DataFrame
     usual: Span  # the dates, less placeholders far from the rest
     drawn: Span  # and less the thin ends that would squeeze a chart
     dated: int
-    changes: list[Change]  # the clearest first
+    changes: list[Contrast]  # each subject's best step, which has a baseline, or passing spell; the clearest first
+    lately: list[Contrast]  # each subject's clearest; one that is not beyond chance is doubtful
+    directions: dict[Subject, Trend]  # empty where the reviews are too few, or all of one day
 
 
-def trends(
-    by_day: Tally, subjects: Sequence[Subject], topics: Sequence[ReasonStats], period: str | None, scale: Scale | None
-) -> Trends | None:
-    """by_day is labelled with ISO dates. None if it is empty."""
-    days = [date.fromisoformat(label) for label in by_day.labels]
-    if not days:
+def trends(facts: Facts, reasons: Sequence[ReasonStats], period: str | None) -> Trends | None:
+    """None if no review has a date."""
+    days, sizes = facts.table.drop_nulls("date").group_by("date").len().sort("date")
+    if days.is_empty():
         return None
-    reviews = by_day.counts.sizes[: len(days)]
-    usual, drawn = _spans(days, reviews)
-    chosen = period or choose_period(drawn.days, int(reviews.sum()))
-    span_of_day = [period_of(day, chosen) for day in days]
-    places = {span: place for place, span in enumerate(sorted(set(span_of_day)))}
-    if period and len(places) > MAX_PERIODS:
+    usual, drawn = _spans(days.to_list(), sizes.to_numpy().astype(float))
+    chosen = period or choose_period(drawn.days, int(sizes.sum()))
+    periods = sorted({period_of(day, chosen) for day in days})
+    if period and len(periods) > MAX_PERIODS:
         raise AspectraError(
-            f"--period {period} gives {len(places):,} periods, and the limit is {MAX_PERIODS:,}. "
+            f"--period {period} gives {len(periods):,} periods, and the limit is {MAX_PERIODS:,}. "
             "Choose a longer period, or narrow the dates with --since and --until."
         )
-    left_over = [-1] * (len(by_day.counts.reviews) - len(days))
-    counts = by_day.counts.regroup([places[span] for span in span_of_day] + left_over, len(places))
-    first, last = min(days), max(days)
+    counts = facts.count(_place_among([span.first for span in periods]), len(periods))
     keys = pl.DataFrame(
         {
-            "period": [period_code(span.first, chosen) for span in places],
-            "part_period": [_uncovered_share(span, first, last) > _UNCOVERED_SHARE for span in places],
+            "period": [period_code(span.first, chosen) for span in periods],
+            "part_period": [_uncovered_share(span, days[0], days[-1]) > _UNCOVERED_SHARE for span in periods],
         }
     )
-    changes = _changes(counts, list(places), subjects, topics, scale)
-    rows = share_rows(counts, subjects, keys, scale)
-    return Trends(chosen, rows, topic_rows(counts, topics, keys), usual, drawn, int(reviews.sum()), changes)
+    middle = days[int(np.searchsorted(sizes.to_numpy().cumsum(), sizes.sum() / 2))]
+    time = _Time(facts, [*_steps_and_spells(periods), *_last_days(drawn), *_halves(drawn, middle)])
+    changes, lately = time.changes(), time.lately()
+    rows, of_reasons = share_rows(counts, facts.subjects, keys, facts.scale), reason_rows(counts, reasons, keys)
+    directions = time.directions(changes, lately)
+    return Trends(chosen, rows, of_reasons, usual, drawn, int(sizes.sum()), changes, lately, directions)
 
 
-def large_in_share(first: Floats, second: Floats, subject: Subject) -> Mask:
-    """A reason is rare, so any number of points may matter."""
-    lower, higher = np.minimum(first, second), np.maximum(first, second)
-    if subject.is_topic:
-        return higher >= _LEAST_TOPIC_FACTOR * lower
-    return (higher - lower >= _LEAST_POINTS) & (higher >= _LEAST_FACTOR * lower)
+class _Time:
+    """Counts the reviews once, between all the ends of some pairs of spans, and compares those pairs."""
+
+    def __init__(self, facts: Facts, pairs: Sequence[Pair]) -> None:
+        self._facts, self._pairs = facts, pairs
+        ends = {end for pair in pairs for span in (pair.span, pair.baseline) if span for end in _ends(span)}
+        self._edges = sorted({1} | ends - {date.max.toordinal() + 1})
+        counts = facts.count(_place_among([date.fromordinal(edge) for edge in self._edges]), len(self._edges))
+        self._aspects = complaint_series(facts, counts) + rating_series(facts, counts)
+        self._reasons = reason_series(facts, counts, "complaint", "request")
+
+    def changes(self) -> list[Contrast]:
+        families = [series for series in (self._aspects, self._reasons) if series]
+        found = [one for series in families for one in self._compare("change", series, FALSE_ALARM / len(families))]
+        found.sort(key=lambda one: _SPELL_PENALTY * (one.pair.baseline is None) - round(one.z**2, 9))
+        return self._first_of_each(found)
+
+    def lately(self) -> list[Contrast]:
+        return self._first_of_each(self._compare("lately", self._aspects + self._reasons, _CLEAR, _DOUBTFUL))
+
+    def directions(self, changes: Sequence[Contrast], lately: Sequence[Contrast]) -> dict[Subject, Trend]:
+        """A clear change lately decides, or a lasting step. Else the later half of the reviews against the earlier."""
+        news = {one.subject: one for one in lately if one.beyond_chance}
+        for step in (one for one in changes if one.pair.baseline):
+            if step.z / news.setdefault(step.subject, step).z > 1:
+                news[step.subject] = step
+        found = {subject: Trend(RISING if one.z > 0 else FALLING, one) for subject, one in news.items()}
+        shares = [one for one in self._aspects + self._reasons if not one.scale and one.subject not in news]
+        halves = [one for one in self._compare("trend", shares, 0, inf) if _is_enough(one)]
+        moved = with_cautions(self._facts, [one for one in halves if _direction(one) in (RISING, FALLING)])
+        return {one.subject: Trend(_direction(one), one) for one in (*halves, *moved)} | found
+
+    def _first_of_each(self, contrasts: Sequence[Contrast]) -> list[Contrast]:
+        firsts = {one.subject: one for one in reversed(contrasts) if one.is_large}
+        return with_cautions(self._facts, clearest_first([one for one in contrasts if firsts.get(one.subject) is one]))
+
+    def _compare(self, kind: str, series: Sequence[Series], false_alarm: float, up_to: float = 0) -> list[Contrast]:
+        pairs, whole = [pair for pair in self._pairs if pair.kind == kind], Span(date.min, date.max)
+        spans = [[*_ends(pair.span or whole), *_ends(pair.baseline or whole)] for pair in pairs]
+        start, stop, first, last = np.searchsorted(self._edges, np.reshape(spans, (-1, 4))).T
+        is_spell = np.array([pair.baseline is None for pair in pairs])[:, None]
+
+        def split(sums: Floats) -> tuple[Floats, Floats]:
+            running = np.concatenate([np.zeros_like(sums[:1]), sums.cumsum(axis=0)])
+            inside = running[stop] - running[start]
+            return inside, running[last] - running[first] - inside * is_spell
+
+        return compare(series, pairs, split, fewest=FEWEST_REVIEWS, false_alarm=false_alarm, up_to=up_to)
 
 
-def large_in_rating(first: Floats, second: Floats, scale: Scale) -> Mask:
-    return np.asarray(np.abs(first - second) >= _LEAST_OF_SCALE * (scale[1] - scale[0]))
+def _is_enough(halves: Contrast) -> bool:
+    return min(halves.inside.base, halves.outside.base) >= FEWEST_REVIEWS
+
+
+def _direction(halves: Contrast) -> str:
+    """Flat takes evidence too: a 90% range of the ratio that holds neither a half nor a double."""
+    lower, higher = sorted((halves.inside.value, halves.outside.value))
+    if higher >= _LEVEL * lower:
+        return TOO_FEW if abs(halves.z) < _HALVES_Z else RISING if halves.z > 0 else FALLING
+    error = sqrt(sum((1 - lower) / count for count in halves.counts))
+    return FLAT if log(higher / lower) + 1.645 * error < log(2) else TOO_FEW
+
+
+def _steps_and_spells(periods: Sequence[Span]) -> Iterator[Pair]:
+    """A spell that starts with the first period is the other side of a step."""
+    first, last = periods[0].first, periods[-1].last
+    for span in periods[1:]:
+        yield Pair("change", Span(span.first, last), Span(first, span.first - timedelta(1)))
+    for length in _SPELL_PERIODS:
+        for start in range(1, len(periods) - length) if 2 * length <= len(periods) else ():
+            yield Pair("change", Span(periods[start].first, periods[start + length - 1].last))
+
+
+def _last_days(dates: Span) -> Iterator[Pair]:
+    for length, reach in _LATELY.items():
+        if dates.days - length >= length / 2:
+            start = dates.last - timedelta(length - 1)
+            before = Span(start - timedelta(min(reach, dates.days - length)), start - timedelta(1))
+            yield Pair("lately", Span(start, dates.last), before)
+
+
+def _halves(dates: Span, middle: date) -> Iterator[Pair]:
+    if dates.days > 1:
+        end = max(dates.first, min(middle, dates.last - timedelta(1)))
+        yield Pair("trend", Span(end + timedelta(1), dates.last), Span(dates.first, end))
+
+
+def _ends(span: Span) -> tuple[int, int]:
+    return span.first.toordinal(), span.last.toordinal() + 1
+
+
+def _place_among(firsts: Sequence[date]) -> pl.Expr:
+    """For each review, the last of these days that is not after its own."""
+    day = pl.col("date")
+    return pl.when(day.is_not_null()).then(pl.lit(pl.Series(firsts)).search_sorted(day, "right").cast(pl.Int64) - 1)
 
 
 def _uncovered_share(span: Span, first: date, last: date) -> float:
@@ -122,58 +212,3 @@ def _thin_start(ordinals: NDArray[np.int64], reviews: Floats, most: float) -> in
     of_reviews = (reviews.cumsum() - reviews) / reviews.sum()
     best = int(np.argmax(np.where(of_reviews <= most, of_axis - of_reviews / _THIN, -1)))
     return best if of_axis[best] >= _SQUEEZING else 0
-
-
-def _changes(
-    counts: Counts, spans: list[Span], subjects: Sequence[Subject], topics: Sequence[ReasonStats], scale: Scale | None
-) -> list[Change]:
-    """Try every step and every short spell in every series, and keep each series' best if it survives them all."""
-    starts, stops = _windows(len(spans))
-    is_step = stops == len(spans)
-
-    def split(series: Floats) -> tuple[Floats, Floats]:
-        running = np.concatenate([np.zeros_like(series[:1]), series.cumsum(axis=0)])
-        inside = running[stops] - running[starts]
-        return inside, running[-1] - inside
-
-    complaints = counts.complaints
-    series = [(subject, complaints[:, place]) for place, subject in enumerate(subjects[:-1])]
-    series += [(subjects[-1], counts.ratings)] if scale else []
-    of_topics = [
-        (topic.subject, counts.topics[:, place])
-        for place, topic in enumerate(topics)
-        if topic.subject.tone != "praise" and topic.reviews >= FEWEST_TELLINGS
-    ]
-    base, other_base = split(counts.reviews)
-    changes = []
-    for subject, values in series + of_topics:
-        inside, outside = split(values)
-        if subject.kind == "all" and scale:
-            z, matters = mean_gap_z(inside, outside), large_in_rating(mean(inside), mean(outside), scale)
-            matters &= np.minimum(inside[:, 0], outside[:, 0]) >= FEWEST_REVIEWS
-        else:
-            z = share_gap_z(inside, base, outside, other_base)
-            matters = large_in_share(share(inside, base), share(outside, other_base), subject)
-            matters &= np.minimum(base[:, 0], other_base[:, 0]) >= FEWEST_REVIEWS
-        # The aspects and the topics share the allowance equally.
-        tests = len(starts) * len(of_topics if subject.is_topic else series) * (2 if of_topics else 1)
-        found = np.flatnonzero(matters & exceeds_chance(z, tests))
-        if not len(found):
-            continue
-        best = found[np.argmax((z**2 - _SPELL_PENALTY * ~is_step)[found])]
-        if subject.kind == "all" and scale:
-            sides = mean_figure(inside[best], scale), mean_figure(outside[best], scale)
-        else:
-            sides = share_figure(inside[best], base[best]), share_figure(outside[best], other_base[best])
-        span = Span(spans[starts[best]].first, spans[stops[best] - 1].last)
-        changes.append(Change(subject, span, bool(is_step[best]), *sides, int(inside[best, 0]), float(z[best])))
-    return sorted(changes, key=lambda change: -abs(change.z))
-
-
-def _windows(periods: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Where each run of periods starts and stops. One that starts at the first is the other side of a step."""
-    steps = [(start, periods) for start in range(1, periods)]
-    lengths = [length for length in _SPELL_PERIODS if 2 * length <= periods]
-    spells = [(start, start + length) for length in lengths for start in range(1, periods - length)]
-    windows = np.array(steps + spells, dtype=np.intp).reshape(-1, 2)
-    return windows[:, 0], windows[:, 1]

@@ -35,7 +35,7 @@ function spansOf(review) {
   const place = Number(query.s.slice(1));
   const found = {
     a: () => review.mentions.filter((one) => names.subjects[place][1].includes(one.aspect)),
-    t: () => review.mentions.filter((one) => one.reason === place || one.intent === place),
+    r: () => review.mentions.filter((one) => one.reason === place || one.intent === place),
     w: () => review.terms.filter((one) => one.term === place),
   }[query.s[0]]();
   return found.filter((one) =>
@@ -62,6 +62,7 @@ function isCounted(review) {
     (!query.side || review.side === Number(query.side)) &&
     (!query.c || /\S/.test(review.texts[query.c])) &&
     (!only || only()) &&
+    (!query.not || !review.mentions.some((one) => query.not.split(",").includes(String(one.reason)))) &&
     (!query.s || spansOf(review).length > 0);
 }
 
@@ -77,7 +78,7 @@ function title() {
     const verb = { complaint: "Complaints about", praise: "Praise for" }[query.t] ?? "Mentions of";
     parts.push({
       a: () => `${verb} ${names.subjects[place][0] ?? "any aspect"}`,
-      t: () => names.topics[place],
+      r: () => names.reasons[place],
       w: () => `${verb} “${names.terms[place]}”`,
     }[query.s[0]]());
   }
@@ -88,6 +89,7 @@ function title() {
       leaving: "Leaving", request: "With a request",
     }[query.only]);
   }
+  if (query.not) parts.push("Other than the problems named");
   if (query.g) {
     const [column, group] = query.g.split(".");
     parts.push(`${names.groups[column][0]}: ${names.groups[column][1][group]}`);
@@ -174,7 +176,10 @@ function openReviews(figure) {
   counted = reviews.filter(isCounted);
   heading.textContent = title();
   search.value = "";
-  if (!dialog.open) dialog.showModal();
+  if (!dialog.open) {
+    dialog.showModal();
+    history.pushState({ reviews: true }, ""); // so that Back closes the list, and does not leave the page
+  }
   show();
 }
 
@@ -194,6 +199,8 @@ document.addEventListener("keydown", (event) => {
     openReviews(event.target);
   }
 });
+addEventListener("popstate", () => dialog.close());
+dialog.addEventListener("close", () => history.state?.reviews && !dialog.open && history.back());
 search.addEventListener("input", show);
 order.addEventListener("change", show);
 more.addEventListener("click", showMore);

@@ -24,14 +24,14 @@ def test_praise_and_requests_are_no_problems(summary_of):
     kind = ("Kind waiter", "staff", "positive", {"reason": "kind staff"})
     wish = ("Please add vegan dishes", "food", "negative", {"reason": "vegan dishes", "intent": "request"})
     result = summary_of([{"says": [COLD, kind, wish]}])
-    names = [[topic.name for topic in result.reasons(tone)] for tone in ("complaint", "praise", "request")]
+    names = [[one.name for one in result.reasons(tone)] for tone in ("complaint", "praise", "request")]
     assert names == [["cold soup"], ["kind staff"], ["vegan dishes"]]
 
 
 def test_those_who_leave_are_counted_with_the_problems_that_they_tell(summary_of):
     result = summary_of([{"says": [COLD, LEAVING, LEAVING]}] * 2 + [{"says": [COLD]}, {"says": [LEAVING]}])
     assert dict(overall(result, "intent").select("intent", "reviews").rows()) == {"leaving": 3, "request": 0}
-    assert [(topic.name, count) for topic, count in result.told_with("leaving")] == [("cold soup", 2)]
+    assert [(one.name, count) for one, count in result.told_with("leaving")] == [("cold soup", 2)]
 
 
 def test_a_new_group_of_complaints_is_a_reason_that_is_marked_as_new(summary_of):
@@ -57,18 +57,18 @@ def test_a_problem_of_the_last_month_alone_is_flagged_whatever_the_period(summar
     result = summary_of(half_a_year(lambda day, number: day.month == 6 and number % 22 == 0), period=period)
     row = result.table.filter(kind="lately", reason="cold soup").row(0, named=True)
     assert (row["period"], row["reviews"], row["beyond_chance"]) == ("2025-06-01..2025-06-30", 8, True)
-    assert all(move.is_worse for move in result.lately)
+    assert all(move.is_worse for move in result.trends.lately)
 
 
 def test_a_problem_that_stopped_is_better_and_a_steady_one_is_neither(summary_of):
     stopped = summary_of(half_a_year(lambda day, number: day.month < 4 and number % 10 == 0))
-    assert {(move.contrast.subject.name, move.is_worse) for move in stopped.lately} == {
+    assert {(move.subject.name, move.is_worse) for move in stopped.trends.lately} == {
         ("cold soup", False),
         ("food", False),
     }
-    assert summary_of(half_a_year(lambda _, number: number % 10 == 0)).lately == []
+    assert summary_of(half_a_year(lambda _, number: number % 10 == 0)).trends.lately == []
 
 
 def test_a_rise_that_could_well_be_chance_is_doubtful(summary_of):
     result = summary_of(half_a_year(lambda day, number: number % (20 if day.month == 6 else 50) == 0))
-    assert {move.contrast.beyond_chance for move in result.lately} == {False}
+    assert {move.beyond_chance for move in result.trends.lately} == {False}

@@ -1,0 +1,48 @@
+"""The first page's table: each aspect's complaints, the problems under it, and the rest of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from aspectra.base.chance import Figure
+from aspectra.report.statistics.facts import Facts
+from aspectra.report.statistics.reasons import ReasonStats
+from aspectra.report.statistics.subjects import Subject, families_of
+from aspectra.report.statistics.weighting import share_figure
+
+FEWEST_REVIEWS = 3  # behind a problem that the first page names
+MOST_PROBLEMS = 5  # on the first slide, and always in the table
+_MOST_ASPECTS, _MOST_LINES, _MOST_OF_ONE = 6, 21, 4  # so that the first page fits one sheet
+
+
+@dataclass(frozen=True)
+class ProblemGroup:
+    aspect: Subject | None  # one that has no parent; None stands for the problems that are filed under no aspect
+    problems: list[ReasonStats]  # the commonest
+    other: int  # the reviews that complain about the aspect, and tell none of those
+    other_share: Figure
+
+
+def problem_groups(facts: Facts, problems: Sequence[ReasonStats], shares: dict[str, float]) -> list[ProblemGroup]:
+    """`problems` has the commonest first, and `shares` the share of reviews that complain about each aspect."""
+    blamed = [one for one in families_of(facts.subjects) if shares[str(one.name)]]
+    blamed.sort(key=lambda one: -round(shares[str(one.name)], 9))
+    filed: dict[Subject | None, list[ReasonStats]] = {one: [] for one in blamed[:_MOST_ASPECTS]}
+    for place, problem in enumerate(problems):
+        family = family_of(problem.subject, facts.subjects)
+        lines = sum(1 + len(own) + bool(own) for own in filed.values())
+        if place < MOST_PROBLEMS or (family in filed and len(filed[family]) < _MOST_OF_ONE and lines + 1 < _MOST_LINES):
+            filed.setdefault(family, []).append(problem)
+    groups, everything = [], facts.sums(pl.col("weight") > 0)
+    for aspect in sorted(filed, key=lambda one: blamed.index(one) if one in blamed else len(blamed) + (one is None)):
+        is_named = pl.any_horizontal(False, *(facts.value_of(one.subject) for one in filed[aspect]))
+        other = facts.sums(facts.value_of(aspect) & ~is_named) if aspect else 0 * everything
+        groups.append(ProblemGroup(aspect, filed[aspect], int(other[0]), share_figure(other, everything)))
+    return groups
+
+
+def family_of(reason: Subject, subjects: Sequence[Subject]) -> Subject | None:
+    """The aspect that it is filed under, or that aspect's parent."""
+    named = {one.name: one for one in subjects[:-1]}
+    return (aspect := named.get(reason.parent)) and named.get(aspect.parent, aspect)
