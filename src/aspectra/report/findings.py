@@ -79,8 +79,7 @@ def _worst(summary: Summary) -> Iterator[Finding]:
     headline = f"The most complaints are about {names}, in {shares} of reviews"
     if costly:
         unit, stars = rating_unit(summary.layout.columns.rating_scale), -costly[0].stars_per_complaint.value
-        things = "things to fix are" if named[1:] else "thing to fix is"
-        headline = f"The first {things} {names}, with complaints in {shares} of reviews"
+        headline = f"What to fix first: complaints about {names}, in {shares} of reviews"
         those = "As read, those" if is_corrected and not costly[0].are_stars_corrected else "Those"
         details.append(
             f"{those} who complain about {spaced(top)} give {number(stars, 1)} {unit} less than others who are "

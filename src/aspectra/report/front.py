@@ -10,7 +10,17 @@ from aspectra.report.sentences import Finding, caution
 from aspectra.report.statistics.summary import Summary
 from aspectra.report.statistics.trends import TOO_FEW, Trend
 from aspectra.report.trust import how_checked
-from aspectra.report.wording import counted, day_name, number, percent, percent_range, quoted, signed, slice_name
+from aspectra.report.wording import (
+    counted,
+    day_name,
+    number,
+    percent,
+    percent_range,
+    quoted,
+    signed,
+    slice_name,
+    start_name,
+)
 
 NEXT_STEP = (
     "For better counts, run `aspectra discover FILE --prompt prompt.txt`, paste that into a chat model, and give its "
@@ -72,9 +82,9 @@ def trend_words(trend: Trend | None) -> tuple[str, str]:
     """The direction, with a star if it needs a caution, and the figures that it rests on."""
     if not trend or trend.direction == TOO_FEW or not trend.contrast.pair.span:
         return TOO_FEW, ""
-    one = trend.contrast
-    figures = f"{percent(one.outside.value)} before {day_name(trend.contrast.pair.span.first)}, "
-    return trend.direction + "*" * bool(one.caution), figures + f"{percent(one.inside.value)} since"
+    one, since = trend.contrast, start_name(trend.contrast.pair.span)
+    figures = f"{percent(one.outside.value)} → {percent(one.inside.value)} since {since}"
+    return trend.direction + "*" * bool(one.caution), figures
 
 
 def left_out(summary: Summary) -> Iterator[str]:

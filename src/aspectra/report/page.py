@@ -114,6 +114,7 @@ def _environment() -> Environment:
         wording.spaced,
         wording.capital,
         wording.day_name,
+        wording.start_name,
         wording.excerpt,
         wording.clause_of,
         wording.band_names,

@@ -85,7 +85,7 @@ def describe(contrast: Contrast, summary: Summary) -> Finding:
         news = ("fell", "rose")[rises] if contrast.beyond_chance else f"may have {('fallen', 'risen')[rises]}"
         lately = contrast.pair.kind == "lately"
         news += f" in the last {_LATELY[span.days]}" if lately else f" from {day_name(span.first)} on"
-        when = f"since {day_name(span.first)}", f"from {day_name(baseline.first)} until then"
+        when = f"since {day_name(span.first)}", f"from {day_name(baseline.first)} until then" if lately else "before"
     inside, outside = (_figure(contrast, side, summary.layout) for side in (0, 1))
     detail = f"{inside} {when[0]}, against {outside} {when[1]}. {caution(contrast, summary.layout)}"
     return Finding(f"{series_name(contrast.subject)} {news}", detail.strip(), "trends", counted_in(contrast))

@@ -80,6 +80,11 @@ def span_name(span: Span) -> str:
     return f"{day_name(span.first)} to {day_name(span.last)}"
 
 
+def start_name(span: Span) -> str:
+    """Its first day, briefly: without the year if that is within a year of its end, and else without the day."""
+    return day_name(span.first).rpartition(" ")[0] if span.days < 365 else period_name(span.first, "month")
+
+
 def months_between(first: date, last: date) -> str:
     return " to ".join(dict.fromkeys(period_name(day, "month") for day in (first, last)))
 

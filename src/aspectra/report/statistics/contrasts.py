@@ -88,7 +88,7 @@ def compare(
 
 
 def clearest_first(contrasts: Sequence[Contrast]) -> list[Contrast]:
-    return sorted(contrasts, key=lambda one: -round(abs(one.z), 9))
+    return sorted(contrasts, key=lambda one: (-round(abs(one.z), 9), str(one.subject.name)))
 
 
 def widest_first(contrasts: Sequence[Contrast]) -> list[Contrast]:

@@ -1,7 +1,7 @@
 """Figures by period, the changes in them that exceed chance, and which way each problem is going."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from math import inf, log, sqrt
 
@@ -42,7 +42,7 @@ _LATELY = {7: 365, 30: 365, 91: 365, 365: 1096}  # the last so many days, agains
 # windows overlap and the counts are small, so the true rates are far lower; benchmarks/lately.py measures them.
 _CLEAR, _DOUBTFUL = 0.1, 0.5
 _HALVES_Z = 2.58  # one problem in 100 moves so far by chance, so among the top five about one report in 20 has one
-_LEVEL = 1.2  # shares within this factor are level
+_MOVED, _LEVEL = 1.2, 1.5  # the least factor of a move, and the most of a flat share
 
 
 @dataclass(frozen=True)
@@ -121,8 +121,15 @@ class _Time:
         found = {subject: Trend(RISING if one.z > 0 else FALLING, one) for subject, one in news.items()}
         shares = [one for one in self._aspects + self._reasons if not one.scale and one.subject not in news]
         halves = [one for one in self._compare("trend", shares, 0, inf) if _is_enough(one)]
-        moved = with_cautions(self._facts, [one for one in halves if _direction(one) in (RISING, FALLING)])
-        return {one.subject: Trend(_direction(one), one) for one in (*halves, *moved)} | found
+        # A spell that has passed would tilt the halves.
+        spells = {one.subject for one in changes if not one.pair.baseline}
+        trends = [Trend(_direction(one, one.subject in spells), one) for one in halves]
+        moved = [one.contrast for one in trends if one.direction in (RISING, FALLING)]
+        checked = {one.subject: one for one in with_cautions(self._facts, moved)}
+        return found | {
+            one.contrast.subject: replace(one, contrast=checked.get(one.contrast.subject, one.contrast))
+            for one in trends
+        }
 
     def _first_of_each(self, contrasts: Sequence[Contrast]) -> list[Contrast]:
         firsts = {one.subject: one for one in reversed(contrasts) if one.is_large}
@@ -146,11 +153,13 @@ def _is_enough(halves: Contrast) -> bool:
     return min(halves.inside.base, halves.outside.base) >= FEWEST_REVIEWS
 
 
-def _direction(halves: Contrast) -> str:
+def _direction(halves: Contrast, has_spell: bool) -> str:
     """Flat takes evidence too: a 90% range of the ratio that holds neither a half nor a double."""
     lower, higher = sorted((halves.inside.value, halves.outside.value))
+    if abs(halves.z) >= _HALVES_Z and higher >= _MOVED * lower:
+        return TOO_FEW if has_spell else RISING if halves.z > 0 else FALLING
     if higher >= _LEVEL * lower:
-        return TOO_FEW if abs(halves.z) < _HALVES_Z else RISING if halves.z > 0 else FALLING
+        return TOO_FEW
     error = sqrt(sum((1 - lower) / count for count in halves.counts))
     return FLAT if log(higher / lower) + 1.645 * error < log(2) else TOO_FEW
 
