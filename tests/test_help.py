@@ -28,3 +28,8 @@ def test_the_help_says_what_each_argument_is():
     assert "Usage: aspectra apply MODEL REVIEWS... [OPTIONS]" in help_of("apply")
     assert "REVIEWS: CSV, TSV, xlsx" in help_of("apply")
     assert "Usage: aspectra workbench [REVIEWS] [OPTIONS]" in help_of("workbench")
+
+
+@pytest.mark.parametrize("command", ["analyze", "fit"])
+def test_the_flags_for_research_are_left_out_of_the_help(command):
+    assert not re.search("--(student|encoder|tagger)", help_of(command))

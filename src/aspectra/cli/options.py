@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from aspectra.base.options import ENGINES, READERS, SPLITS, STUDENTS, InputOptions
+from aspectra.base.options import ENGINES, READERS, SPLITS, InputOptions
 
 _COLUMNS, _FILES, _MODEL, _OUTPUT = "Columns", "Reading", "Model", "Output"
 _TEACHER, _REPORT = "A language model as teacher", "Report"
@@ -49,15 +49,17 @@ Language = Annotated[
 Split = Annotated[str, _flag(_MODEL, "--split", "|".join(SPLITS), "What a segment is.")]
 Engine = Annotated[str, _flag(_MODEL, "--engine", "|".join(ENGINES), "auto is fast when there is text enough.")]
 Reader = Annotated[str, _flag(_MODEL, "--reader", "|".join(READERS), "auto is large unless there is much text.")]
-Student = Annotated[str, _flag(_MODEL, "--student", "NAME", f"Or one of the paper's: {', '.join(STUDENTS[1:])}.")]
-Encoder = Annotated[str | None, _flag(_MODEL, "--encoder", "NAME", "The student's encoder: a hub name or a folder.")]
 SentimentModel = Annotated[
     str | None,
     _flag(_MODEL, "--sentiment-model", "NAME", "Replaces the large reader: a hub name, a folder, `none`."),
 ]
-Tagger = Annotated[Path | None, _flag(_MODEL, "--tagger", "FOLDER", "A term tagger from `aspectra terms train`.")]
 Labels = Annotated[Path | None, _flag(_MODEL, "--labels", "FILE", "Your own labels, to learn from with the seeds.")]
 Seed = Annotated[int, _flag(_MODEL, "--seed", "N", "For the random sample.")]
+
+# For research and special needs. The manual describes them.
+Student = Annotated[str, typer.Option("--student", hidden=True)]
+Encoder = Annotated[str | None, typer.Option("--encoder", hidden=True)]
+Tagger = Annotated[Path | None, typer.Option("--tagger", hidden=True)]
 
 Teacher = Annotated[str | None, _flag(_TEACHER, "--teacher", "URL", "Send a sample to an OpenAI-compatible server.")]
 TeacherModel = Annotated[str | None, _flag(_TEACHER, "--teacher-model", "NAME", "The model on that server.")]
