@@ -112,7 +112,7 @@ def test_the_nps_is_for_recommendations_and_for_whoever_asks(counted, exports, f
     other = exports / "nps-shown-for-other-question.csv"
 
     def nps(reviews, **options):
-        return fast_model.analyze(reviews, **options).summary.filter(measure="nps")["value"].to_list()
+        return fast_model.analyze(reviews, **options).summary["nps"].drop_nulls().to_list()
 
     assert nps(table.with_columns(Q1_NPS_GROUP=pl.col("Q1").clip(7, 9) - 6)) == [pytest.approx(10)]
     assert (nps(other), nps(other, rating_scale="nps")) == ([], [pytest.approx(-20)])

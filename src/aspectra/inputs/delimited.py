@@ -204,23 +204,16 @@ def _chunks(file: TextFile, dialect: _Dialect, skip: int, columns: tuple[str, ..
 
 
 def _holds_other_records(record: Record, delimiter: str) -> bool:
-    """Whether each line of a record is a record itself, with its numbers in the same places as this one's."""
-    if not any("\n" in cell and cell.count(delimiter) >= len(record) - 1 > 0 for cell in record):
+    """Whether each line of a record is a record itself, with numbers in the same places as this one."""
+    place = next((place for place, cell in enumerate(record) if "\n" in cell or "\r" in cell), 0)
+    if not 0 < len(record) - 1 <= record[place].count(delimiter):
         return False
-    place = next(place for place, cell in enumerate(record) if "\n" in cell)
-    lines, after = list(filter(None, delimiter.join(record).splitlines())), len(record) - 1 - place
+    lines, mark = list(filter(None, delimiter.join(record).splitlines())), re.escape(delimiter)
     numbers = list(map(is_number_or_date, record))
-    for line in lines:
-        cells = line.split(delimiter)
-        others = cells[:place] + cells[len(cells) - after :]  # the text between them may hold the delimiter
-        if len(cells) < len(record) or any(cell.startswith(" ") for cell in others):
-            return False
-        if any(
-            cell and is_number_or_date(cell) != kind
-            for cell, kind in zip(others, numbers[:place] + numbers[place + 1 :], strict=True)
-        ):
-            return False
-    return (len(lines) - 1) * (1 + 2 * sum(numbers)) >= _ENOUGH_EVIDENCE
+    shapes = [rf"(?:\d[^{mark}]*)?" if is_number else rf"(?! )[^{mark}]*" for is_number in numbers]
+    shapes[place] = r".*?[^\d]"  # not the start of a number such as 1,500
+    matches = sum(bool(re.fullmatch(mark.join(shapes), line)) for line in lines[:-1])
+    return matches >= 0.8 * (len(lines) - 1) and matches * (1 + 2 * sum(numbers)) >= _ENOUGH_EVIDENCE
 
 
 def _frame(records: list[list[str]], columns: tuple[str, ...]) -> pl.DataFrame:

@@ -17,14 +17,15 @@ _FIRM, _CUSTOMER, _SPEAKER = word_list("firm", "speakers"), word_list("customer"
 _FEWEST_REPLIES, _STRAY_SHARE = 3, 0.05  # customers too thank someone for "your feedback" now and then
 
 
-def without_previews(source: Source) -> list[Condition]:
-    """What a row must meet, by the columns in which survey tools mark the rows that are no answers."""
-    return [
+def without_previews(source: Source, given: list[Condition]) -> list[Condition]:
+    """What a row must meet, by the columns that mark a survey's previews. Nothing if `given` asks for such rows."""
+    marks = [
         Condition(name, "!=", value)
         for name in source.columns
         for title in {name, f"{name} {source.questions.get(name)}"}
         for value in WORDS["no_reviews"].get(title.lower(), ())
     ]
+    return [] if any((name, "!=", value.lower()) in marks for name, sign, value in given if sign == "=") else marks
 
 
 def check_speakers(cells: pl.DataFrame, columns: Columns, groups: list[str], name: str) -> None:

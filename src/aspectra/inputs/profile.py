@@ -72,7 +72,7 @@ def profile_input(
     decided = {condition.column for condition in conditions}  # by the user, so that no guess applies to them
     if unknown := decided - {*source.columns, "row", "source", "parsed_rating", "parsed_date"}:
         raise AspectraError(f"--where: {min(unknown)!r} is a result of the analysis. Use it with `aspectra report`.")
-    previews = [holds(condition, layout) for condition in without_previews(source) if condition.column not in decided]
+    previews = [holds(condition, layout) for condition in without_previews(source, conditions)]
     unwanted = [role for role in (RATING, DATE) if getattr(options, role.name) == ""]
 
     def rules(layout: Layout, without: Sequence[str] = ()) -> dict[str, pl.Expr]:
