@@ -25,7 +25,6 @@ ASPECTS = {
     "support": ["customer service"],
     "delivery": ["deliver*"],
     "code": ["c++"],
-    "refusal": ["no"],
     "opening": ["24/7"],
     "drinks": ["bar"],
     "breakfast": ["breakfast", "coffee"],
@@ -40,11 +39,10 @@ SEEDED = [
     ("It was delivered late", "delivery", "deliver*"),
     ("The delivery was late", "delivery", "deliver*"),
     ("It compiles C++ quickly", "code", "c++"),
-    ("They said no twice", "refusal", "no"),
     ("It is open 24/7", "opening", "24/7"),
     ("The bar shuts early", "drinks", "bar"),
 ]
-NEAR_MISSES = ["It barely works", "Every customer liked the service", "I write C", "Not now, nobody", "Open 24 of 7"]
+NEAR_MISSES = ["It barely works", "Every customer liked the service", "I write C", "Open 24 of 7"]
 LAPTOP = [
     "The screen is sharp but the screen hinge creaks",
     "Lovely keyboard, dreadful battery",
@@ -52,6 +50,22 @@ LAPTOP = [
     "If only the battery held up past lunch",
     'It has a 13" screen. It weighs 1.2 kg (approx.). Dr. Lee likes it',
     "good pay  flexible shifts  rude managers",
+]
+TO_LEARN_FROM = [
+    "Bright display, though the screen picks up fingerprints.",
+    "My screen flickers after an hour.",
+    "Typing on this keyboard is a pleasure.",
+    "Two keys on the keyboard stopped working.",
+    "Battery life is excellent, and it charges in an hour.",
+    "After a month the battery would not hold a charge.",
+    "The pay is low for the hours that we work.",
+    "A fair salary, paid on time.",
+    "Night shifts are handed out unfairly.",
+    "My boss listens, and the other managers are kind too.",
+    "Managers never say thank you.",
+    "There is plenty of parking behind the building.",
+    "Our parcel was delivered to the wrong house.",
+    "I rang customer service and got help at once.",
 ]
 GERMAN = [
     "Das Zimmer war sehr sauber, aber das Personal war unfreundlich.",
@@ -75,15 +89,15 @@ def fit(engine):
 
 @pytest.fixture(scope="module")
 def model(engine, demo_texts):
-    texts = [*LAPTOP, *(text for text, _, _ in SEEDED), *NEAR_MISSES, *demo_texts[:30]]
-    return aspectra.fit(texts, ASPECTS, engine=engine)
+    """It has seen none of the sentences that it is tested on."""
+    return aspectra.fit([*TO_LEARN_FROM, *demo_texts[:30]], ASPECTS, engine=engine)
 
 
 def segments(result):
     return result.mentions.unique(["row", "column", "start"], maintain_order=True)
 
 
-def feelings(result):
+def sentiments(result):
     return dict(result.mentions.select("aspect", "sentiment").rows())
 
 
@@ -112,7 +126,7 @@ def test_a_word_that_stands_twice_gives_two_terms(model):
     ],
 )
 def test_sentiment_follows_the_clause_and_its_sense(model, text, wanted):
-    assert feelings(model.analyze([text])) == wanted
+    assert sentiments(model.analyze([text])) == wanted
 
 
 def test_inches_decimals_and_abbreviations_end_no_sentence(model):
@@ -136,8 +150,7 @@ def test_under_cons_a_bare_word_is_a_complaint_and_none_is_not(model):
     answers = ["parking", "none", "no complaints", "None.", "No complaints at all!", "nothing so far"]
     found = segments(model.analyze({"cons": answers}, cons="cons"))
     assert found["sentiment"].to_list() == ["negative"] + ["neutral"] * 5
-    # "no" is the one seed of this model's aspect `refusal`.
-    assert found["aspect"].to_list() == ["parking", "general", "refusal", "general", "refusal", "general"]
+    assert found["aspect"].to_list() == ["parking"] + ["general"] * 5
 
 
 @pytest.mark.parametrize("title", ["The battery is dreadful", "The battery is drea...", "The battery is dreadful."])

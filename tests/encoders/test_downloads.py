@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from threading import Thread
 
 import pytest
@@ -22,11 +23,15 @@ EXTRA_FILES = {
 OPEN = """
 import sys
 from aspectra.encoders.encoder import open_encoder
+from aspectra.encoders.transformer import Transformer
 from aspectra.encoders.hub import fetch
 from aspectra.errors import AspectraError
 
 for name, _, revision in (argument.partition("@") for argument in sys.argv[1:]):
     try:
+        if revision == "run":
+            print(Transformer(fetch("some/" + name)).read(["Fine"]).bounds[0])
+            continue
         print(fetch("some/" + name, revision).revision if revision else open_encoder("some/" + name).pooling)
     except AspectraError as error:
         print(error)
@@ -140,3 +145,12 @@ def test_a_cache_without_the_pooling_is_completed_and_then_serves_offline(opened
     offline = opened("cls", "plain", f"cls@{COMMIT}", "other", HF_HUB_OFFLINE="1")
     assert re.search("switched off.*HF_HUB_OFFLINE", offline.pop("other"))
     assert (list(offline.values()), hub.asked) == (["cls", "mean", COMMIT], [])
+
+
+@pytest.mark.parametrize("file", ["model.safetensors", "tokenizer.json"])
+def test_the_advice_on_a_damaged_download_mends_it(opened, tmp_path, file):
+    opened("plain")
+    with (tmp_path / "hub/models--some--plain/snapshots" / COMMIT / file).open("r+b") as damaged:
+        damaged.write(b"rubbish!")
+    Path(re.search("Delete (.*) and run again", opened("plain@run")["plain@run"])[1]).unlink()
+    assert opened("plain@run") == {"plain@run": "0"}

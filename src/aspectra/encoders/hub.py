@@ -65,8 +65,10 @@ class Checkpoint:
                 shutil.copyfile(self.folder / file, folder / file)
 
     def damaged(self, file: str, error: Exception) -> AspectraError:
-        fix = "Delete that folder and run again to download it anew." if self.revision else "Restore the file."
-        return AspectraError(f"{file} in {self.folder} cannot be read ({error}). {fix}")
+        """The hub's cache holds links to its files. If only the link were deleted, it would be made again."""
+        path = self.folder / file
+        fix = f"Delete {path.resolve()} and run again to download it anew." if self.revision else "Restore the file."
+        return AspectraError(f"{path} cannot be read ({error}). {fix}")
 
 
 Check = Callable[[Checkpoint], object]
@@ -124,7 +126,11 @@ def _cached(name: str, revision: str | None) -> Path | None:
         weights = try_to_load_from_cache(name, WEIGHTS, revision=revision)
     except HFValidationError as error:
         raise AspectraError(f"There is no model folder {name!r}. Give a folder that exists, or a hub name.") from error
-    return Path(weights).parent if isinstance(weights, str) and _is_complete(Path(weights).parent) else None
+    if not isinstance(weights, str):
+        return None
+    folder = Path(weights).parent
+    has_lost_a_file = any((folder / file).is_symlink() and not (folder / file).exists() for file in _FILES)
+    return folder if _is_complete(folder) and not has_lost_a_file else None
 
 
 def _download(name: str, revision: str | None, check: Check | None) -> Checkpoint:

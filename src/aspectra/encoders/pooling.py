@@ -21,7 +21,7 @@ def read_pooling(checkpoint: Checkpoint) -> Pooling:
     try:
         return _follow_modules(checkpoint)
     except (LookupError, TypeError, AttributeError) as error:
-        raise checkpoint.damaged("modules.json or a file that it names", error) from error
+        raise checkpoint.damaged("modules.json", error) from error
 
 
 def flagged_pooling(checkpoint: Checkpoint) -> Pooling:

@@ -117,15 +117,16 @@ class Weights(Mapping[str, NDArray[np.float32]]):
 
 def read_tokenizer(checkpoint: Checkpoint) -> Tokenizer:
     """The tokenizer, set to neither pad nor cut."""
+    file = "tokenizer.json" if (checkpoint.folder / "tokenizer.json").exists() else "vocab.txt"
     try:
-        if (path := checkpoint.folder / "tokenizer.json").exists():
-            tokenizer = Tokenizer.from_file(str(path))
+        if file == "tokenizer.json":
+            tokenizer = Tokenizer.from_file(str(checkpoint.folder / file))
         else:
             lowercase = checkpoint.settings("tokenizer_config.json").get("do_lower_case", True)
-            pieces = BertWordPieceTokenizer(str(checkpoint.folder / "vocab.txt"), lowercase=lowercase)
+            pieces = BertWordPieceTokenizer(str(checkpoint.folder / file), lowercase=lowercase)
             tokenizer = Tokenizer.from_str(pieces.to_str())
     except Exception as error:  # tokenizers raises nothing narrower
-        raise checkpoint.damaged("The tokenizer", error) from error
+        raise checkpoint.damaged(file, error) from error
     tokenizer.no_padding()
     tokenizer.no_truncation()
     tokenizer.encode_special_tokens = True  # "[SEP]" or "<s>" in a review is text
