@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import polars as pl
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from aspectra.base.tables import Tables
 from aspectra.report import page as report_page
@@ -57,6 +57,7 @@ def visit(result, chromium, tmp_path_factory):
 def test_markup_in_reviews_and_names_stays_text(visit):
     with visit(bypass_csp=True) as page:  # escaping alone must do it
         page.locator("#aspects [data-open]").first.click()
+        page.locator("#warnings").evaluate("details => details.open = true")
         assert page.locator("#injected, img").count() == 0
         for place in ("h1", "#warnings", "#aspects", "#groups-1", "#comparison", "#quotes mark", "dialog mark"):
             assert MARKUP in page.locator(place).first.inner_text()
@@ -107,7 +108,8 @@ def test_every_figure_opens_as_many_reviews_as_it_counts(visit):
     assert [figure for figure in opened if figure[2] != figure[3] or "undefined" in figure[1]] == []
     for kind in (
         "s=a",
-        "s=t",
+        "s=r",
+        "not=",
         "s=w",
         "g=",
         "d=",
@@ -128,6 +130,31 @@ def test_a_figure_opens_and_closes_by_keyboard(visit):
         assert page.locator("dialog mark").first.is_visible()
         page.keyboard.press("Escape")
         assert figure.evaluate("figure => figure === document.activeElement")
+
+
+def test_every_figure_in_a_table_or_a_tile_opens_and_looks_as_if_it_does(visit):
+    with visit() as page:
+        figures = page.locator("td b, .tiles b, .group b").evaluate_all("""figures => figures
+            .filter(figure => /^[−+]?[\\d.]*[1-9]/.test(figure.textContent) && !figure.querySelector("bdi"))
+            .map(figure => [figure.closest("section")?.id, figure.textContent, figure.closest("a[data-open]")])
+            .map(([id, text, link]) => [id, text, link && getComputedStyle(link).textDecorationLine])""")
+    assert {"findings", "impact", "comparison", "reasons", "groups-1"} <= {section for section, _, _ in figures}
+    assert [figure for figure in figures if figure[2] != "underline"] == []
+
+
+def test_on_a_phone_back_closes_the_list_and_stays_on_the_page(visit):
+    with visit(360, has_touch=True, is_mobile=True) as page:
+        dialog, address = page.locator("dialog"), page.url
+        for close in (page.go_back, page.get_by_role("button", name="Close").tap, page.go_back):
+            page.locator(".problems").get_by_role("button").first.tap()
+            expect(dialog).to_be_visible()
+            close()
+            expect(dialog).to_be_hidden()
+            while page.evaluate("history.state"):
+                page.wait_for_timeout(10)
+            assert page.url == address
+        page.go_back()  # no list is left in the history
+        assert page.url == "about:blank"
 
 
 def test_without_javascript_the_quotes_show_and_nothing_offers_to_open(visit):
@@ -154,7 +181,7 @@ def test_print_keeps_the_figures_within_the_sheet_and_drops_the_menu(visit):
 
 def test_a_busy_first_page_fits_one_sheet(generate, chromium):
     tables, layout = generate(3000, 0, aspects=("delivery_times", "food_and_drinks", "value_for_money", "front_desk"))
-    reason = pl.format("{} again and again", "reason")
+    reason = pl.format("Again and again, {} when I come by", "reason")
     tables = replace(tables, mentions=tables.mentions.with_columns(reason=reason))
     layout = replace(layout, columns=replace(layout.columns, guessed=("rating", "date")))
     summary = summarise(lambda: [tables], layout, View(where=("branch!=Station",), compare=("2025-Q1", "2025-Q4")))
@@ -162,7 +189,8 @@ def test_a_busy_first_page_fits_one_sheet(generate, chromium):
         page = context.new_page()
         page.set_content(render_report(summary, title="Guest reviews of 2025", warnings=["One"]))
         page.emulate_media(media="print")
-        assert (page.locator(".findings li").count(), page.locator(".problems li").count()) == (6, 5)
+        assert page.locator(".findings li").count() == 4
+        assert page.locator(".problems tbody tr").count() >= 18
         assert page.locator("#front").bounding_box()["height"] <= 942  # US Letter, the shorter sheet, less its margins
 
 

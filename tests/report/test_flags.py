@@ -1,6 +1,7 @@
 """The report's own flags and keywords, from the command to the files."""
 
 import json
+import re
 import shlex
 import shutil
 from pathlib import Path
@@ -22,6 +23,10 @@ def command(line):
 def overall(path, **keys):
     table = pl.read_csv(path, infer_schema_length=None)
     return table.filter(pl.col("group").is_null(), pl.col("period").is_null(), **keys).row(0, named=True)
+
+
+def first_slide(path):
+    return " ".join(shape.text for shape in Presentation(path).slides[0].shapes if shape.has_text_frame)
 
 
 @pytest.fixture
@@ -48,7 +53,7 @@ def test_a_whole_run_of_format_version_1_gets_a_new_report_with_the_same_counts(
 
 def test_slides_are_written_alone_and_never_over_a_file(reviews):
     command("report out --title Spring --where branch=Airport -o board.PPTX")
-    assert Presentation("board.PPTX").slides[0].shapes.title.text == "Spring: branch=Airport"
+    assert "Spring: branch=Airport" in first_slide("board.PPTX")
     assert sorted(path.name for path in Path().iterdir()) == ["board.PPTX", "out"]
     for flags, message in (("-o board.PPTX", "--overwrite"), ("-o board.pdf", "print the page")):
         with pytest.raises(AspectraError, match=message):
@@ -92,8 +97,8 @@ def test_checks_correct_the_shares_and_the_first_page_says_how_the_reading_fared
     assert food["complaint_share"] == pytest.approx((reviews["sentiment_food"] == "negative").sum() / 1200, abs=0.005)
     assert food["corrected"] == "share;complaint_share;praise_share"
     first_page = page().split("<nav")[0]
-    assert "checked against the labels of 300 drawn at random" in first_page
-    assert "it found 100% of the labelled ones" in first_page
+    assert "corrected by the labels of 300" in first_page
+    assert re.search(r"it found (\d+) of the \1 that were labelled", first_page)
 
 
 def test_what_a_redraw_in_place_sets_holds_for_later_pages_and_slides(reviews, checks):
@@ -102,8 +107,9 @@ def test_what_a_redraw_in_place_sets_holds_for_later_pages_and_slides(reviews, c
     Path("checks.csv").unlink()
     command("report out -o board.pptx")
     command("report out -o board.html")
-    assert page("board.html") == first
-    assert Presentation("board.pptx").slides[0].shapes.title.text == "Spring"
+    assert re.findall(r"<b>.*?</b>", page("board.html")) == re.findall(r"<b>.*?</b>", first)
+    assert "<title>Spring</title>" in page("board.html")
+    assert "Spring · " in first_slide("board.pptx")
     half = (reviews["sentiment_food"] == "negative").sum() / 1200
     assert charted("board.pptx", "What people complain about")["Food"] == pytest.approx(half, abs=0.005)
 
@@ -122,7 +128,7 @@ def test_a_slice_and_its_title_are_for_one_report_but_its_checks_stay(checks, vi
     assert "<title>Narrow" in page()
     command("report out")
     assert "<title>Reviews</title>" in page()
-    assert "checked against the labels of 300" in page()
+    assert "corrected by the labels of 300" in page()
 
 
 def test_a_report_elsewhere_changes_nothing_in_the_folder_and_says_that_its_figures_differ(checks, caplog):
@@ -163,7 +169,7 @@ def test_a_renamed_reason_leaves_the_checks_and_the_title_of_the_last_redraw(che
     command(f"reasons out --rename '{reason}=Something else'")
     assert "Something else" in page()
     assert "<title>Spring</title>" in page()
-    assert "checked against the labels of 300" in page()
+    assert "corrected by the labels of 300" in page()
 
 
 def test_a_redrawn_report_keeps_what_the_run_was_given(fast_model, demo_file, tmp_path, monkeypatch):

@@ -30,32 +30,50 @@ def words_of(page):
 def test_the_findings_name_the_planted_effects(generate):
     tables, layout = generate(8000, 0)
     headlines = [finding.headline for finding in findings(summarise(lambda: [tables], layout))]
-    assert headlines[0] == "Complaints about food go with the largest loss of stars"
-    assert "Complaints about delivery rose from July 2025 on" in headlines
+    assert headlines[0] == "What to fix first: complaints about food, in 10% of reviews"
+    assert "Complaints about delivery rose from 1 Jul 2025 on" in headlines
     assert "Airport draws more complaints about staff than the rest" in headlines
 
 
-def test_no_single_winner_is_named_among_aspects_that_are_level(generate):
-    tables, layout = generate(2000, 0)
-    praise = next(found for found in findings(summarise(lambda: [tables], layout)) if "praise" in found.headline)
-    assert " and " in praise.headline
-    assert "too close to rank" in praise.detail
+def test_no_single_aspect_is_named_the_worst_among_those_that_are_level(generate):
+    tables, layout = generate(2000, 0, aspects=("delivery", "food", "staff"))
+    unrated = replace(layout, columns=replace(layout.columns, rating_scale=None))
+    first, *others = findings(summarise(lambda: [tables], unrated))
+    assert re.match(r"The most complaints are about delivery.* and ", first.headline)
+    assert "too close to rank" in first.detail
+    assert not any("praise" in one.headline for one in others)
 
 
 def test_a_comparison_opens_the_report_and_names_the_aspect_behind_it(generate):
     tables, layout = generate(30_000, 0)
     first = findings(summarise(lambda: [tables], layout, View(compare=("2025-Q1", "2025-Q4"))))[0]
     assert re.fullmatch(r"The rating fell from \d\.\d\d in Q1 2025 to \d\.\d\d in Q4 2025", first.headline)
-    assert "about delivery" in first.detail
+    assert "goes with delivery" in first.detail
 
 
-def test_guesses_filters_and_warnings_are_shown(generate):
+def test_only_the_analysts_copy_has_warnings_guesses_and_commands(generate):
     tables, layout = generate(200, 0)
     layout = replace(layout, columns=replace(layout.columns, guessed=("rating", "date")))
-    words = words_of(page_of(tables, layout, ["3 dates were unreadable"], where=("branch=Airport",), since="2025-02"))
-    assert "guessed that the column “stars” holds the rating and the column “day” holds the date" in words
-    assert "branch=Airport, from 2025-02" in words
-    assert "3 dates were unreadable" in words
+    summary = summarise(lambda: [tables], layout, View(where=("branch=Airport",), since="2025-02"))
+    own, sent = (
+        words_of(render_report(summary, title="", warnings=["3 dates were unreadable"], to_send=to_send))
+        for to_send in (False, True)
+    )
+    for note in ("3 dates were unreadable", "(guessed)", "--reasons", "seed word"):
+        assert (note in own, note in sent) == (True, False), note
+    for words in (own, sent):
+        assert "branch=Airport, from 2025-02" in words
+        assert "The problems are a draft" in words
+
+
+@pytest.mark.parametrize(
+    ("source", "words"), [("list", "from a written list."), ("teacher", "a language model taught")]
+)
+def test_the_page_says_where_the_problems_come_from(generate, source, words):
+    tables, layout = generate(200, 0)
+    page = words_of(page_of(tables, replace(layout, reasons_source=source)))
+    assert words in page
+    assert not re.search("draft|--reasons", page)
 
 
 @settings(derandomize=True, max_examples=20, deadline=None)
@@ -115,7 +133,7 @@ def test_a_finding_and_the_table_below_it_give_the_same_figure(generate):
     patchy = tables.reviews.with_columns(parsed_rating=pl.when(pl.col("score_food") > -1).then("parsed_rating"))
     share = percent((tables.reviews["sentiment_food"] == "negative").sum() / 3000)
     words = words_of(page_of(replace(tables, reviews=patchy), layout))
-    assert f"{share} of reviews complain about food" in words
+    assert re.search(f"complaints about food[a-z, ]* in {share}", words)
     assert re.search(rf"Food [\d,]+ reviews \S+ \S+ {share} ", words)
 
 
@@ -124,8 +142,8 @@ def test_the_first_page_names_five_problems_and_says_that_the_reading_is_uncheck
     first_page = page_of(tables, layout).split("<nav")[0]
     told = tables.mentions.filter(sentiment="negative").drop_nulls("reason").group_by("reason").agg(pl.n_unique("row"))
     for reason, reviews in told.top_k(5, by="row").rows():
-        assert re.search(rf"{reason}\D+[\d.]+% {reviews} reviews", words_of(first_page), re.IGNORECASE)
-    assert "not been checked" in first_page
+        assert re.search(rf"{reason} ?[\d.]+% \(\S+\) {reviews} reviews", words_of(first_page), re.IGNORECASE)
+    assert "are not corrected" in first_page
 
 
 def test_nothing_that_is_sent_on_holds_an_address_or_a_long_number(generate):
@@ -166,7 +184,7 @@ def test_an_excerpt_is_cut_at_whole_words_and_reads_as_its_writer_saw_it():
 
 
 @pytest.mark.parametrize(
-    ("share", "text"), [(0, "0%"), (0.0001, "<0.1%"), (0.034, "3.4%"), (0.0999, "10%"), (0.998, ">99%"), (1, "100%")]
+    ("share", "text"), [(0, "0%"), (0.0001, "<0.1%"), (0.014, "1.4%"), (0.0999, "10%"), (0.998, ">99%"), (1, "100%")]
 )
 def test_a_share_is_never_rounded_to_none_or_all(share, text):
     assert percent(share) == text

@@ -47,14 +47,13 @@ def show_summary(summary: "Summary", report: Path) -> None:
         show(sentence, wrap=True)
     rows = [(aspect, f"{reviews:,}", *map(percent, shares)) for aspect, reviews, *shares in summary.overview.rows()]
     show_table(("aspect", *_FIGURES), rows, figures=_FIGURES)
-    problems = [
-        (statement(one.name), f"{one.count:,}", percent(one.share.value), percent_range(one.share), "; ".join(notes))
-        for one in summary.top_problems
-        for trend in [
-            summary.trends and trend_words(summary.trend(one.subject))[0].replace("*", ", but see the report")
-        ]
-        for notes in [filter(None, [trend, mark(one.share)])]
-    ]
+    problems = []
+    for one in summary.top_problems:
+        trend = trend_words(summary.trend(one.subject))[0].replace("*", ", but the writers changed")
+        notes = "; ".join(filter(None, [summary.trends and trend, mark(one.share)]))
+        problems.append(
+            (statement(one.name), f"{one.count:,}", percent(one.share.value), percent_range(one.share), notes)
+        )
     if problems:
         show_table(("problem", "reviews", "share", "range", ""), problems, figures=(*_FIGURES, "range"))
     if is_draft(summary):

@@ -22,7 +22,7 @@ _WIDTH, _HEIGHT, _MARGIN = 13.333, 7.5, 0.7  # inches
 _INNER = _WIDTH - 2 * _MARGIN
 _TOP, _BOTTOM = 1.5, 7.05  # of a slide's body and its note
 _GAP = 0.12
-_LETTER, _LEADING = 0.5 / 72, 1.2 / 72  # the room for a letter and for a line, in inches for each point of size
+_LETTER, _LEADING = 0.52 / 72, 1.2 / 72  # the room for a letter and for a line, in inches for each point of size
 _TITLE_ONLY = 5  # among the layouts of python-pptx's template
 _PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # PowerPoint's "No Style, No Grid"
 _WIDE = re.compile("[\u2e80-\ud7a3]")
@@ -61,11 +61,13 @@ class Deck:
         """Start a slide. What is added next goes on it."""
         self._shapes: Any = self._file.slides.add_slide(self._layout).shapes
         heading, frame = [Cell(title, is_bold=True)], self._shapes.title.text_frame
-        _write(frame, heading, _fitting(heading, 28, _INNER, 0.9))
+        _write(frame, heading, _fitting(heading, 24, _INNER, 0.9))
         frame.vertical_anchor = MSO_ANCHOR.MIDDLE
         self._top, self._bottom, self._width = _TOP, _BOTTOM, _INNER
-        self._box([Cell(above, colour=SOFT)], 13, _MARGIN, 0.3, _INNER, 0.3)
-        self._box([Cell(f"{self._title} · {len(self._file.slides)}", colour=SOFT)], 9, _MARGIN, _BOTTOM, _INNER, 0.3)
+        self._box([Cell(above, colour=SOFT)], 13, _MARGIN, 0.28, _INNER, 0.3)
+        self._box(
+            [Cell(f"{self._title} · {len(self._file.slides)}", colour=SOFT)], 9, _MARGIN, _BOTTOM + 0.12, _INNER, 0.2
+        )
         self._at_bottom([Cell(note, colour=SOFT)], 11)
 
     def text(self, text: str) -> None:
@@ -83,9 +85,9 @@ class Deck:
             for first, rest in points
             for cell in (Cell(first, is_bold=True), *(Cell(line, colour=SOFT) for line in [*rest.split("\n"), ""]))
         ]
-        left = 0.45 * _INNER if beside else 0
+        left = 0.48 * _INNER if beside else 0
         self._box(lines[:-1], 16 if beside else 20, _MARGIN + left, self._top, _INNER - left, self._bottom - self._top)
-        self._width = left - _GAP if left and points else _INNER
+        self._width = left - 3 * _GAP if left and points else _INNER
 
     def table(self, heading: Sequence[tuple[str, float]], rows: Sequence[Sequence[Cell]]) -> None:
         """The heading has each column's name and its part of the width. A row may end early."""
@@ -136,7 +138,7 @@ class Deck:
     def lines(self, periods: Sequence[str], series: Series, form: str, ends: tuple[float, float] | None) -> None:
         """A line, and a dashed one to compare it with. Without `ends`, the axis starts at zero."""
         chart = self._chart(XL_CHART_TYPE.LINE, periods, series, form, _HEIGHT)
-        axis = chart.value_axis
+        axis, chart.font.size = chart.value_axis, Pt(11)
         axis.tick_labels.number_format, axis.tick_labels.number_format_is_linked = form, False
         axis.minimum_scale, axis.maximum_scale = ends or (0, None)
         axis.format.line.fill.background()

@@ -8,7 +8,6 @@ from aspectra.base.chance import Figure
 from aspectra.report.charts import figure_in
 from aspectra.report.links import Counted
 from aspectra.report.sentences import Finding, describe, describe_comparison
-from aspectra.report.side_by_side import listed_differences
 from aspectra.report.statistics.contrasts import Contrast
 from aspectra.report.statistics.problems import FEWEST_REVIEWS
 from aspectra.report.statistics.reasons import ReasonStats
@@ -26,7 +25,7 @@ def findings(summary: Summary) -> list[Finding]:
     asked = [describe_comparison(summary.comparison, summary)] if summary.comparison else []
     changes = [describe(one, summary) for one in headline_changes(summary)]
     # That low ratings come with complaints is no news.
-    differences = [one for own in summary.groupings if not own.is_rating for one in listed_differences(own)[:1]]
+    differences = [one for own in summary.groupings if not own.is_rating for one in own.particulars[:1]]
     groups = [describe(one, summary) for one in differences]
     found = [*asked, *_worst(summary), *changes[:1], *_proposed(summary), *groups[:1], *changes[1:2]]
     found += [*_intents(summary), *groups[1:]]
@@ -48,11 +47,11 @@ def changes_over_time(summary: Summary) -> list[Contrast]:
 
 
 def headline_changes(summary: Summary) -> list[Contrast]:
-    """The clear ones whose writers did not change, and only one for an aspect with its parts and problems."""
-    firsts: dict[str | None, Contrast] = {}
+    """The clear ones whose writers did not change, and only one for a parent and its children."""
+    firsts: dict[object, Contrast] = {}
     for one in changes_over_time(summary):
-        if one.beyond_chance and not one.caution and one.subject.name != "request":
-            firsts.setdefault(one.subject.parent or one.subject.name, one)
+        if one.beyond_chance and not one.caution and (one.subject.kind, one.subject.name) != ("intent", "request"):
+            firsts.setdefault(one.subject if one.subject.is_reason else one.subject.parent or one.subject.name, one)
     return list(firsts.values())
 
 

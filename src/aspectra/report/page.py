@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import inspect
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from importlib.resources import files
@@ -11,13 +12,10 @@ import polars as pl
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from aspectra.report import sentences, timeline, trust, wording
-from aspectra.report.charts import Axis, figure_in
+from aspectra.report import charts, links, sentences, timeline, trust, wording
 from aspectra.report.explorer import explorer_data
 from aspectra.report.findings import changes_over_time
 from aspectra.report.front import NEXT_STEP, front, is_draft, trend_words
-from aspectra.report.links import Counted, Links, counted_as, counted_in
-from aspectra.report.side_by_side import side_by_side
 from aspectra.report.statistics import corrected_impact, groups, impact
 from aspectra.report.statistics.quotes import Quote, Quotes
 from aspectra.report.statistics.sample import MOST_BYTES
@@ -29,7 +27,9 @@ MOST_DETAILED = 60  # aspects with their own charts, terms and quotes: the most 
 _ENDING_BYTES = 20_000  # the script, and what else follows the reviews
 
 
-def render_report(summary: Summary, *, title: str, warnings: Sequence[str] = (), to_send: bool = False) -> str:
+def render_report(
+    summary: Summary, *, title: str, warnings: Sequence[str] = (), account: str = "", to_send: bool = False
+) -> str:
     """The whole of report.html. A copy `to_send` has none of the notes that are meant for the analyst."""
     scale = summary.layout.columns.rating_scale
     rows = in_reading_order(summary)
@@ -39,7 +39,7 @@ def render_report(summary: Summary, *, title: str, warnings: Sequence[str] = (),
     subjects = [next(one for one in summary.subjects if one.name == name) for name in names]
     drawn = timeline.timeline(summary.trends, scale)
     text_rows = [] if summary.text_columns is None else summary.text_columns.to_dicts()
-    links, quoted = Links(summary), set[int]()
+    opener, quoted = links.Links(summary), set[int]()
 
     def quotes(choose: Callable[..., list[Quote]], count: int, **having: str) -> list[Quote]:
         found = choose(summary.quotes, count, **having) if summary.quotes else []
@@ -53,6 +53,7 @@ def render_report(summary: Summary, *, title: str, warnings: Sequence[str] = (),
         .render(
             front=front(summary, title),
             warnings=[mask(warning, keep_names=True) for warning in dict.fromkeys(warnings)],
+            account=mask(account, keep_names=True),
             to_send=to_send,
             next_step=NEXT_STEP if is_draft(summary) and not to_send else "",
             summary=summary,
@@ -68,11 +69,10 @@ def render_report(summary: Summary, *, title: str, warnings: Sequence[str] = (),
             changes=changes_over_time(summary),
             detailed_subjects=subjects,
             by_period=[drawn.rows_of(subject) for subject in subjects] if drawn else [],
-            groupings=[side_by_side(grouping, names, len(summary.groupings)) for grouping in summary.groupings],
             text_cells={(row["column"], row["aspect"]): row for row in text_rows},
             column_name=partial(sentences.column_name, layout=summary.layout),
-            link=links.attribute,
-            opens=lambda *conditions, **more: links.attribute(Counted(*conditions, **more)),
+            link=opener.attribute,
+            opens=lambda *conditions, **more: opener.attribute(links.Counted(*conditions, **more)),
             typical=partial(quotes, Quotes.typical),
             at_random=partial(quotes, Quotes.random),
             unexplained=partial(quotes, Quotes.unexplained),
@@ -107,29 +107,15 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         optimized=False,  # each template runs once, and optimising takes longer than that
     )
-    filters = (wording.percent, wording.percent_range, wording.signed, wording.number, wording.counted, figure_in)
-    of_text = (
-        wording.name,
-        wording.statement,
-        wording.spaced,
-        wording.capital,
-        wording.day_name,
-        wording.start_name,
-        wording.excerpt,
-        wording.clause_of,
-        wording.band_names,
-    )
-    of_subjects = (sentences.side_name, sentences.subject_name, sentences.series_name)
-    environment.filters |= {function.__name__: function for function in (*filters, *of_text, *of_subjects)}
-    environment.filters |= {"thousands": "{:,}".format, "zip": zip, "mark": trust.mark}
-    functions = (sentences.describe, trend_words, counted_as, counted_in, wording.months_between, wording.loss_decimals)
-    environment.globals |= {function.__name__: function for function in functions}
+    # Each function of these modules is a filter. The templates name constants by their modules.
+    for module in (wording, sentences, trust, charts, links):
+        environment.filters |= dict(inspect.getmembers(module, inspect.isfunction))
+    environment.filters |= {"thousands": "{:,}".format, "zip": zip, "trend_words": trend_words}
     environment.globals |= {
-        "Axis": Axis,
-        "FEWEST_MENTIONS": groups.FEWEST_MENTIONS,
-        "FEWEST_COMPLAINTS": impact.FEWEST_COMPLAINTS,
-        "FEWEST_CHECKED_COMPLAINTS": corrected_impact.FEWEST_CHECKED_COMPLAINTS,
-        "FEWEST_IN_PERIOD": timeline.FEWEST_REVIEWS,
+        "Axis": charts.Axis,
         "version": __version__,
+        "impact_limits": impact,
+        "group_limits": groups,
     }
+    environment.globals |= {"check_limits": corrected_impact, "time_limits": timeline}
     return environment

@@ -10,13 +10,12 @@ from aspectra.report.findings import headline_changes
 from aspectra.report.front import Front, front, trend_words
 from aspectra.report.page import in_reading_order
 from aspectra.report.sentences import column_name, describe, describe_comparison, series_name, side_name
-from aspectra.report.side_by_side import side_by_side
 from aspectra.report.statistics.groups import Grouping
 from aspectra.report.statistics.reasons import ReasonStats
 from aspectra.report.statistics.subjects import Subject
 from aspectra.report.statistics.summary import Summary
 from aspectra.report.timeline import FEWEST_REVIEWS, baseline_name, timeline
-from aspectra.report.trust import mark
+from aspectra.report.trust import mark, standing
 from aspectra.report.wording import (
     AS_READ,
     capital,
@@ -41,12 +40,12 @@ def render_slides(summary: Summary, *, title: str, paragraph: str = "") -> bytes
     first = front(summary, title)
     slides = Deck(first.full_title)
     _first(slides, summary, first, paragraph)
-    if first.findings[1:]:
+    if others := [one for one in first.findings[1:] if one.section != "trends"]:  # a change has a slide of its own
         slides.slide("What else stands out")
-        slides.points([(finding.headline, finding.detail) for finding in first.findings[1:]])
+        slides.points([(finding.headline, finding.detail) for finding in others])
     _comparison(slides, summary)
     if summary.top_problems:
-        slides.slide("The complaints about each aspect, and the problems behind them", first.cautions)
+        slides.slide("The complaints, and the problems behind them", first.cautions)
         slides.table(_heading(summary, "Aspect and problem"), list(_problem_lines(summary)))
     _impact(slides, summary)
     _over_time(slides, summary)
@@ -62,7 +61,8 @@ def render_slides(summary: Summary, *, title: str, paragraph: str = "") -> bytes
 def _first(slides: Deck, summary: Summary, first: Front, paragraph: str) -> None:
     headline, detail = (first.findings[0].headline, first.findings[0].detail) if first.findings else (first.title, "")
     tiles = [f"{tile.value} {tile.label}" for tile in first.tiles[:2]]
-    slides.slide(headline, first.cautions, " · ".join(filter(None, [first.full_title, first.dates, *tiles])))
+    cautions = first.cautions + " A language model worded the paragraph, around the tables' figures." * bool(paragraph)
+    slides.slide(headline, cautions, " · ".join(filter(None, [first.full_title, first.dates, *tiles])))
     slides.text(paragraph or detail)
     if not (problems := summary.top_problems):
         slides.table(_heading(summary, "Complaints about"), list(_problem_lines(summary))[:5])
@@ -108,9 +108,7 @@ def _problem_lines(summary: Summary) -> Iterator[list[Cell]]:
 def _aspects(slides: Deck, summary: Summary) -> None:
     if not (rows := [row for row in in_reading_order(summary) if row["reviews"]][:_MOST_BARS]):
         return
-    uncorrected = [row["aspect"] for row in rows if "complaint_share" not in (row["corrected"] or "")]
-    note = f"Share of {counted(summary.reviews, 'review')}.{_corrected(summary, len(rows), uncorrected)}"
-    slides.slide("What people complain about, and what they praise", note)
+    slides.slide("What people complain about, and what they praise", f"Shares of all reviews. {standing(summary)}")
     series = {"Complain": [row["complaint_share"] for row in rows], "Praise": [row["praise_share"] for row in rows]}
     slides.bars([_label(row["aspect"]) for row in rows], series, [deck.NEGATIVE, deck.POSITIVE], _PERCENT)
 
@@ -122,7 +120,7 @@ def _impact(slides: Deck, summary: Summary) -> None:
     if not impacts:
         return
     note = f"{measure} that go with complaints about each aspect. Association, not cause; grey bars could be chance."
-    note += _corrected(summary, len(impacts), [impact.aspect for impact in impacts if not impact.is_share_corrected])
+    note += f" {standing(summary)}" * summary.is_corrected
     if as_read := [spaced(one.aspect) for one in impacts if one.is_share_corrected and not one.are_stars_corrected]:
         which = f" for {listed(as_read)}" if len(as_read) < len(impacts) else ""
         note += f" The ratings behind the bars are as read{which}."
@@ -161,23 +159,21 @@ def _over_time(slides: Deck, summary: Summary) -> None:
 
 
 def _groups(slides: Deck, summary: Summary, grouping: Grouping) -> None:
-    ranked = side_by_side(grouping, [], 1).ranked
-    if len(ranked) < 2:
+    """Only where some group differs."""
+    if not (differences := [one for one in grouping.differences if one.subject.kind == "all"]):
         return
-    half, differences = _MOST_BARS // 2, [one for one in grouping.differences if one.subject.kind == "all"]
+    ranked, half = [row for row in grouping.ranking() if row["rank"]], _MOST_BARS // 2
     shown = ranked if len(ranked) <= _MOST_BARS else ranked[:half] + ranked[-half:]
-    clear = {difference.pair.group for difference in differences}
     note = "Praise less complaints, from −100 (only complaints) to +100 (only praise). Grey bars could be chance."
-    if len(shown) < len(ranked):
-        note += f" The {half} worst and {half} best of {len(ranked):,}."
-    by = f"By {column_name(grouping.by, summary.layout)}"
-    slides.slide(f"{by}: {describe(differences[0], summary).headline}" if differences else by, note + _as_read(summary))
+    note += f" The {half} worst and {half} best of {len(ranked):,}." * (len(shown) < len(ranked))
+    by = column_name(grouping.by, summary.layout)
+    slides.slide(f"By {by}: {describe(differences[0], summary).headline}", note + _as_read(summary))
     slides.bars(
         [name(row["group"]) for row in shown],
         {"Praise less complaints": [100 * row["net_sentiment"] for row in shown]},
         [deck.SOFT],
         "+0;−0;0",
-        pale=[place for place, row in enumerate(shown) if (grouping.by, row["group"]) not in clear],
+        pale=[place for place, row in enumerate(shown) if not grouping.difference(row["group"], None)],
     )
 
 
@@ -197,12 +193,6 @@ def _comparison(slides: Deck, summary: Summary) -> None:
 
 def _as_read(summary: Summary) -> str:
     return f" {AS_READ}" if summary.is_corrected else ""
-
-
-def _corrected(summary: Summary, shown: int, uncorrected: list[str]) -> str:
-    if len(uncorrected) == shown:
-        return _as_read(summary)
-    return f" Corrected by the checks{f', except for {listed(list(map(spaced, uncorrected)))}' if uncorrected else ''}."
 
 
 def _label(aspect: str) -> str:

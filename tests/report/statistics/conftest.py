@@ -31,6 +31,7 @@ def summary_of():
         scale=(1, 5),
         weight=None,
         new_reasons=(),
+        listed=None,
         **view,
     ):
         layout = Layout(
@@ -39,6 +40,8 @@ def summary_of():
             language="en",
             columns=Columns(text=texts, rating="stars", rating_scale=scale, date="day", weight=weight),
             input_columns=(*texts, "stars", "day", "branch", "source", "weight"),
+            reasons=listed or {},
+            reasons_source="list" if listed else None,
         )
         rows, mentions, terms = [], [], []
         for number, review in enumerate(reviews):

@@ -138,10 +138,10 @@ def test_corrected_losses_of_children_add_up_to_their_parents(result):
 def test_the_page_and_the_slides_rank_by_the_corrected_costs_and_mark_what_is_as_read(result, corrected):
     page = render_report(corrected, title="Reviews", warnings=[])
     first = page.split('class="findings"')[1].split("</li>")[0]
-    assert "Complaints about food" in first
+    assert "complaints about food" in first
     assert not re.search(r"Read \d", first)  # the reviews that open are not the corrected number
     section = page.split('id="impact"')[1].split("</table>")[0]
-    assert re.findall("<bdi>(.*?)</bdi>", section) == ["Food", "Delivery", "Music"]
+    assert re.findall("<bdi>(.*?)</bdi></a>", section) == ["Food", "Delivery", "Music"]
     assert "as read" not in section
     assert "as read" in re.search("<h2>Over time.*</h2>", page)[0]
     few = render_report(summary_of(*result, 60), title="Reviews", warnings=[])
@@ -154,7 +154,7 @@ def test_the_page_and_the_slides_rank_by_the_corrected_costs_and_mark_what_is_as
         "Delivery",
         "Music",
     ]
-    assert any("Corrected by the checks." in shape.text for shape in shapes if shape.has_text_frame)
+    assert any("are corrected by the labels" in shape.text for shape in shapes if shape.has_text_frame)
 
 
 def test_a_report_without_checks_marks_nothing_as_read(result):

@@ -3,6 +3,9 @@ from datetime import date, timedelta
 import polars as pl
 import pytest
 
+from aspectra.base.tables import ReasonInfo
+from aspectra.report.page import render_report
+
 COLD = ("Cold soup", "food", "negative", {"reason": "cold soup"})
 LEAVING = ("Never again", "general", "negative", {"intent": "leaving"})
 
@@ -39,6 +42,27 @@ def test_a_new_group_of_complaints_is_a_reason_that_is_marked_as_new(summary_of)
     result = summary_of(reviews, new_reasons=[{"name": "flies", "mentions": [[1, "text", 0], [2, "text", 0]]}])
     rows = overall(result, "reason").select("reason", "reviews", "is_new").rows()
     assert rows == [("flies", 2, True), ("cold soup", 1, False)]
+
+
+def test_a_listed_reason_is_filed_as_its_entry_says_and_has_a_row_even_if_nobody_tells_it(summary_of):
+    listed = {"cold soup": ReasonInfo("request", "staff"), "Mice in the kitchen": ReasonInfo("complaint", None)}
+    rows = overall(summary_of([{"says": [COLD]}], listed=listed), "reason").select("reason", "aspect", "tone", "reviews")
+    assert rows.rows() == [("cold soup", "staff", "request", 1), ("Mice in the kitchen", None, "complaint", 0)]
+
+
+def test_a_proposed_reason_is_not_among_the_top_problems(summary_of):
+    reviews = [{"says": [("A fly in it", "food", "negative")]}] * 9 + [{"says": [COLD]}] * 3
+    result = summary_of(reviews, new_reasons=[{"name": "flies", "mentions": [[row, "text", 0] for row in range(9)]}])
+    assert [[one.name for one in own] for own in (result.top_problems, result.proposed)] == [["cold soup"], ["flies"]]
+    assert "not on the list yet: “flies”" in render_report(result, title="")
+
+
+def test_an_aspect_of_many_small_problems_stands_above_one_with_a_large_one_and_keeps_its_rest(summary_of):
+    scattered = [{"says": [("Rude", "staff", "negative", {"reason": f"fault {n % 10}"})]} for n in range(30)]
+    result = summary_of(scattered + [{"says": [("Rude", "staff", "negative")]}] * 2 + [{"says": [COLD]}] * 8)
+    groups = [(one.aspect.name, len(one.problems), one.other) for one in result.problem_groups]
+    assert groups == [("staff", 4, 32 - 4 * 3), ("food", 1, 0)]
+    assert overall(result, "other").select("aspect", "reviews", "value").row(0) == ("staff", 20, 0.5)
 
 
 def test_the_share_that_rests_on_a_seed_is_of_the_reviews_that_mention_the_aspect(summary_of):

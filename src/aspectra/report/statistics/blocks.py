@@ -59,7 +59,9 @@ class LeftOut:
         return self.unread.total() + self.weightless
 
 
-def blocks(parts: Iterable[Tables], layout: Layout, keep: pl.Expr | None, left_out: LeftOut) -> Iterator[Block]:
+def blocks(
+    parts: Iterable[Tables], layout: Layout, keep: pl.Expr | None, left_out: LeftOut, keep_names: bool = False
+) -> Iterator[Block]:
     """The reviews for which `keep` holds, less those that it counts in `left_out`. There is at least one block."""
     for tables in _recut(parts, layout):
         reviews = tables.reviews[layout.reviews_schema.names()]
@@ -77,16 +79,16 @@ def blocks(parts: Iterable[Tables], layout: Layout, keep: pl.Expr | None, left_o
         if len(reviews) < len(tables.reviews):
             is_kept = pl.col("row").is_in(reviews["row"].implode())
             mentions, terms = mentions.filter(is_kept), terms.filter(is_kept)
-        mentions = mentions.with_columns(reason=shown_reasons(mentions["reason"], layout).replace("", None))
+        mentions = mentions.with_columns(reason=shown_reasons(mentions["reason"], layout, keep_names).replace("", None))
         verdicts = reviews.select(verdict_bits(pl.col(f"sentiment_{aspect}")) for aspect in layout.aspects).to_numpy()
         ratings = reviews["parsed_rating"].to_numpy() if layout.columns.rating_scale else np.full(len(reviews), np.nan)
         verdicts = verdicts.reshape(len(reviews), len(layout.aspects))
         yield Block(reviews, mentions, terms, verdicts, ratings, weights)
 
 
-def shown_reasons(statements: pl.Series, layout: Layout) -> pl.Series:
+def shown_reasons(statements: pl.Series, layout: Layout, keep_names: bool) -> pl.Series:
     """Masked. A name in a written list was chosen by its owner, and stays."""
-    return mask_column(statements, keep_names=layout.reasons_source in ("list", "teacher"))
+    return mask_column(statements, keep_names=keep_names or layout.reasons_source in ("list", "teacher"))
 
 
 def verdict_bits(sentiment: pl.Expr) -> pl.Expr:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -45,6 +47,30 @@ class Grouping:
 
     def place_in(self, column: str) -> pl.Expr:
         return _place(column, self.labels)
+
+    def ranking(self, most: int = MAX_GROUPS) -> list[dict[str, Any]]:
+        """The rows of all aspects together, for the largest groups: the worst first, and those without a rank last."""
+        rows = self.rows.filter(pl.col("group").is_in(self.names[:most]), kind="all")
+        return rows.sort("rank", descending=True, nulls_last=True, maintain_order=True).to_dicts()
+
+    def cells(self, most: int, aspects: Sequence[str]) -> dict[tuple[str, str], dict[str, Any]]:
+        rows = self.rows.filter(pl.col("group").is_in(self.names[:most]), pl.col("aspect").is_in(aspects))
+        return {(row["group"], row["aspect"]): row for row in rows.iter_rows(named=True)}
+
+    def difference(self, group: str, aspect: str | None) -> Contrast | None:
+        """An aspect of None is all aspects together."""
+        return self._differences.get(((self.by, group), aspect))
+
+    @cached_property
+    def _differences(self) -> dict[object, Contrast]:
+        return {(one.pair.group, one.subject.name): one for one in self.differences if not one.subject.is_reason}
+
+    @property
+    def particulars(self) -> list[Contrast]:
+        """The differences in one aspect or reason, those for the worse first. Of two groups, each mirrors the other."""
+        own = [one for one in self.differences if one.subject.kind != "all"]
+        worse = {one.subject for one in own if one.is_worse}
+        return [one for one in own if one.is_worse] + [one for one in own if one.subject not in worse]
 
 
 def groupings(facts: Facts, columns: Sequence[str], reasons: Sequence[ReasonStats]) -> list[Grouping]:

@@ -22,7 +22,6 @@ _POOL = 40  # candidates among which the typical quotes are chosen
 # most extreme of a million.
 _CLEAR_SCORE, _CLEAR_SENTIMENT, _READABLE_CHARACTERS = 0.8, 0.7, (35, 160)
 _CHANCE_MERIT = 0.1
-_NEAR_COPY = 0.8  # share of content words in common
 
 
 @dataclass(frozen=True)
@@ -61,12 +60,17 @@ class Quotes:
         )
 
     def typical(self, count: int, **having: str) -> list[Quote]:
-        """Clear ones of a readable length, in the words that the others often use, and unlike each other."""
+        """Clear ones of a readable length, in the words that the others often use."""
         own = self._mentions["clause", "merit", "index", *having].filter(**having)  # the other columns only cost time
-        merit = own["merit"] + own["clause"].is_first_distinct()  # copies of one clause must not fill a pool
-        pool = np.argsort(-merit.to_numpy(), kind="stable")[:_POOL]
-        rows = self._mentions[own["index"][pool]].with_columns(merit[pool]).to_dicts()
-        return _choose([(row["merit"], self._quote(row)) for row in rows], count, self._ignored)
+        pool = own.unique("clause", keep="first", maintain_order=True).sort(
+            "merit", descending=True, maintain_order=True
+        )
+        clauses, merits, places = pool["clause", "merit", "index"].head(_POOL)
+        words = [set(re.findall(r"\w+", clause.lower())) - self._ignored or {clause} for clause in clauses]
+        uses = Counter(word for own in words for word in own)
+        commonness = np.array([sum(uses[word] - 1 for word in own) / len(own) ** 0.5 for own in words])
+        appeal = merits.to_numpy() + 0.3 * commonness / commonness.max(initial=1e-9)
+        return list(map(self._quote, self._mentions[places[np.argsort(-appeal, kind="stable")[:count]]].to_dicts()))
 
     def random(self, count: int, **having: str) -> list[Quote]:
         """A fair sample of the reviews, each with its first such clause."""
@@ -112,23 +116,3 @@ def _merit() -> pl.Expr:
         - 0.3 * at_odds.fill_null(False)
     )
     return merit.fill_null(0)
-
-
-def _choose(pool: list[tuple[float, Quote]], count: int, ignored: frozenset[str]) -> list[Quote]:
-    """Prefer quotes in the words that the pool often uses, and unlike those already chosen."""
-    words = [set(re.findall(r"\w+", quote.clause.lower())) - ignored or {quote.clause} for _, quote in pool]
-    uses = Counter(word for own in words for word in own)
-    commonness = [sum(uses[word] - 1 for word in own) / len(own) ** 0.5 for own in words]
-    commonest = max(commonness, default=0) or 1
-    appeal = {place: merit + 0.3 * commonness[place] / commonest for place, (merit, _) in enumerate(pool)}
-    chosen: list[Quote] = []
-    while appeal and len(chosen) < count:
-        best = max(appeal, key=appeal.__getitem__)
-        chosen.append(pool[best][1])
-        for place in list(appeal):
-            overlap = len(words[place] & words[best]) / len(words[place] | words[best])
-            if overlap >= _NEAR_COPY or pool[place][1].row == chosen[-1].row:
-                del appeal[place]
-            else:
-                appeal[place] -= overlap
-    return chosen

@@ -63,8 +63,12 @@ def with_new_reasons(parts: Iterable[Tables], new: NewReasons) -> Iterator[Table
 class ReasonIndex:
     """Numbers the intents, the listed reasons, and then any others as they turn up."""
 
-    def __init__(self, layout: Layout) -> None:
-        statements = shown_reasons(pl.Series(list(layout.reasons), dtype=pl.String), layout)
+    def __init__(self, layout: Layout, new: NewReasons, keep_names: bool) -> None:
+        statements, proposed = (
+            shown_reasons(pl.Series(names, dtype=pl.String), layout, keep_names)
+            for names in (list(layout.reasons), [one["name"] for one in new])
+        )
+        self.proposed = set(proposed) - set(statements)
         self._listed = dict(zip(statements, layout.reasons.values(), strict=True))
         self._places = {statement: place for place, statement in enumerate(self._listed, len(INTENTS))}
         self._aspects, self._tones = (defaultdict[str, Counter[str]](Counter) for _ in range(2))
@@ -107,18 +111,17 @@ class ReasonIndex:
         return Subject("reason", name, parent=None if aspect == GENERAL else aspect, tone=tone)
 
 
-def reason_stats(facts: Facts, overall: Counts, new: NewReasons) -> list[ReasonStats]:
+def reason_stats(facts: Facts, overall: Counts, proposed: set[str]) -> list[ReasonStats]:
     """In the order of `facts.reasons`."""
     ratings = np.zeros((len(facts.reasons), MOMENTS))
     for part in facts.slices(pl.col("rating").is_not_null()):
         review, reason = reasons_in(part)
         add_at(ratings, (reason,), moments_of(part["rating"].to_numpy(), part["weight"].to_numpy())[review])
     intents = [facts.count(pl.when(facts.value_of(intent)).then(0)) for intent in facts.reasons[: len(INTENTS)]]
-    new_names = set(shown_reasons(pl.Series([one["name"] for one in new], dtype=pl.String), facts.layout))
     return [
         ReasonStats(
             subject=subject,
-            is_new=subject.kind == "reason" and subject.name in new_names,
+            is_new=subject.kind == "reason" and subject.name in proposed,
             reviews=int(sums[0]),
             share=share_figure(sums, overall.reviews[0]),
             rating=mean_figure(ratings[place], facts.scale) if facts.scale and ratings[place, 0] else None,

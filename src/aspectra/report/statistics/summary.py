@@ -60,6 +60,7 @@ class Summary:
     correction: Correction | None
     vocabulary: Vocabulary
     sample: TextSample | None  # None if no review may be shown
+    keep_names: bool
 
     @property
     def reviews(self) -> int:
@@ -150,13 +151,10 @@ def summarise(
     selection, left_out, subjects = select(view, layout), LeftOut(), subjects_of(layout)
 
     def selected(left_out: LeftOut) -> Iterator[Block]:
-        return blocks(with_new_reasons(parts(), new_reasons), layout, selection.keep, left_out)
+        return blocks(with_new_reasons(parts(), new_reasons), layout, selection.keep, left_out, keep_names)
 
-    index, terms, estimator = (
-        ReasonIndex(layout),
-        TermCounter(layout, keep_names),
-        Estimator(evidence, layout, subjects),
-    )
+    index, terms = ReasonIndex(layout, new_reasons, keep_names), TermCounter(layout, keep_names)
+    estimator = Estimator(evidence, layout, subjects)
     tables: list[pl.DataFrame] = []
     for block in selected(left_out):
         if not tables:
@@ -170,7 +168,7 @@ def summarise(
 
     total, correction = facts.count(EVERY_REVIEW), estimator.corrector.result() if estimator.corrector else None
     overall, vocabulary = _overall_rows(facts, total, estimator, correction), terms.result(total.reviews[0])
-    reasons = [estimator.estimated(one) for one in reason_stats(facts, total, new_reasons)]
+    reasons = [estimator.estimated(one) for one in reason_stats(facts, total, index.proposed)]
     ranked = sorted(reasons, key=lambda one: one.rank)
     problems = [one for one in ranked[len(INTENTS) :] if one.subject.tone == "complaint" and not one.is_new]
     problems = [one for one in problems if one.count >= FEWEST_REVIEWS]
@@ -201,6 +199,7 @@ def summarise(
         correction=correction,
         vocabulary=vocabulary,
         sample=sample,
+        keep_names=keep_names,
     )
 
 
