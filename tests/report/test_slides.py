@@ -74,7 +74,9 @@ def test_with_the_longest_statements_no_words_overlap_or_leave_a_slide(generate,
     (tmp_path / "deck.pptx").write_bytes(slides)
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     subprocess.run(["soffice", profile, "--headless", "--convert-to", "pdf", "deck.pptx"], cwd=tmp_path, check=True)
-    pages = subprocess.check_output(["pdftotext", "-bbox", "deck.pdf", "-"], cwd=tmp_path, text=True).split("<page ")[1:]
+    pages = subprocess.check_output(["pdftotext", "-bbox", "deck.pdf", "-"], cwd=tmp_path, text=True).split("<page ")[
+        1:
+    ]
 
     assert len(pages) == len(Presentation(io.BytesIO(slides)).slides)
     assert pages[0].count(">whenever<") >= 5

@@ -55,8 +55,6 @@ def series_name(subject: Subject) -> str:
 def side_name(side: Side) -> str:
     if side.span:
         return span_name(side.span)
-    if side.is_in_time:
-        return "the other files" if side.name.startswith("source!=") else name(side.name.removeprefix("source="))
     label = f"{side.column}={side.name}" if side.column and _is_bare(side.name) else side.name
     return name(mask(label, keep_names=True))
 

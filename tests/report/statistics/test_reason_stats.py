@@ -46,7 +46,9 @@ def test_a_new_group_of_complaints_is_a_reason_that_is_marked_as_new(summary_of)
 
 def test_a_listed_reason_is_filed_as_its_entry_says_and_has_a_row_even_if_nobody_tells_it(summary_of):
     listed = {"cold soup": ReasonInfo("request", "staff"), "Mice in the kitchen": ReasonInfo("complaint", None)}
-    rows = overall(summary_of([{"says": [COLD]}], listed=listed), "reason").select("reason", "aspect", "tone", "reviews")
+    rows = overall(summary_of([{"says": [COLD]}], listed=listed), "reason").select(
+        "reason", "aspect", "tone", "reviews"
+    )
     assert rows.rows() == [("cold soup", "staff", "request", 1), ("Mice in the kitchen", None, "complaint", 0)]
 
 

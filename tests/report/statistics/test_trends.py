@@ -54,7 +54,8 @@ def test_a_rise_that_comes_from_other_writers_is_no_headline(summary_of, shares)
 
 def test_a_rise_that_holds_among_like_writers_is_a_headline_although_they_changed(summary_of):
     reviews = year_of(
-        lambda is_late, _: 0.3 if is_late else 0.03, lambda is_late, draw: "South" if draw < (0.2, 0.8)[is_late] else "N"
+        lambda is_late, _: 0.3 if is_late else 0.03,
+        lambda is_late, draw: "South" if draw < (0.2, 0.8)[is_late] else "N",
     )
     assert any("“cold soup” rose" in one.headline for one in findings(summary_of(reviews)))
 
@@ -76,8 +77,8 @@ def test_a_few_early_reviews_make_no_headline_and_the_chart_shows_them_as_its_ba
 
 
 def test_a_new_export_is_compared_with_all_the_older_ones(summary_of):
-    old = [{"source_2": name, "says": [COLD] * (n < 5)} for name in ("jan.csv", "feb.csv") for n in range(100)]
-    new = [{"source_2": "mar.csv", "says": [COLD] * (n < 30)} for n in range(100)]
+    old = [{"source": name, "says": [COLD] * (n < 5)} for name in ("jan.csv", "feb.csv") for n in range(100)]
+    new = [{"source": "mar.csv", "says": [COLD] * (n < 30)} for n in range(100)]
     result = summary_of(old + new, compare=("source!=mar.csv", "source=mar.csv"))
     row = result.table.filter(kind="comparison", reason="cold soup").row(0, named=True)
     assert (row["other_value"], row["value"], row["beyond_chance"]) == (0.05, 0.3, True)

@@ -24,6 +24,7 @@ from aspectra.base.periods import PERIOD_DAYS, PERIOD_FORMS, Span, parse_span
 from aspectra.base.tables import Layout
 from aspectra.errors import AspectraError
 
+_EXPORT = re.compile(r"source(!?)=(.+\.(?:[ct]sv|txt|xlsx|jsonl?|parquet|gz))", re.IGNORECASE)
 _NAMES_LISTED = 12
 _VALUES_SEARCHED = 5_000
 
@@ -53,11 +54,7 @@ class Side:
     holds: pl.Expr
     span: Span | None  # None for a group
     column: str | None = None  # of a group, where its name leaves that out and there is but one
-
-    @property
-    def is_in_time(self) -> bool:
-        """A period, or one export among several."""
-        return bool(self.span) or re.match("source!?=", self.name) is not None
+    is_in_time: bool = False  # a period, or an export among others
 
 
 @dataclass(frozen=True)
@@ -148,7 +145,7 @@ def _sides(names: tuple[str, str], groups: dict[str, pl.Expr], layout: Layout) -
         if first.first <= second.last and second.first <= first.last:
             raise AspectraError(f"--compare: {names[0]} and {names[1]} overlap. Name two separate periods.")
         return tuple(
-            Side(name.strip(), DATE.is_between(span.first, span.last).fill_null(False), span)
+            Side(name.strip(), DATE.is_between(span.first, span.last).fill_null(False), span, is_in_time=True)
             for name, span in zip(names, (first, second), strict=True)
         )
     if names[0].strip() == names[1].strip():
@@ -158,6 +155,11 @@ def _sides(names: tuple[str, str], groups: dict[str, pl.Expr], layout: Layout) -
 
 def _side(name: str, groups: dict[str, pl.Expr], layout: Layout) -> Side:
     """A condition, as for `--where`, or else a group. `column=2024` says that the value is no period."""
+    if export := _EXPORT.fullmatch(name):  # even where the input has a `source` of its own
+        is_it = pl.col("source") == pl.lit(export[2])
+        return Side(
+            "the other files" if export[1] else export[2], ~is_it if export[1] else is_it, None, is_in_time=True
+        )
     columns = [*layout.input_columns, *layout.reviews_schema]
     if any(matching(name[: sign.start()].strip(), columns, {}) for sign in re.finditer("[!<>=]", name)):
         return Side(name, holds(parse_condition(name, layout), layout), None)
