@@ -10,6 +10,7 @@ import argparse
 import csv
 import json
 import re
+import secrets
 import subprocess
 import sys
 import tempfile
@@ -31,11 +32,12 @@ _DEMO = Path(str(files("aspectra") / "demo"))
 _REVIEWS = _DEMO / "model-written-hotel-reviews.csv"
 _SIZES = (1, 32)  # reviews in a request
 _TOLERANCE = 0.001
+_TOKEN = secrets.token_hex()
 
 
 @contextmanager
 def serving(model: Path) -> Iterator[int]:
-    command = [sys.executable, "-m", "aspectra", "serve", str(model), "--port", "0"]
+    command = [sys.executable, "-m", "aspectra", "serve", str(model), "--port", "0", "--token", _TOKEN]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             line = server.stderr.readline()
@@ -53,7 +55,7 @@ def client(port: int, bodies: list[bytes]) -> list[tuple[float, bytes | None]]:
         for body in bodies:
             start = time.perf_counter()
             try:
-                connection.request("POST", "/v1/analyze", body)
+                connection.request("POST", "/v1/analyze", body, {"Authorization": f"Bearer {_TOKEN}"})
                 answer = connection.getresponse()
                 content, is_answered = answer.read(), answer.status == 200
             except (OSError, HTTPException):

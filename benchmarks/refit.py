@@ -101,7 +101,7 @@ def main() -> None:
     given = parser.parse_args()
     with (
         tempfile.TemporaryDirectory() as folder,
-        listen("127.0.0.1", 0, None) as listener,
+        listen("127.0.0.1", 0) as listener,
         workbench(Path(folder), given.reviews, token := secrets.token_urlsafe()) as app,
         httpx.Client(base_url=url_of(listener), trust_env=False, timeout=120) as client,
     ):

@@ -130,7 +130,7 @@ def serving():
 
     @contextmanager
     def serving(app):
-        with listen("127.0.0.1", 0, None) as listener:
+        with listen("127.0.0.1", 0) as listener:
             server, url = server_of(app), url_of(listener)
             thread = Thread(target=server.run, args=[[listener]])
             thread.start()

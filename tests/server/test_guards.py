@@ -7,12 +7,13 @@ from fastapi import FastAPI, Request, Response
 
 from aspectra import AspectraError
 from aspectra.server.guards import guarded
-from aspectra.server.running import listen
+from aspectra.server.running import listen, token_or_new
 
 LIMIT, TOKEN = 1000, "a-long_secret.1"
+BEARER = {"Authorization": f"Bearer {TOKEN}"}
 
 
-def small_app(token):
+def small_app():
     app = FastAPI()
 
     @app.post("/{path:path}")
@@ -27,18 +28,19 @@ def small_app(token):
     def page(request: Request):
         return dict(request.query_params)
 
-    return guarded(app, token=token, body_limit=LIMIT, larger_bodies={"/upload": 5 * LIMIT})
+    return guarded(app, token=TOKEN, body_limit=LIMIT, larger_bodies={"/upload": 5 * LIMIT})
 
 
 @pytest.fixture(scope="module")
 def local(serving):
-    with serving(small_app(None)) as client:
+    with serving(small_app()) as client:
+        client.headers.update(BEARER)
         yield client
 
 
 @pytest.fixture
 def locked(serving):
-    with serving(small_app(TOKEN)) as client:
+    with serving(small_app()) as client:
         yield client
 
 
@@ -46,19 +48,6 @@ def connect(client):
     return closing(HTTPConnection(client.base_url.host, client.base_url.port, timeout=30))
 
 
-@pytest.mark.parametrize("host", ["localhost", "LocalHost:9", "127.0.0.1:9", "[::1]:9", "[::1]"])
-def test_loopback_names_are_served(local, host):
-    assert local.get("/", headers={"Host": host}).status_code == 200
-
-
-@pytest.mark.parametrize("host", ["other.test", "localhost.other.test:9", "127.0.0.1.other.test", "a@localhost", ""])
-def test_another_host_name_is_refused(local, host):
-    answer = local.get("/", headers={"Host": host})
-    assert answer.status_code == 403
-    assert "--token" in answer.json()["detail"]
-
-
-@pytest.mark.parametrize("method", ["GET", "POST", "OPTIONS"])
 @pytest.mark.parametrize(
     "headers",
     [
@@ -108,6 +97,7 @@ def test_a_large_body_is_refused_before_its_end_is_sent(local, header, sent):
     with connect(local) as connection:
         connection.putrequest("POST", "/")
         connection.putheader(*header)
+        connection.putheader("Authorization", BEARER["Authorization"])
         connection.endheaders(sent)
         answer = connection.getresponse()
         assert answer.status == 413
@@ -116,11 +106,11 @@ def test_a_large_body_is_refused_before_its_end_is_sent(local, header, sent):
 
 def test_a_client_that_writes_everything_before_it_reads_still_sees_the_refusal(local):
     with connect(local) as connection:
-        connection.request("POST", "/", b"x" * 20_000_000, {"Connection": "close"})  # as urllib does
+        connection.request("POST", "/", b"x" * 20_000_000, BEARER | {"Connection": "close"})  # as urllib does
         assert connection.getresponse().status == 413
 
 
-def test_a_token_is_needed_once_there_is_one_and_opens_any_host_name(locked):
+def test_a_token_is_needed_and_opens_any_host_name(locked):
     for wrong in ({}, {"Authorization": "Bearer"}, {"Authorization": "Bearer é".encode()}):
         assert locked.get("/", headers=wrong).status_code == 401
     assert locked.get("/", params={"token": TOKEN[:-1]}).status_code == 401
@@ -143,20 +133,17 @@ def test_the_step_from_token_to_cookie_stays_on_this_server(locked):
         assert connection.getresponse().headers["location"] == "/other.test/"
 
 
-@pytest.mark.parametrize(
-    ("host", "port", "token", "cause"),
-    [
-        ("0.0.0.0", 0, None, "needs a token"),
-        ("", 0, "", "needs a token"),
-        ("127.0.0.1", 0, "two words", "--token may hold only"),
-        ("127.0.0.1", 70_000, None, "--port cannot be 70000"),
-    ],
-)
-def test_a_bad_address_is_refused_with_its_flag(host, port, token, cause):
-    with pytest.raises(AspectraError, match=cause):
-        listen(host, port, token)
+def test_a_bad_token_or_port_is_refused_with_its_flag():
+    with pytest.raises(AspectraError, match="--token may hold only"):
+        token_or_new("two words")
+    with pytest.raises(AspectraError, match="--port cannot be 70000"):
+        listen("127.0.0.1", 70_000)
+
+
+def test_a_missing_or_empty_token_gives_a_new_one_each_time():
+    assert len({token_or_new(None), token_or_new(None), token_or_new(""), ""}) == 4
 
 
 def test_a_port_in_use_is_named(local):
     with pytest.raises(AspectraError, match=f"Port {local.base_url.port} is in use.*--port"):
-        listen("127.0.0.1", local.base_url.port, None)
+        listen("127.0.0.1", local.base_url.port)

@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from http.client import HTTPResponse
 
 import httpx
@@ -23,8 +23,19 @@ ODD_TEXTS = ["", "  ", "N/A", '🙂 "Rude" staff\\\n</script>\u2028dirty\x00room
 
 
 @pytest.fixture(scope="module")
-def client(serving, fast_model_folder):
-    with serving(routes.app_for(fast_model_folder, None)) as client:
+def served(serving):
+    @contextmanager
+    def served(model_folder):
+        with serving(routes.app_for(model_folder, "s3")) as client:
+            client.headers["Authorization"] = "Bearer s3"
+            yield client
+
+    return served
+
+
+@pytest.fixture(scope="module")
+def client(served, fast_model_folder):
+    with served(fast_model_folder) as client:
         yield client
 
 
@@ -48,7 +59,8 @@ def begin_request(client, body):
     """A connection whose request has been let in, and whose body is yet to be sent."""
     connection = socket.create_connection((client.base_url.host, client.base_url.port), timeout=60)
     head = (
-        f"POST /v1/analyze HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nContent-Length: {len(body)}\r\n\r\n"
+        f"POST /v1/analyze HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer s3\r\n"
+        f"Expect: 100-continue\r\nContent-Length: {len(body)}\r\n\r\n"
     )
     connection.sendall(head.encode())
     assert connection.recv(100).startswith(b"HTTP/1.1 100")
@@ -62,9 +74,9 @@ def answer_on(connection):
 
 
 @pytest.mark.parametrize("name", ["demo_model", "fast_model"])
-def test_answers_equal_a_local_run(serving, request, name, demo_texts):
+def test_answers_equal_a_local_run(served, request, name, demo_texts):
     texts = ODD_TEXTS + demo_texts[:30]  # over one turn of the encoder
-    with serving(routes.app_for(request.getfixturevalue(f"{name}_folder"), None)) as client:
+    with served(request.getfixturevalue(f"{name}_folder")) as client:
         results = ask(client, texts)
     assert results == expected(request.getfixturevalue(name), texts)
     assert len({mention["aspect"] for result in results for mention in result["mentions"]}) > 5
@@ -85,10 +97,10 @@ def test_clients_at_once_each_get_their_own_answer(client, fast_model, demo_text
         assert list(pool.map(lambda span: ask(client, demo_texts[span]), spans)) == [wanted[span] for span in spans]
 
 
-def test_a_small_request_does_not_wait_for_the_whole_of_a_large_one(serving, fast_model_folder, monkeypatch):
+def test_a_small_request_does_not_wait_for_the_whole_of_a_large_one(served, fast_model_folder, monkeypatch):
     monkeypatch.setitem(batching._TURN_CHARACTERS, "fast", 1)
     body = json.dumps({"texts": ["The room was quiet."] * 10_000}).encode()
-    with serving(routes.app_for(fast_model_folder, None)) as client, begin_request(client, body) as large:
+    with served(fast_model_folder) as client, begin_request(client, body) as large:
         large.sendall(body)
         for _ in range(3):
             assert ask(client, ["Rude staff"])[0]["mentions"][0]["aspect"] == "staff"
@@ -171,16 +183,18 @@ def test_openapi_has_an_example_that_works_and_no_page_loads_scripts(client):
     assert [client.get(page).status_code for page in ("/docs", "/redoc")] == [404, 404]
 
 
-def test_the_command_serves_on_loopback_with_the_token_until_ctrl_c(fast_model, fast_model_folder):
+@pytest.mark.parametrize("own", ["", "s3"])
+def test_the_command_serves_on_loopback_with_a_token_until_ctrl_c(fast_model, fast_model_folder, own):
     command = [sys.executable, "-m", "aspectra", "serve", fast_model_folder, "--port", "0"]
     with subprocess.Popen(
-        command, stderr=subprocess.PIPE, text=True, env=os.environ | {"ASPECTRA_TOKEN": "s3"}
+        command, stderr=subprocess.PIPE, text=True, env=os.environ | {"ASPECTRA_TOKEN": own}
     ) as server:
         try:
-            url = re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0]
+            url, printed = re.search(r"(http://127\.0\.0\.1:\d+).*Bearer (.+)`", server.stderr.readline()).groups()
+            assert (printed == "TOKEN") == bool(own)
             with httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
                 assert client.get("/health").status_code == 401
-                client.headers["Authorization"] = "Bearer s3"
+                client.headers["Authorization"] = f"Bearer {own or printed}"
                 assert ask(client, ["Rude staff"]) == expected(fast_model, ["Rude staff"])
             server.send_signal(signal.SIGINT)
             assert (server.wait(60), server.stderr.read()) == (0, "")

@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aspectra.text.masking import mask, mask_column, masked
+from aspectra.text.contacts import contacts
+from aspectra.text.masking import mask, mask_all, mask_column, masked, masked_all, shown
 
 NUMBERS = [
     "4111 1111 1111 1111",
@@ -98,6 +99,84 @@ def test_a_column_keeps_its_order_and_gaps():
 
 @settings(max_examples=300)
 @given(st.lists(st.lists(st.sampled_from([*"12٣- ()/xİ", "pin ", "555", "a%40b.org", "a&#x40;b.org"])).map("".join)))
-def test_a_column_hides_all_that_each_text_alone_would(texts):
+def test_the_quick_look_at_a_batch_rules_out_no_text_that_holds_something(texts):
     texts += [*NUMBERS, "pin 1a2-b3", "a&amp;#064;b.org", "a (AT) b.org"]
-    assert mask_column(pl.Series(texts)).to_list() == list(map(mask, texts))
+    assert [bool(one.spans) for one in masked_all(texts, keep_names=True)] == [bool(contacts(text)) for text in texts]
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "3 Larkwhistle Lane, Nethercombe",
+        "Flat 2, 14b baker street, London NW1 6XE",
+        "1600 West 5th Ave, Apt 12, Dayton, OH 45402",
+        "27 Orchard Close",
+        "88 MILL ROAD",
+        "Hauptstraße 12, 10115 Berlin",
+        "Berliner Str. 7a",
+        "Lindenweg 4",
+        "12 rue de la Paix",
+        "Calle Mayor, 5",
+        "Keizersgracht 101",
+        "PO Box 1234",
+    ],
+)
+def test_a_street_address_is_masked_unless_names_are_kept(address):
+    text = f"It never came to {address}. Why not?"
+    assert mask(text) == "It never came to [address]. Why not?"
+    assert mask(text, keep_names=True) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It is a 10 minute drive, or 2 miles down the road.",
+        "The 2 TB Hard Drive died, and so did the 3 way switch.",
+        "Their branch on Mill Road is a 5 star place.",
+        "I flew from Frankfurt to Singapore with Lufthansa on Monday.",
+        "The Chicken Biryani and the Tiramisu were cold.",
+        "My Samsung will not pair, and Amazon refused a refund.",
+        "Die Versicherung hat meinen Antrag ohne Begründung abgelehnt.",
+        "Will the bill ever be right? I hope so.",
+    ],
+)
+def test_firms_places_things_and_distances_stay(text):
+    assert mask(text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "hidden"),
+    [
+        ("Receptionist Marjorie was rude", "Receptionist [name] was rude"),
+        ("Rajesh Gupta never called back.", "[name] never called back."),
+        ("I saw Dr. O'Connor and Mrs Okafor-Brown.", "I saw Dr. [name] and Mrs [name]."),
+        ("thanks to priya for the help", "thanks to [name] for the help"),
+        ("OUR WAITER CARLOS WAS GREAT", "OUR WAITER [name] WAS GREAT"),
+        ("Jennifer's advice was wrong.", "[name]'s advice was wrong."),
+        ("Frau Schneider hat mir sehr geholfen.", "Frau [name] hat mir sehr geholfen."),
+        ("Merci à Camille pour son accueil.", "Merci à [name] pour son accueil."),
+    ],
+)
+def test_a_name_is_masked_unless_names_are_kept(text, hidden):
+    assert mask(text) == hidden
+    assert mask(f"{text} a@example.org", keep_names=True) == f"{text} [e-mail]"
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(st.lists(st.sampled_from(["Anna", "Mr", "Lee", "thanks", *" \n\0.İ🙂\ud83d"])).map("".join)))
+def test_a_text_is_masked_alike_in_any_batch(texts):
+    assert mask_all(texts) == list(map(mask, texts))
+
+
+def test_a_whole_cell_loses_what_its_writer_did_not_write_and_keeps_its_offsets():
+    signed = "The <b>soup</b> was cold.\n\nKind regards,\nOrla Quenby\nHead of Sales"
+    quoted = "Still broken.\n\nOn 3 March 2025 at 10:02, Help <help@example.org> wrote:\n> We have mended it."
+    cells = shown([signed, "", "Trip Verified | Cramped.", quoted, "Fine.\n\nReally."], "en", keep_names=True)
+    assert [cell.text for cell in cells] == [
+        "The <b>soup</b> was cold.",
+        "",
+        "Cramped.",
+        "Still broken.",
+        "Fine.\n\nReally.",
+    ]
+    assert cells[2].part(16, 23) == "Cramped"

@@ -9,23 +9,27 @@ import typer
 from aspectra.base import notes
 from aspectra.cli import options as o
 
-Host = Annotated[str, typer.Option("--host", metavar="ADDRESS", help="Any but this machine's own needs --token.")]
+Host = Annotated[str, typer.Option("--host", metavar="ADDRESS", help="Where it listens.")]
 Port = Annotated[int, typer.Option("--port", metavar="N", help="0 takes any free port.")]
 Token = Annotated[
-    str | None, typer.Option("--token", metavar="SECRET", envvar="ASPECTRA_TOKEN", help="Every request must bring it.")
+    str | None, typer.Option("--token", metavar="SECRET", envvar="ASPECTRA_TOKEN", help="Else each start makes one.")
 ]
 
 
 def serve(model: o.ModelFolder, port: Port = 8000, host: Host = "127.0.0.1", token: Token = None) -> None:
     """Answer POST /v1/analyze with a model, until Ctrl-C."""
-    from aspectra.server.running import listen, run, url_of
+    from aspectra.server.running import listen, run, token_or_new, url_of
 
-    with listen(host, port, token) as listener:
+    secret = token_or_new(token)
+    with listen(host, port) as listener:
         from aspectra.server.routes import app_for
 
         os.environ["ASPECTRA_CACHE_MB"] = "0"  # a request must not wait for the lock that a `fit` holds on the cache
-        app = app_for(model, token)
-        notes.inform(f"Serving {model} at {url_of(listener)}/v1/analyze. Ctrl-C stops it.")
+        app = app_for(model, secret)
+        header = (
+            f"Authorization: Bearer {'TOKEN' if token else secret}"  # the user's own lasts, so it stays out of logs
+        )
+        notes.inform(f"Serving {model} at {url_of(listener)}/v1/analyze. Send the header `{header}`. Ctrl-C stops it.")
         run(app, listener)
 
 
@@ -35,22 +39,18 @@ def workbench(
         "aspectra-project"
     ),
     port: Port = 8100,
-    host: Annotated[str, typer.Option("--host", metavar="ADDRESS", help="Where it listens.")] = "127.0.0.1",
-    token: Annotated[
-        str | None,
-        typer.Option("--token", metavar="SECRET", envvar="ASPECTRA_TOKEN", help="Else each start makes one."),
-    ] = None,
+    host: Host = "127.0.0.1",
+    token: Token = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """Edit seeds, correct labels and run the job in a browser, until Ctrl-C."""
-    import secrets
     import webbrowser
     from threading import Thread
 
-    from aspectra.server.running import listen, run, url_of
+    from aspectra.server.running import listen, run, token_or_new, url_of
 
-    secret = token or secrets.token_urlsafe()
-    with listen(host, port, secret) as listener:
+    secret = token_or_new(token)
+    with listen(host, port) as listener:
         from aspectra.workbench import access
         from aspectra.workbench.app import workbench as open_workbench
 

@@ -2,8 +2,6 @@
 
 import asyncio
 import hashlib
-import ipaddress
-import re
 import secrets
 from collections.abc import Mapping
 from contextlib import suppress
@@ -28,14 +26,12 @@ _HEADERS = {
 _LINGER_SECONDS = 2
 
 
-def guarded(
-    app: ASGIApp, *, token: str | None, body_limit: int, larger_bodies: Mapping[str, int] | None = None
-) -> ASGIApp:
+def guarded(app: ASGIApp, *, token: str, body_limit: int, larger_bodies: Mapping[str, int] | None = None) -> ASGIApp:
     """`app` behind the rules. A refusal is JSON with the cause under `detail`, as FastAPI's own are.
 
-    With no token, only a loopback Host is served. With one, each request needs it: as `Authorization: Bearer`, or
-    as the cookie that a browser gets for opening any page with `?token=`. `body_limit` is in bytes, and
-    `larger_bodies` gives other limits for the paths that start with its keys. GET routes must change nothing.
+    Each request needs the token: as `Authorization: Bearer`, or as the cookie that a browser gets for opening any
+    page with `?token=`. `body_limit` is in bytes, and `larger_bodies` gives other limits for the paths that start
+    with its keys. GET routes must change nothing.
     """
 
     async def guard(scope: Scope, receive: Receive, send: Send) -> None:
@@ -44,7 +40,7 @@ def guarded(
         request, path = Request(scope), scope["path"]
         limit = next((size for start, size in (larger_bodies or {}).items() if path.startswith(start)), body_limit)
         exchange = _Exchange(receive, send, limit)
-        answer = _check_origin(request) or (_check_token(request, token) if token else _check_host(request))
+        answer = _check_origin(request) or _check_token(request, token)
         if not answer and int(request.headers.get("content-length", 0)) > limit:
             answer = refusal(413, _too_large(limit))
         return await (answer or app)(scope, exchange.receive, exchange.send)
@@ -54,20 +50,6 @@ def guarded(
 
 def refusal(status: int, cause: str, headers: Mapping[str, str] | None = None) -> Response:
     return JSONResponse({"detail": cause}, status, headers)
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
-
-
-def _check_host(request: Request) -> Response | None:
-    """A site can point its own name at 127.0.0.1, and its pages would then count as ours."""
-    if is_loopback(re.sub(r":\d+$", "", request.headers.get("host", "")).strip("[]")):
-        return None
-    return refusal(403, "This server answers only as localhost or 127.0.0.1. For another name, start it with --token.")
 
 
 def _check_origin(request: Request) -> Response | None:
@@ -81,7 +63,7 @@ def _check_origin(request: Request) -> Response | None:
 
 
 def _check_token(request: Request, token: str) -> Response | None:
-    """It stands in for the Host check too: a page under another name has neither the token nor the cookie."""
+    """No Host check is needed: a site that points its own name at 127.0.0.1 has neither the token nor the cookie."""
     # Cookies ignore ports, so two servers on one machine need two names.
     cookie = "aspectra-" + hashlib.sha256(request.headers.get("host", "").encode()).hexdigest()[:8]
 

@@ -29,7 +29,7 @@ _REFUSALS = {
 }
 
 
-def app_for(model: Path, token: str | None) -> ASGIApp:
+def app_for(model: Path, token: str) -> ASGIApp:
     """Load the model in a folder, and give its API behind the guards."""
     pipeline = load_model(model).pipeline
     results_as_json(pipeline, ["Ready."])  # parts that load on first use must not slow the first request

@@ -2,6 +2,7 @@
 
 import errno
 import re
+import secrets
 import socket
 from contextlib import suppress
 
@@ -9,22 +10,20 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from aspectra.errors import AspectraError
-from aspectra.server.guards import is_loopback
 
 _TOKEN = re.compile(r"[A-Za-z0-9._~-]+")  # the same in a header, a cookie and an address
 _NEW_TOKEN = 'python -c "import secrets; print(secrets.token_urlsafe())"'
 _SHUTDOWN_SECONDS = 10
 
 
-def listen(host: str, port: int, token: str | None) -> socket.socket:
-    """Take the port before any slow work; 0 takes a free one. Clients that connect wait until `run` starts."""
-    if not token and not is_loopback(host):
-        raise AspectraError(
-            f"--host {host!r} is open to other machines, so it needs a token. "
-            f"Give --token or set ASPECTRA_TOKEN; this makes one: {_NEW_TOKEN}"
-        )
+def token_or_new(token: str | None) -> str:
     if token and not _TOKEN.fullmatch(token):
         raise AspectraError(f"--token may hold only ASCII letters, digits and . _ ~ -. This makes one: {_NEW_TOKEN}")
+    return token or secrets.token_urlsafe()
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Take the port before any slow work; 0 takes a free one. Clients that connect wait until `run` starts."""
     if not 0 <= port <= 65535:
         raise AspectraError(f"--port cannot be {port}. Give a number up to 65535, or 0 for any free port.")
     try:

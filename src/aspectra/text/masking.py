@@ -16,8 +16,9 @@ from aspectra.text.boilerplate import own_words
 from aspectra.text.cleaning import clean
 from aspectra.text.contacts import Found
 from aspectra.text.lexicon import lexicon
+from aspectra.text.names import find_names
 
-_LEFT_OUT = " […] "
+NAME, _LEFT_OUT = "[name]", " […] "
 _BLANK = re.compile(r"\s+")
 
 
@@ -79,6 +80,8 @@ def _private(texts: Sequence[str], keep_names: bool) -> list[Found]:
     if not keep_names:
         for place in column.str.contains(contacts.STREET_CUES).arg_true():
             found[place] += contacts.streets(texts[place])
+        for place, start, end in find_names(texts):
+            found[place].append((start, end, NAME))
     return found
 
 
