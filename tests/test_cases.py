@@ -98,7 +98,7 @@ def segments(result):
 
 
 def sentiments(result):
-    return dict(result.mentions.select("aspect", "sentiment").rows())
+    return dict(result.mentions.drop_nulls("seeds").select("aspect", "sentiment").rows())
 
 
 def warnings(caplog):
@@ -142,8 +142,10 @@ def test_sentiment_of_plain_facts_is_not_negative(model):
     "form", ["{}\n{}\n{}", "- {}\r\n- {}\r\n- {}", "• {} • {} • {}", "1. {}\n2. {}\n3. {}", "{}  {}  {}"]
 )
 def test_each_point_of_a_list_is_a_segment(model, form):
-    found = segments(model.analyze([form.format("good pay", "flexible shifts", "rude managers")]))
-    assert found["aspect"].to_list() == ["pay", "shifts", "managers"]
+    result = model.analyze([form.format("good pay", "flexible shifts", "rude managers")])
+    seeded = result.mentions.drop_nulls("seeds")
+    assert seeded["aspect"].to_list() == ["pay", "shifts", "managers"]
+    assert seeded["start"].to_list() == segments(result)["start"].to_list()
 
 
 def test_under_cons_a_bare_word_is_a_complaint_and_none_is_not(model):

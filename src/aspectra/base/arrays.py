@@ -1,4 +1,4 @@
-"""The kinds of array that parts hand to each other."""
+"""The kinds of array that components hand to each other."""
 
 import numpy as np
 from numpy.typing import NDArray

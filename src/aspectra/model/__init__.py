@@ -1,1 +1,1 @@
-"""The parts as one model: sampling, fitting, labels, predicting and storage."""
+"""The components as one model: sampling, fitting, labels, predicting and storage."""

@@ -30,17 +30,20 @@ def teaching(networks: Networks, sample: Sample, seeds: Seeds) -> Callable[[Pipe
     if teacher is None:
         return lambda pipeline: pipeline
     if isinstance(teacher, Reader):
-        part, scorer = sample.up_to(READER_WORDS).segments, ReaderSentiment(encode_entries(teacher, seeds.aspects[:-1]))
-        teacher.read(part, keep=True)
-        return lambda pipeline: _learn_from_reader(scorer, part, pipeline.predict(segments, sample.heading))
+        first, scorer = (
+            sample.up_to(READER_WORDS).segments,
+            ReaderSentiment(encode_entries(teacher, seeds.aspects[:-1])),
+        )
+        teacher.read(first, keep=True)
+        return lambda pipeline: _learn_from_reader(scorer, first, pipeline.predict(segments, sample.heading))
     return lambda pipeline: _learn_from_sentiment_model(teacher, pipeline.predict(segments, sample.heading))
 
 
-def _learn_from_reader(scorer: ReaderSentiment, part: Segments, prediction: Prediction) -> Pipeline:
-    """What a larger reader says of the mentions and terms in a part, which has the sample's first reviews."""
+def _learn_from_reader(scorer: ReaderSentiment, first: Segments, prediction: Prediction) -> Pipeline:
+    """What a larger reader says of the mentions and terms in `first`, the sample's first reviews."""
     targets = all_targets(prediction)
-    targets = targets[targets.segment < len(part)]
-    probabilities = expit(scorer.score(part, targets).logits)
+    targets = targets[targets.segment < len(first)]
+    probabilities = expit(scorer.score(first, targets).logits)
     weights = np.ones_like(probabilities)
     weights[:, POLARITY] = probabilities[:, OPINION]
     return _corrected(prediction, targets, Supervision(targets=probabilities, weights=weights, l2=_READER_L2))

@@ -29,9 +29,9 @@ class NgramScorer:
 
 
 def distil_scorer(slow: Scorer, lessons: list[Segments]) -> NgramScorer:
-    buckets = np.vstack([word_buckets(part) for part in lessons])
+    buckets = np.vstack([word_buckets(lesson) for lesson in lessons])
     # Stems are counted twice, and so all kept: one sight of a rare dish is enough to place it.
     ngrams = Ngrams.common([buckets, buckets[:, 0]])
-    features = vstack([ngrams.features(part) for part in lessons], format="csr")
-    targets = expit(np.vstack([slow.score(part) for part in lessons]))
+    features = vstack([ngrams.features(lesson) for lesson in lessons], format="csr")
+    targets = expit(np.vstack([slow.score(lesson) for lesson in lessons]))
     return NgramScorer(ngrams, fit_logistic([features], targets, l2=_L2, steps=_STEPS))

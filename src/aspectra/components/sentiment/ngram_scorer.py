@@ -73,7 +73,7 @@ class NgramFeatures:
 
     @cached_property
     def ngrams(self) -> Ngrams:
-        found = [word_buckets(part)[np.isin(part.of_word, targets.segment)] for part, targets in self.examples]
+        found = [word_buckets(batch)[np.isin(batch.of_word, targets.segment)] for batch, targets in self.examples]
         return Ngrams.common(found, self.at_least)
 
     def features(self) -> list[Features]:
