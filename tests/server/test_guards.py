@@ -48,6 +48,7 @@ def connect(client):
     return closing(HTTPConnection(client.base_url.host, client.base_url.port, timeout=30))
 
 
+@pytest.mark.parametrize("method", ["GET", "POST", "OPTIONS"])
 @pytest.mark.parametrize(
     "headers",
     [
