@@ -22,7 +22,7 @@ class Question:
     is_about: bool
     weight: float = 1.0
     signs: np.ndarray | None = None  # the shares of negative, neutral and positive
-    intents: np.ndarray | None = None  # request, leaving
+    intents: np.ndarray | None = None  # request, leaving, and whether a leaver has left
     evidence: np.ndarray | None = None  # true for the marked tokens
 
 
@@ -32,6 +32,8 @@ class Exercise:
     spans: np.ndarray  # (tokens, 2): in a term, in opinion words; NaN where that is not known
     signs: np.ndarray  # (tokens, 3): zeros for all but the marked tokens
     questions: list[Question]
+    text: str
+    reasons: list[tuple[np.ndarray, set[int]]]  # runs of tokens, each with the reasons that it tells
 
     def __len__(self) -> int:
         return len(self.spans)
@@ -75,9 +77,13 @@ def _exercise(
     for opinion, tokens in zip(opinions, marked, strict=True):
         signs[tokens, opinion.sign + 1] += 1
 
+    placed = [tokens | within([one.clause] if one.clause else []) for one, tokens in zip(opinions, marked, strict=True)]
+
     def answer(tokens: np.ndarray, aspect: int, own: list[int], weight: float = 1.0) -> Question:
         shares = np.bincount([opinions[index].sign + 1 for index in own] or [1], minlength=3) / max(len(own), 1)
-        intents = [any(opinions[index].intent == name for index in own) for name in ("request", "leaving")]
+        said = {opinions[index].intent for index in own}
+        leaves = bool(said & {"leaving", "left"})
+        intents = ["request" in said, leaves, "left" in said if leaves else np.nan]
         evidence = np.any([within([]), *(marked[index] for index in own)], axis=0) & tokens
         known = np.array(intents, np.float32) if "intents" in source.marks else None
         return Question(tokens, aspect, True, weight, shares, known, evidence if evidence.any() else None)
@@ -85,16 +91,23 @@ def _exercise(
     questions = []
     for aspect, name in [(GENERAL, None), *enumerate(source.aspects)]:
         own = [index for index, one in enumerate(opinions) if aspect == GENERAL or one.aspect == name]
-        if aspect == GENERAL and not source.marks:
+        if aspect == GENERAL and (not source.marks or ("problems" in source.marks and not own)):
             continue  # the source says nothing of other opinions than those on its aspects
-        if own and ("words" not in source.marks or not all(marked[index].any() for index in own)):
+        if own and not ({"words", "clauses"} & set(source.marks) and all(placed[index].any() for index in own)):
             questions.append(answer(everything, aspect, own))
             continue
         for tokens in clauses:
-            if here := [index for index in own if (marked[index] & tokens).any()]:
+            if here := [index for index in own if (placed[index] & tokens).any()]:
                 questions.append(answer(tokens, aspect, here))
             elif aspect == GENERAL:
                 questions.append(answer(tokens, aspect, [], _UNMARKED_WEIGHT if own else 1.0))
             else:
                 questions.append(Question(tokens, aspect, False, _UNMARKED_WEIGHT if own else 1.0))
-    return Exercise(sentences, spans, signs / np.maximum(signs.sum(axis=1, keepdims=True), 1), questions)
+
+    def told(tokens: np.ndarray) -> set[int]:
+        here = [one for one, own in zip(opinions, placed, strict=True) if not one.clause or (own & tokens).any()]
+        return {reason for one in here for reason in one.reasons}
+
+    runs = [(tokens, told(tokens)) for tokens in (clauses if "clauses" in source.marks else [everything])]
+    signs /= np.maximum(signs.sum(axis=1, keepdims=True), 1)
+    return Exercise(sentences, spans, signs, questions, source.texts[row][0], runs if source.reasons else [])

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as fn
 
-from aspectra.components.reader.heads import HEADS, TOPIC_WIDTH
+from aspectra.components.reader.heads import GIST, HEADS, TOPIC_WIDTH, TOPICAL
 from aspectra.encoders.hub import Checkpoint
 from aspectra.encoders.weights import DISTANCE_BIAS, Weights, read_architecture
 
@@ -42,6 +42,19 @@ class Network(nn.Module):
         mean = states.mean(0) * self.gain
         components = torch.linalg.svd(states * self.gain - mean, full_matrices=False)[2][:TOPIC_WIDTH]
         self.topics.weight.data, self.topics.bias.data = components.contiguous(), -components @ mean
+
+    def take(self, arrays: dict[str, np.ndarray]) -> None:
+        """Go on from what `arrays` gave. The gain must be calibrated."""
+        given = {name: torch.from_numpy(array.astype(np.float32)) for name, array in arrays.items()}
+        known = len(given["last.bias"]) - TOPIC_WIDTH
+        with torch.no_grad():
+            for name, down, up in zip(self.adapted, self.down, self.up, strict=True):
+                down.copy_(given[f"{name}.down"])
+                up.copy_(given[f"{name}.up"])
+            self.heads.weight[:known], self.topics.weight[:] = (given["last.weight"] / self.gain).tensor_split([known])
+            self.heads.bias[:known], self.topics.bias[:] = given["last.bias"].tensor_split([known])
+            self.scales.copy_(given["scales"] / 10)
+            self.heads.weight[GIST] = self.heads.weight[TOPICAL] / 2
 
     def forward(self, sentences: list[list[int]]) -> tuple[Tensor, Tensor]:
         """From token ids to the heads' logits (tokens, HEADS) and the topic vectors (tokens, TOPIC_WIDTH)."""

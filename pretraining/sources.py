@@ -1,15 +1,18 @@
-"""What the readers learn from: the lessons, the bundled examples and three public sets, all as marked texts."""
+"""What the readers learn from: the lessons, the bundled examples and public reviews, all as marked texts."""
 
 import gzip
 import json
 import re
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
+
+from aspectra.text.segments import segment_texts
 
 LESSONS = Path(__file__).parents[1] / "lessons"
 EXAMPLES = Path(__file__).parents[1] / "src" / "aspectra" / "text" / "examples"
 _SIGNS = {"-": -1, "0": 0, "+": 1, "negative": -1, "neutral": 0, "positive": 1}
-_INTENTS = {"": None, "?": "request", "!": "leaving", "!!": "leaving"}
+_INTENTS = {"": None, "?": "request", "!": "leaving", "!!": "left"}
 _MARK = re.compile(r"\[([^][{}]*)\|(\d+)\]|\{([^][{}]*)\|(\d+)\}")
 _CEBAB_ASPECTS = {
     "food": ["food", "meal", "tasty", "dishes", "flavor"],
@@ -28,16 +31,29 @@ class Opinion:
     intent: str | None = None
     terms: list[Span] = field(default_factory=list)
     words: list[Span] = field(default_factory=list)  # that carry the judgement
+    clause: Span | None = None  # where it stands, in a source that marks no words
+    reasons: list[int] = field(default_factory=list)  # those of the source that it tells
+
+
+@dataclass
+class Entry:
+    statement: str
+    seeds: list[str]
+    examples: list[str]
 
 
 @dataclass
 class Source:
-    """Texts that were marked in one way. `marks` says which of "terms", "words" and "intents" they mark."""
+    """Texts that were marked in one way.
+
+    `marks` says which of "terms", "words", "clauses" and "intents" they mark. With "problems", nothing else is marked.
+    """
 
     language: str
     aspects: dict[str, list[str]]  # with their seeds
     marks: tuple[str, ...]
     texts: list[tuple[str, list[Opinion]]]
+    reasons: list[Entry] = field(default_factory=list)  # those that are alike stand near each other
 
 
 def lessons(folder: str) -> list[Source]:
@@ -62,10 +78,59 @@ def public(folder: Path, name: str) -> Source:
         terms, words = ([tuple(given[key])] if given[key] else [] for key in ("term", "opinion"))
         return Opinion(given["aspect"], _SIGNS[given["sentiment"]], None, terms, words)
 
-    with gzip.open(folder / f"{name}.jsonl.gz", "rt", encoding="utf-8") as file:
-        texts = [(record["text"], list(map(opinion, record["opinions"]))) for record in map(json.loads, file)]
+    texts = [(record["text"], list(map(opinion, record["opinions"]))) for record in _records(folder, name)]
     marks = {"dmaste": ("terms", "words"), "cebab": (), "tsa-md": ("terms",)}[name]
     return Source("en", _CEBAB_ASPECTS if name == "cebab" else {}, marks, texts)
+
+
+def problems(language: str) -> list[Source]:
+    """A source for each domain of written problems."""
+    found: dict[str, Source] = {}
+    for line in (LESSONS / "problems" / f"{language}.tsv").read_text("utf-8").splitlines():
+        domain, statement, *tellings = line.split("\t")
+        source = found.setdefault(domain, Source(language, {}, ("problems",), []))
+        opinions = [] if statement == "NONE" else [Opinion(None, -1, reasons=[len(source.reasons)])]
+        source.texts += [(telling, opinions) for telling in tellings]
+        source.reasons += [Entry(statement, [], tellings)] if opinions else []
+    return list(found.values())
+
+
+def coded(folder: Path) -> list[Source]:
+    """A source for each file of `lessons/coded`, whose offsets point into the public sets. A text is one sentence."""
+    return [_coded_file(path, folder) for path in sorted((LESSONS / "coded").glob("*.tsv"))]
+
+
+@cache
+def _records(folder: Path, name: str) -> list[dict]:
+    with gzip.open(folder / f"{name}.jsonl.gz", "rt", encoding="utf-8") as file:
+        return list(map(json.loads, file))
+
+
+def _coded_file(path: Path, folder: Path) -> Source:
+    head, body = ([line.split("\t") for line in part.splitlines()] for part in path.read_text("utf-8").split("\n\n"))
+    source, names, numbers = Source("en", {}, ("clauses", "intents"), []), {"Z": None}, {}
+    for code, name, seeds, *examples in head:
+        words = [seed.strip() for seed in seeds.split(",")]
+        if examples:
+            numbers[code] = len(source.reasons)
+            source.reasons.append(Entry(name, words, examples[0].split(" | ")))
+        else:
+            names[code], source.aspects[name] = name, words
+
+    def opinions(clause: Span, labels: list[str]) -> list[Opinion]:
+        signed = [(names[label[0]], _SIGNS[label[1:]]) for label in labels if label[0] in names and label[1:] in _SIGNS]
+        intent = next((_INTENTS[label] for label in labels if label in _INTENTS), None)
+        reasons = [numbers[label] for label in labels if label in numbers]
+        return [Opinion(*one, intent, clause=clause, reasons=reasons) for one in signed or [(None, -1)]]
+
+    texts = [_records(folder, name)[int(number)]["text"] for name, number, *_ in body]
+    for row, start, end in segment_texts(texts, "en", "sentence").table().select("row", "start", "end").iter_rows():
+        own = []
+        for place, *labels in map(str.split, body[row][2:]):
+            first, last = map(int, place.split(":"))
+            own += opinions((first - start, last - start), labels) if start <= first < end else []
+        source.texts.append((texts[row][start:end], own))
+    return source
 
 
 def _lesson_file(path: Path) -> Source:
@@ -82,7 +147,7 @@ def _lesson_file(path: Path) -> Source:
                 raise ValueError(f"{path}: {label!r} is no label")
             opinions.append(Opinion(None if match[1] == "general" else match[1], _SIGNS[match[2]], _INTENTS[match[3]]))
         texts.append((_unmarked(marked, opinions), opinions))
-    return Source(path.parent.name.removesuffix("-held-out"), aspects, ("terms", "words", "intents"), texts)
+    return Source(path.parent.name[:2], aspects, ("terms", "words", "intents"), texts)
 
 
 def _unmarked(marked: str, opinions: list[Opinion]) -> str:

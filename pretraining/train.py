@@ -4,28 +4,22 @@ python pretraining/train.py TEACHING_DATA [large] [small] [multilingual] [wordin
 """
 
 import argparse
-import random
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
 import torch
-from safetensors.numpy import save_file
-from tokenizers import Tokenizer
+from safetensors.numpy import load_file, save_file
 
-import sources
 import wording
-from aspectra.components.reader.heads import prompt
 from aspectra.components.reader.reader import WEIGHTS
 from aspectra.encoders.hub import fetch
 from aspectra.encoders.weights import read_tokenizer
-from exercises import Exercise, exercises
 from loss import losses
 from network import Network
-from sources import Source
+from steps import plan
 
 ROOT = Path(__file__).parents[1]
-_BATCH_TOKENS = 340
 _WARM_UP = 0.05
 _SAVE_EVERY = 50  # steps
 
@@ -36,7 +30,8 @@ class Recipe:
     frozen_layers: int
     rank: int
     rate: float
-    passes: dict[str, float]  # over each kind of source
+    passes: dict[str, float]  # over each kind of source, in the first round
+    later_passes: dict[str, float]  # in the second, which adds reasons, at half the rate
 
 
 RECIPES = {
@@ -46,6 +41,7 @@ RECIPES = {
         rank=16,
         rate=8e-4,
         passes={"lessons": 2, "examples": 0.8, "dmaste": 0.55, "cebab": 0.4, "tsa-md": 1},
+        later_passes={"coded": 0.8, "problems": 1, "lessons": 0.3, "hard lessons": 1.5, "dmaste": 0.07},
     ),
     "small": Recipe(
         base="sentence-transformers/all-MiniLM-L6-v2",
@@ -53,6 +49,7 @@ RECIPES = {
         rank=32,
         rate=1.5e-3,
         passes={"lessons": 2, "examples": 2, "dmaste": 0.8, "cebab": 0.6, "tsa-md": 1},
+        later_passes={"coded": 1, "problems": 1.5, "lessons": 0.4, "hard lessons": 2, "dmaste": 0.1},
     ),
     "multilingual": Recipe(
         base="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
@@ -60,15 +57,23 @@ RECIPES = {
         rank=24,
         rate=1e-3,
         passes={"lessons": 1.3, "examples": 0.6, "dmaste": 0.3, "cebab": 0.3, "tsa-md": 1, "other languages": 3},
+        later_passes={"coded": 0.6, "problems": 1, "lessons": 0.15, "hard lessons": 1, "dmaste": 0.04}
+        | {"other languages": 0.5, "other problems": 3},
     ),
 }
 
 
 def train(name: str, data: Path, work: Path) -> None:
-    recipe, checkpoint = RECIPES[name], work / f"{name}.pt"
-    base = fetch(recipe.base)
-    tokenizer = read_tokenizer(base)
-    steps = _plan(recipe, data, tokenizer)
+    recipe, first = RECIPES[name], work / f"{name}-1.safetensors"
+    if not first.exists():
+        _round(recipe, data, None, first, work / f"{name}-1.pt")
+    _round(recipe, data, first, WEIGHTS / f"{name}.safetensors", work / f"{name}-2.pt")
+
+
+def _round(recipe: Recipe, data: Path, start: Path | None, result: Path, checkpoint: Path) -> None:
+    base, share = fetch(recipe.base), 0.5 if start else 1.0
+    steps = plan(recipe.later_passes if start else recipe.passes, data, read_tokenizer(base))
+    print(f"{checkpoint.stem}: {sum(len(text) for step in steps for text in step.sentences):,} tokens", flush=True)
     torch.manual_seed(0)
     network = Network(base, recipe.frozen_layers, recipe.rank)
     groups = [
@@ -78,7 +83,7 @@ def train(name: str, data: Path, work: Path) -> None:
     ]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / (_WARM_UP * len(steps)), 1 - step / len(steps))
+        optimiser, lambda step: share * min((step + 1) / (_WARM_UP * len(steps)), 1 - step / len(steps))
     )
     resumed = {"network": network, "optimiser": optimiser, "schedule": schedule}
     if checkpoint.exists():
@@ -86,13 +91,14 @@ def train(name: str, data: Path, work: Path) -> None:
             resumed[key].load_state_dict(state)
     else:
         with torch.no_grad():
-            batches = ([line for one in batch for line in one.sentences] + prompts for batch, prompts in steps[:30])
-            network.calibrate(torch.cat([network.states(sentences) for sentences in batches]))
+            network.calibrate(torch.cat([network.states(step.sentences) for step in steps[: 3 if start else 30]]))
+        if start:
+            network.take(load_file(start))
 
     recent = defaultdict(list)
     for step in range(schedule.last_epoch, len(steps)):
         torch.manual_seed(step)
-        found = losses(network, *steps[step])
+        found = losses(network, steps[step])
         sum(found.values()).backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0)
         optimiser.step()
@@ -104,48 +110,15 @@ def train(name: str, data: Path, work: Path) -> None:
             torch.save({key: part.state_dict() for key, part in resumed.items()}, checkpoint.with_suffix(".new"))
             checkpoint.with_suffix(".new").replace(checkpoint)
             means = ", ".join(f"{key} {sum(values) / len(values):.3f}" for key, values in sorted(recent.items()))
-            print(f"{name} {step + 1}/{len(steps)}: {means}", flush=True)
+            print(f"{checkpoint.stem} {step + 1}/{len(steps)}: {means}", flush=True)
             recent.clear()
     about = {"base": base.name, "revision": base.revision, "sha256": fetch(base.folder).identity}
-    save_file(network.arrays(), WEIGHTS / f"{name}.safetensors", about)
-
-
-def _plan(recipe: Recipe, data: Path, tokenizer: Tokenizer) -> list[tuple[list[Exercise], list[list[int]]]]:
-    """Every step's exercises, all from one source, with the prompts of its aspects."""
-    others = sorted(path.name for path in sources.LESSONS.glob("??") if path.name != "en")
-    kinds = {"lessons": sources.lessons("en"), "examples": [sources.examples("en")]}
-    kinds |= {name: [sources.public(data, name)] for name in ("dmaste", "cebab", "tsa-md")}
-    if "other languages" in recipe.passes:
-        found = [one for language in others for one in [*sources.lessons(language), sources.examples(language)]]
-        kinds["other languages"] = [source for source in found if source.texts]
-    chance, timed = random.Random(0), []
-    for kind, passes in recipe.passes.items():
-        for source in kinds[kind]:
-            whole = exercises(source, tokenizer)
-            drawn = [one for _ in range(int(passes) + 1) for one in chance.sample(whole, len(whole))]
-            batches: list[list[Exercise]] = [[]]
-            for exercise in drawn[: round(passes * len(whole))]:
-                if sum(map(len, batches[-1])) + len(exercise) / 2 > _BATCH_TOKENS and batches[-1]:
-                    batches.append([])
-                batches[-1].append(exercise)
-            for number, batch in enumerate(batches):
-                prompts = [tokenizer.encode(text).ids for text in _prompts(source, chance)]
-                timed.append(((number + chance.random()) / len(batches), batch, prompts))
-    return [(batch, prompts) for _, batch, prompts in sorted(timed, key=lambda step: step[0])]
-
-
-def _prompts(source: Source, chance: random.Random) -> list[str]:
-    """Users give few seeds or none, and names that mean nothing."""
-    texts = []
-    for name, seeds in source.aspects.items():
-        kept = chance.sample(seeds, min(len(seeds), chance.choice([0, 2, 3, 4, 5, 5, 5, 5])))
-        texts.append(prompt("" if len(kept) > 2 and chance.random() < 0.15 else name, kept))
-    return texts
+    save_file(network.arrays(), result, about)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of dmaste, cebab and tsa-md")
+    parser.add_argument("data", type=Path, help="the folder of the public sets")
     parser.add_argument("readers", nargs="*", default=[*RECIPES, "wording"])
     parser.add_argument("--work", type=Path, default=ROOT / "build" / "readers", help="for checkpoints")
     arguments = parser.parse_args()
