@@ -3,6 +3,7 @@
 import html
 import os
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -11,13 +12,16 @@ import polars as pl
 
 from aspectra.base.aspects import aspects_to_mapping, read_aspects
 from aspectra.base.options import TEACHER_BUDGET, FitOptions, InputOptions, ReportOptions
+from aspectra.base.reasons import DRAFT, ReasonsSource
 from aspectra.base.tables import MENTIONS, TERMS, Layout, Tables
+from aspectra.components.reasons.component import Reasons
 from aspectra.inputs.reviews import Reviews
 from aspectra.jobs import analysis
-from aspectra.jobs.reasons import as_aspect, edited_model, edited_result, with_new
+from aspectra.jobs.proposals import with_new
+from aspectra.jobs.reason_lists import REASONS_FILE, file_record, save_draft
+from aspectra.jobs.reasons import as_aspect, edited_model, edited_result, known_reasons
 from aspectra.jobs.reporting import Report, checks_in
 from aspectra.jobs.streaming import analyse
-from aspectra.model.reasons import stored_reasons
 from aspectra.model.results import layout_of
 from aspectra.model.storage import Fitted, fingerprint, load_model, save_model
 from aspectra.outputs import open_run
@@ -59,16 +63,24 @@ class Result:
             run.start(key, self._layout, self.reviews.height)
             for part in self._parts:
                 run.add(part)
-            analysis.finish(run, self._layout, self._input, self._fitted, fingerprint(model), self._report)
+            listed, to = self._fitted.reasons, Path(folder).expanduser()
+            if listed and not listed.path and listed.source == DRAFT:
+                listed = save_draft(listed, to / REASONS_FILE)
+            fitted = replace(
+                self._fitted, record=self._fitted.record | file_record(listed.path if listed else None, to)
+            )
+            analysis.finish(run, self._layout, self._input, fitted, fingerprint(model), self._report)
 
     def edit_reasons(self, edits: Mapping[str, str | None]) -> "Result":
         """A copy with other reasons, in its model too. See `Model.edit_reasons`."""
-        fitted, report, parts = edited_result(self._fitted, self._report, lambda: self._parts, self._layout, edits)
-        return Result(fitted or self._fitted, self._input, self._layout, [*parts()], lambda: report)
+        fitted, report, parts, layout, _ = edited_result(
+            self._fitted, self._report, lambda: self._parts, self._layout, edits
+        )
+        return Result(fitted or self._fitted, self._input, layout, [*parts()], lambda: report)
 
     def aspect_from(self, reason: str) -> dict[str, Any]:
-        """An entry for a mapping of aspects, with the words that mark this reason as its seeds."""
-        return aspects_to_mapping([as_aspect(reason, self._report, lambda: self._parts, self._layout.language)])
+        """An entry for a mapping of aspects, with all that is known of this reason."""
+        return aspects_to_mapping([as_aspect(reason, known_reasons(self._fitted, self._report, self._layout))])
 
     @cached_property
     def _report(self) -> Report:
@@ -101,7 +113,7 @@ class Model:
     @property
     def reasons(self) -> tuple[str, ...]:
         """Their names: complaints, praise and then requests, the commonest of each first."""
-        return tuple(name for name, *_ in stored_reasons(self._fitted.pipeline))
+        return tuple(entry.statement for entry in self._fitted.pipeline[Reasons].shown())
 
     def edit_reasons(self, edits: Mapping[str, str | None]) -> "Model":
         """A copy in which each reason named has its new name, or is hidden by None. Those of one name are joined."""
@@ -154,6 +166,7 @@ def fit(
     reviews: Any,
     aspects: Folder | Mapping[str, Any],
     *,
+    reasons: ReasonsSource | None = None,
     text: Names = (),
     pros: Names = (),
     cons: Names = (),
@@ -181,7 +194,8 @@ def fit(
     """Learn aspects, sentiment and terms from seeds and unlabelled reviews.
 
     `reviews` is a path, a list of texts, or a pandas, polars or Arrow table. `aspects` is the path of an aspects
-    file, or a mapping of the same shape, such as {"battery": ["battery", "charg*"]}.
+    file, or a mapping of the same shape, such as {"battery": ["battery", "charg*"]}. `reasons` is the same of a
+    reasons file, or a list of statements; without it they are drafted.
     """
     reading, options = InputOptions.among(locals()), FitOptions.among(locals())
     wanted = read_aspects(aspects)

@@ -15,6 +15,7 @@ from aspectra.base.options import FitOptions
 from aspectra.components.aspects.component import Aspects
 from aspectra.components.detection.blend import Blend
 from aspectra.components.detection.seeds import Hits, Seeds
+from aspectra.components.detection.student import Student
 from aspectra.encoders.encoder import unit
 from aspectra.inputs import InputProfile
 from aspectra.model.fitting import Trainer
@@ -83,7 +84,8 @@ def check_seeds(drawn: Sample, pipeline: Pipeline) -> SeedCheck:
     """`pipeline` has learned from the seeds alone, with the default student."""
     sample, blend, cotraining = drawn.segments, pipeline[Aspects].scorer, pipeline[Aspects].cotraining
     assert isinstance(blend, Blend) and cotraining
-    student = blend.student
+    student = blend.scorers[0]
+    assert isinstance(student, Student)
     seeds, encoder = pipeline.seeds, student.encoder
     hits, logits = seeds.find(sample), student.score(sample)
     reviews, is_mentioned = len(np.unique(sample.row)), pipeline.predict(sample, drawn.heading).scores > 0.5

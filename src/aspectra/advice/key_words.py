@@ -1,16 +1,11 @@
 """The words that mark a group of segments, and an aspect made of those of a reason."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from scipy.sparse import csr_array
 
 from aspectra.advice.quoting import LONGEST_PHRASE, usual_spelling
 from aspectra.base.arrays import Indices, Mask
-from aspectra.base.aspects import Aspect, Seed
-from aspectra.text.lexicon import never_things
-from aspectra.text.masking import mask
-from aspectra.text.segments import Segments, segment_texts
+from aspectra.text.segments import Segments
 
 _LEAST_SEGMENTS, _LEAST_COVERAGE = 3, 0.08  # of the group, that hold the word
 _LEAST_PRECISION = 0.4  # of the segments that hold the word, that are in the group
@@ -34,11 +29,3 @@ def key_words(sample: Segments, groups: Indices, is_usable: Mask) -> dict[int, l
         uses = used[stem[used] == counts.col[entry]]
         found.setdefault(int(counts.row[entry]) - 1, []).append(usual_spelling(sample, uses, uses + 1))
     return {group: texts[:_MOST_WORDS] for group, texts in found.items()}
-
-
-def aspect_of(reason: str, told: Sequence[str], others: Sequence[str], language: str) -> Aspect:
-    """From the clauses that have the reason and some that do not. With no clauses, it rests on its description."""
-    sample = segment_texts([mask(text) for text in (*told, *others)], language, "line")
-    is_content = sample.words.is_word & ~sample.words.among(never_things(language))
-    seeds = key_words(sample, np.where(sample.row < len(told), 0, -1), is_content).get(0, [])
-    return Aspect(reason, tuple(map(Seed, sorted(seeds))), description=reason)

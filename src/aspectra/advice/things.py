@@ -15,10 +15,10 @@ from aspectra.components.detection.seeds import Hits, Seeds, seeds_of
 from aspectra.components.reader.aspect_conditioned import AspectConditionedReader
 from aspectra.components.reader.heads import TERM, TOPIC_WIDTH
 from aspectra.components.reader.reader import Reader
-from aspectra.components.reasons.finding import find_groups
-from aspectra.components.reasons.meaning import Meaning
-from aspectra.components.reasons.stored import NONE, Told
-from aspectra.components.reasons.vague import FIRM, TELLING, VagueWords
+from aspectra.components.reasons.drafting.finding import find_groups
+from aspectra.components.reasons.drafting.meaning import Meaning
+from aspectra.components.reasons.drafting.stored import NONE, Told
+from aspectra.components.reasons.drafting.vague import FIRM, TELLING, VagueWords
 from aspectra.components.sentiment.calibration import SentimentCalibration, sentiment_signs
 from aspectra.components.sentiment.reader_scorer import ReaderSentiment
 from aspectra.components.sentiment.scorer import SentimentTargets

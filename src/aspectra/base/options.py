@@ -64,7 +64,7 @@ class FitOptions(_Options):
     teacher_model: str | None = None
     teacher_budget: int | str = TEACHER_BUDGET
     teacher_labels: str | Path | None = None
-    reason_edits: Mapping[str, str | None] | None = None  # a reason's name -> its new name, or None to hide it
+    reasons: Any = None  # what `read_reasons` takes; without it they are drafted
     seed: int = 0
 
     def __post_init__(self) -> None:

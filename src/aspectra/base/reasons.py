@@ -12,6 +12,7 @@ from aspectra.base.aspects_yaml import MAX_SEEDS, TOO_MANY_SEEDS, Fault, faults_
 from aspectra.base.replies import by_name, listed, without_chatter
 
 KINDS = ("complaint", "praise", "request")
+DRAFT, GIVEN, OF_TEACHER = "draft", "list", "teacher"  # who wrote a list
 MAX_REASONS = 300
 MAX_EXAMPLES, MAX_EXAMPLE_CHARACTERS = 50, 1_000  # of one reason
 NONE = "none"  # in a label file: the text tells no reason
@@ -45,6 +46,13 @@ class Reason:
             yield replace(part, exclude=(*part.exclude, *self.exclude))
 
 
+@dataclass(frozen=True)
+class ReasonList:
+    reasons: tuple[Reason, ...]
+    source: str  # DRAFT, GIVEN or OF_TEACHER
+    path: Path | None = None
+
+
 def read_reasons(source: ReasonsSource) -> tuple[Reason, ...]:
     """Of a file, a mapping or a list of statements. All is sorted, so typed order means nothing."""
     if isinstance(source, str | os.PathLike):
@@ -52,7 +60,7 @@ def read_reasons(source: ReasonsSource) -> tuple[Reason, ...]:
             return _of_text(read_text(Path(source)))
     with faults_of("Reasons", EXAMPLE):
         if isinstance(source, Sequence) and all(isinstance(one, Reason) for one in source):
-            return _checked(source)
+            return _checked([one for one in source if isinstance(one, Reason)])
         return _checked(_entries(source))
 
 

@@ -46,7 +46,7 @@ def by_name(items: list[object] | tuple[object, ...]) -> dict[object, object]:
     entries: dict[object, object] = {}
     for item in items:
         if not isinstance(item, Mapping):
-            pairs = [(item, None)]
+            pairs: list[tuple[object, object]] = [(item, None)]
         elif key := next((key for wanted in NAMING_KEYS for key in item if str(key).lower() == wanted), None):
             pairs = [(item[key], {own: value for own, value in item.items() if own != key})]
         else:

@@ -107,6 +107,7 @@ class Tables:
     mentions: pl.DataFrame
     terms: pl.DataFrame
     reviews: pl.DataFrame
+    index: pl.DataFrame | None = None  # for questions; see model/index.py
 
 
 def in_columns(table: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:

@@ -1,5 +1,6 @@
 """The commands of the main job. Each only parses and calls; heavy imports wait until it runs."""
 
+from dataclasses import replace
 from importlib.resources import as_file, files
 from pathlib import Path
 from typing import Annotated
@@ -33,6 +34,7 @@ def analyze(
     aspects: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A YAML file of aspects and their seeds. Discovered if absent.")
     ] = None,
+    reasons: o.ReasonsFile = None,
     text: o.Text = None,
     pros: o.Pros = None,
     cons: o.Cons = None,
@@ -88,6 +90,7 @@ def fit(
     reviews: o.ReviewFiles,
     aspects: o.AspectsFile,
     output: o.Out,
+    reasons: o.ReasonsFile = None,
     text: o.Text = None,
     pros: o.Pros = None,
     cons: o.Cons = None,
@@ -119,6 +122,7 @@ def fit(
     from aspectra.base.folders import check_target
     from aspectra.inputs.reviews import Reviews
     from aspectra.jobs import analysis
+    from aspectra.jobs.reason_lists import REASONS_FILE, file_record, save_draft
     from aspectra.jobs.teaching import TEACHER_LABELS
     from aspectra.model.storage import MANIFEST, save_model
 
@@ -126,7 +130,17 @@ def fit(
     check_target(output, marker=MANIFEST, overwrite=overwrite)
     beside = output.resolve().parent / f"{output.resolve().name}-{TEACHER_LABELS}"  # a model holds no review
     fitted = analysis.fit(Reviews.open(reviews, reading), wanted, fitting, beside)
-    save_model(fitted, output, overwrite=overwrite)
+    listed = fitted.reasons
+    if listed and not listed.path:
+        listed = save_draft(listed, beside.with_name(f"{output.resolve().name}-{REASONS_FILE}"))
+        notes.inform(
+            f"The reasons that it counts are in {listed.path}. To change them, edit it and name it with --reasons."
+        )
+    save_model(
+        replace(fitted, record=fitted.record | file_record(listed.path if listed else None, output)),
+        output,
+        overwrite=overwrite,
+    )
     notes.inform(f"Saved a model with the {fitted.pipeline.engine} engine in {output}. Use it with `aspectra apply`.")
 
 

@@ -20,6 +20,12 @@ ReviewFiles = Annotated[
     typer.Argument(metavar="REVIEWS", help="CSV, TSV, xlsx, JSON, JSON Lines, Parquet or text files, or a folder."),
 ]
 ModelFolder = Annotated[Path, typer.Argument(metavar="MODEL", help="The folder that `fit` wrote, or OUT/model.")]
+ReasonsFile = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE", help="The specific problems to count: YAML, or a chat model's reply. Drafted if absent."
+    ),
+]
 AspectsFile = Annotated[Path, typer.Option("--aspects", metavar="FILE", help="A YAML file of aspects and their seeds.")]
 
 Text = Annotated[list[str] | None, _flag(_COLUMNS, "--text", "COLUMN", "Text to read; repeatable. Guessed if absent.")]

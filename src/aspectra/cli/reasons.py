@@ -23,39 +23,38 @@ def reasons(
         Names, typer.Option(metavar="A;B", help="Count these as one, named as the first; repeatable.")
     ] = None,
     hide: Annotated[Names, typer.Option(metavar="NAME", help="Take a reason away; repeatable.")] = None,
-    to_aspect: Annotated[str | None, typer.Option(metavar="NAME", help="Add this reason to --aspects.")] = None,
+    to_aspect: Annotated[Names, typer.Option(metavar="NAME", help="Add this reason to --aspects; repeatable.")] = None,
     aspects: Annotated[Path | None, typer.Option(metavar="FILE", help="The aspects file to add it to.")] = None,
 ) -> None:
     """List the reasons. Rename, join or hide some without analysing again, or make one an aspect."""
     edits = _edits(rename or [], join or [], hide or [])
-    if (to_aspect is None) != (aspects is None) or (to_aspect and edits):
+    if bool(to_aspect) != (aspects is not None) or (to_aspect and edits):
         raise AspectraError("--to-aspect NAME goes with --aspects FILE, which it adds to, and with no other option.")
     from aspectra.jobs import reasons as job
     from aspectra.jobs.reporting import Report
     from aspectra.model.storage import MANIFEST, load_model
     from aspectra.outputs import read_output
 
-    if (folder / MANIFEST).exists():
-        if to_aspect:
-            raise AspectraError("--to-aspect takes its seeds from the reviews. Name an output folder, not a model.")
+    is_model = (folder / MANIFEST).exists()
+    if to_aspect and aspects:
+        known = job.model_reasons(folder) if is_model else job.output_reasons(read_output(folder))
+        job.add_aspects(aspects, added := [job.as_aspect(name, known) for name in to_aspect])
+        for aspect in added:
+            seeds = ", ".join(seed.text for seed in aspect.seeds) or "none, so it rests on its description"
+            show(f"Added {aspect.name!r} to {aspects}. Its seeds: {seeds}. Analyse again to count it.", wrap=True)
+    elif is_model:
         _show_stored((job.edit_model(folder, edits) if edits else load_model(folder)).pipeline)
     elif edits:
         _show_counted(job.edit_output(folder, edits))
         show(f"Rewrote the tables and the report in {folder}.")
     else:
         output = read_output(folder)
-        report = Report.stored_in(output.record)
-        if to_aspect and aspects:
-            job.add_aspect(aspects, aspect := job.as_aspect(to_aspect, report, output.parts, output.layout.language))
-            seeds = ", ".join(seed.text for seed in aspect.seeds) or "none, so it rests on its description"
-            show(f"Added {aspect.name!r} to {aspects}. Its seeds: {seeds}. Analyse again to count it.", wrap=True)
-        else:
-            _show_counted(report.summary(output.parts, output.layout))
+        _show_counted(Report.stored_in(output.record).summary(output.parts, output.layout))
 
 
 def _edits(renames: list[str], joins: list[str], hidden: list[str]) -> dict[str, str | None]:
     """The first of a join may be renamed or hidden in the same command, and then the others follow it."""
-    from aspectra.components.reasons.editing import name_key
+    from aspectra.base.reasons import statement_key
 
     edits: dict[str, str | None] = dict.fromkeys(hidden)
     for given in renames:
@@ -67,7 +66,7 @@ def _edits(renames: list[str], joins: list[str], hidden: list[str]) -> dict[str,
         first, *others = [name.strip() for name in given.split(";") if name.strip()] or [""]
         if not others:
             raise AspectraError(f'--join {given!r} names one reason. Write it as --join "One name;Another".')
-        target = next((new for old, new in edits.items() if name_key(old) == name_key(first)), first)
+        target = next((new for old, new in edits.items() if statement_key(old) == statement_key(first)), first)
         edits |= dict.fromkeys([first, *others], target)
     return edits
 
@@ -82,10 +81,12 @@ def _show_counted(summary: "Summary") -> None:
 
 
 def _show_stored(pipeline: "Pipeline") -> None:
-    from aspectra.model.reasons import stored_reasons
+    from aspectra.components.reasons.component import Reasons
 
+    entries = pipeline[Reasons].shown()
     _show(
-        [(name, tone, aspect or "", f"{count:,}") for name, tone, aspect, count in stored_reasons(pipeline)], "sampled"
+        [(one.statement, one.kind, one.aspect or one.usual_aspect or "", f"{one.sampled:,}") for one in entries],
+        "sampled",
     )
 
 

@@ -12,14 +12,16 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from aspectra.base.aspects import read_aspects
+from aspectra.base.tables import GENERAL
 from aspectra.compat.opinions import OpinionWords
+from aspectra.compat.reason_groups import KINDS, ReasonGroups
 from aspectra.compat.sentiment import NoOpinionWords, SegmentSentiment
 from aspectra.compat.terms import VectorTagger
 from aspectra.components.aspects.component import Aspects, Correction
 from aspectra.components.aspects.ngram_scorer import NgramScorer
 from aspectra.components.aspects.overrides import LabelOverrides
 from aspectra.components.component import Component
-from aspectra.components.detection.blend import Blend
+from aspectra.components.detection.blend import aspect_blend
 from aspectra.components.detection.decision import Decision
 from aspectra.components.detection.margins import Margins
 from aspectra.components.detection.paper_students import BagOfWords, Bert, WordVectors
@@ -31,10 +33,7 @@ from aspectra.components.opinions.component import Opinions
 from aspectra.components.opinions.markers import Marker, NgramMarker, ReaderMarker
 from aspectra.components.reader.aspect_conditioned import AspectConditionedReader
 from aspectra.components.reader.reader import Reader
-from aspectra.components.reasons import stored as groups
-from aspectra.components.reasons.component import Reasons
-from aspectra.components.reasons.meaning import Meaning
-from aspectra.components.reasons.vague import VagueWords
+from aspectra.components.reasons.component import Entry, Reasons
 from aspectra.components.segmenter.component import Segmenter
 from aspectra.components.sentiment.calibration import SentimentCalibration
 from aspectra.components.sentiment.component import Sentiment
@@ -160,15 +159,30 @@ class _Model:
         return Opinions(marker, **_OPINIONS)
 
     def reasons(self) -> Reasons:
+        """Each group is an entry, and one without a name a hidden one."""
         if not (path := self.folder / "reasons").exists():
-            return Reasons(None)
+            return Reasons((), None, None)
         own = _Folder(path)
-        table = own.arrays["table"].astype(np.float32) if "table" in own.arrays else None
-        vague = VagueWords(own.arrays["vague.hashes"], own.arrays["vague.kinds"])
-        meaning = Meaning(vague=vague, encoder=self.encoder, table=table, **own.take("stems", "rarity", "blind"))
-        arrays = own.take("means", "kind", "centres", "floors", "directions", "homes")
-        loose = own.arrays.get("loose", meaning.counts())
-        return Reasons(groups.Reasons(meaning=meaning, names=tuple(own.settings["names"]), loose=loose, **arrays))
+        groups = ReasonGroups(
+            encoder=self.encoder,
+            table=own.arrays["table"].astype(np.float32) if "table" in own.arrays else None,
+            vague_forms=own.arrays["vague.hashes"],
+            vague_kinds=own.arrays["vague.kinds"],
+            is_named=np.array(own.settings["names"], object).astype(np.bool_),
+            **own.take("stems", "rarity", "blind", "means", "kind", "centres", "floors", "directions", "homes"),
+        )
+        aspects = [*(one.name for one in read_aspects(self.manifest["aspects"]) if one.name != GENERAL), None]
+        entries = [
+            Entry(
+                statement=name,
+                kind=KINDS[kind],
+                hidden=not name,
+                usual_aspect=aspects[homes.argmax()],
+                sampled=int(homes.max()),
+            )
+            for name, kind, homes in zip(own.settings["names"], groups.kind, groups.homes, strict=True)
+        ]
+        return Reasons(tuple(entries), groups, None)
 
     def _scorer(self, path: Path) -> Scorer:
         own = _Folder(path)
@@ -180,7 +194,9 @@ class _Model:
             case "reader", Reader() as reader:
                 return AspectConditionedReader(reader, own.arrays["meanings"])
             case "blend", _:
-                return Blend(self._student(_Folder(path / "student")), self._scorer(path / "reader"), **own.arrays)
+                return aspect_blend(
+                    self._student(_Folder(path / "student")), self._scorer(path / "reader"), **own.arrays
+                )
             case "paper-bow", _:
                 return Margins(BagOfWords(own.settings["stems"], own.linear("head")))
             case "paper-w2v" | "paper-attention", _:

@@ -11,6 +11,7 @@ import polars as pl
 from aspectra.base.arrays import Indices
 from aspectra.base.memoize import once
 from aspectra.base.options import FitOptions
+from aspectra.base.reasons import ReasonList
 from aspectra.components.detection.cotraining import Learner
 from aspectra.components.detection.seeds import Seeds
 from aspectra.components.reader.aspect_conditioned import AspectConditionedReader, encode_entries
@@ -33,6 +34,7 @@ class Training:
     seeds: Seeds
     encoder: Encoder
     reader: Reader
+    reasons: ReasonList | None = None
     paper_student: Learner | None = None  # takes the place of the default student
     tagger: TrainedTagger | None = None  # takes the place of the reader's terms
 

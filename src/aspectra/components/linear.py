@@ -99,6 +99,21 @@ def fit_logistic(
         return unpack(minimize(loss_and_gradient, first.ravel(), jac=True, method="L-BFGS-B", options=options).x)
 
 
+def fit_ridge(features: csr_array, targets: Floats, l2: float, start: Floats | None = None, steps: int = 20) -> Floats:
+    """The weights of least squares, by preconditioned conjugate gradients for all columns at once."""
+    columns, scale = features.T.tocsr(), 1 / ((features * features).sum(axis=0)[:, None] + np.float32(l2))
+    weights = np.zeros((features.shape[1], targets.shape[1]), np.float32) if start is None else start.copy()
+    residual = columns @ (targets - features @ weights) - l2 * weights
+    direction, size = np.zeros_like(weights), np.ones(targets.shape[1], np.float32)
+    for _ in range(steps):
+        before, size = size, (residual * residual * scale).sum(axis=0) + np.float32(1e-12)
+        direction = scale * residual + size / before * direction
+        image = columns @ (features @ direction) + l2 * direction
+        step = size / ((direction * image).sum(axis=0) + np.float32(1e-9))
+        weights, residual = weights + step * direction, residual - step * image
+    return np.asarray(weights, np.float32)
+
+
 def _soft_maximum(logits: Floats, openings: Indices, lengths: Indices) -> tuple[Floats, Floats]:
     """Of each run, and its derivative by each row's logit."""
     shares = np.exp(_SHARPNESS * (logits - np.repeat(np.maximum.reduceat(logits, openings), lengths, axis=0)))

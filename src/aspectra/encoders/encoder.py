@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from aspectra.base.memoize import memoize
-from aspectra.encoders.hub import Checkpoint, fetch
+from aspectra.encoders.hub import Checkpoint, Reference, fetch, fetch_reference
 from aspectra.encoders.pooling import Pooling, flagged_pooling, read_pooling
 from aspectra.encoders.tokens import TokenSource
 from aspectra.encoders.transformer import Tokens, Transformer, gains_by_int8
@@ -49,6 +49,9 @@ class Encoder:
         load = partial(Transformer, self.checkpoint, self.layer, int8=self.int8)
         self.tokens = TokenSource(f"{self.checkpoint.identity} {self.layer} {self.int8}", self.width, load)
 
+    def reference(self) -> "EncoderReference":
+        return EncoderReference(self.checkpoint.reference(), self.pooling, self.int8)
+
     @memoize
     def encode(self, segments: Segments, *, keep: bool = False) -> Encoded:
         """`keep` stores the vectors in the disk cache; it is for the bounded samples of `fit`."""
@@ -63,6 +66,18 @@ class Encoder:
         if self.pooling == "mean":
             return run_sums(tokens.vectors, tokens.bounds)
         return tokens.firsts() if self.pooling == "cls" else np.maximum.reduceat(tokens.vectors, tokens.bounds[:-1])
+
+
+@dataclass(frozen=True)
+class EncoderReference:
+    """An encoder that is neither downloaded nor loaded until it is opened."""
+
+    checkpoint: Reference
+    pooling: Pooling | None
+    int8: bool
+
+    def open(self) -> Encoder:
+        return Encoder(fetch_reference(self.checkpoint), pooling=self.pooling, int8=self.int8)
 
 
 def open_encoder(name: str | Path) -> Encoder:

@@ -57,6 +57,9 @@ class Checkpoint:
         except ValueError as error:
             raise self.damaged(file, error) from error
 
+    def reference(self) -> "Reference":
+        return (self.name, self.revision) if self.revision else self
+
     def copy_to(self, folder: Path) -> None:
         """Copy the files that `fetch` needs, and no others."""
         for file in _FILES:
@@ -72,6 +75,13 @@ class Checkpoint:
 
 
 Check = Callable[[Checkpoint], object]
+
+
+Reference = tuple[str, str] | Checkpoint  # a name and revision on the hub, or a folder
+
+
+def fetch_reference(reference: Reference) -> Checkpoint:
+    return reference if isinstance(reference, Checkpoint) else fetch(*reference)
 
 
 def fetch(name: str | Path, revision: str | None = None, *, check: Check | None = None) -> Checkpoint:

@@ -4,24 +4,31 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
 from aspectra.advice.discovery import as_aspects, as_yaml, propose
 from aspectra.base import notes
-from aspectra.base.aspects import Aspect, aspects_to_mapping
+from aspectra.base.aspects import Aspect, aspects_to_mapping, read_aspects
+from aspectra.base.aspects_yaml import read_text
 from aspectra.base.folders import check_file_target, write_beside
 from aspectra.base.options import AUTO, FitOptions, ReportOptions
+from aspectra.base.reasons import DRAFT, OF_TEACHER, ReasonList, reasons_to_mapping
+from aspectra.base.replies import has_both_lists
 from aspectra.base.tables import Layout
 from aspectra.errors import AspectraError, UndecodableError
 from aspectra.inputs import InputProfile
 from aspectra.inputs.account import REPEATS
 from aspectra.inputs.reviews import Reviews
-from aspectra.jobs.reasons import with_new
+from aspectra.jobs.index import write_index
+from aspectra.jobs.proposals import with_new
+from aspectra.jobs.reason_lists import REASONS_FILE, drop_stale_draft, file_record, given_list, save_draft
 from aspectra.jobs.reporting import Report, checks_in
 from aspectra.jobs.streaming import analyse, part_rows
 from aspectra.jobs.teaching import TEACHER_LABELS, Taught, consult
 from aspectra.model.fitting import Trainer
+from aspectra.model.index import Index
 from aspectra.model.labels.checks import Checks
 from aspectra.model.labels.files import read_labels
 from aspectra.model.labels.label import Labels
@@ -51,40 +58,63 @@ class Destination:
 
 def fit(reviews: Reviews, aspects: tuple[Aspect, ...], options: FitOptions, answers: Path | None = None) -> Fitted:
     """`answers` is where a teacher's labels go, unless the options name a place."""
-    labels = _prepare(aspects, options)
+    listed = given_list(options.reasons)
+    labels = _prepare(aspects, listed, options)
     found = reviews.profile(sample_rows=SAMPLE_ROWS, seed=options.seed)
     options = with_language(found, options)
-    return _fit(found, consult(found, aspects, (), options, labels, answers), options, labels)
+    return _fit(
+        found,
+        consult(found, aspects, listed.reasons if listed else (), options, labels, answers),
+        listed,
+        options,
+        labels,
+    )
 
 
 def analyze(reviews: Reviews, aspects: tuple[Aspect, ...] | None, options: FitOptions, to: Destination) -> Summary:
     """`fit`, then `apply`. After a kill, the same call goes on with the model that was already fitted.
 
-    Without `aspects`, they are discovered.
+    Without `aspects`, they are those of a chat model's reply that holds the reasons, or else discovered.
     """
-    labels = _prepare(aspects, options)
+    listed = given_list(options.reasons, draft_file := to.folder / REASONS_FILE)
+    if aspects is None and listed and listed.path and has_both_lists(read_text(listed.path)):
+        aspects = read_aspects(listed.path)
+        notes.inform(f"Read these aspects from {listed.path}: {', '.join(aspect.name for aspect in aspects)}.")
+    labels, reasons = _prepare(aspects, listed, options), listed.reasons if listed else ()
     if to.report.checks and aspects is None:
         raise AspectraError("--checks needs the aspects that they name. Give their file with --aspects.")
     checks_in(to.report, [aspect.name for aspect in aspects or ()], labels.keys)  # so that a fault shows before the fit
     with open_run(to.folder, format=to.format, overwrite=to.overwrite, inputs=reviews.source.paths) as run:
-        given = aspects_to_mapping(aspects or ()), asdict(options), [*labels], _stamps(options)
+        given = (
+            aspects_to_mapping(aspects or ()),
+            asdict(options),
+            reasons_to_mapping(reasons),
+            [*labels],
+            _stamps(options),
+        )
         model = run.model_folder(_key(reviews.identity, to.dedupe_on, *given))
         found = reviews.profile(sample_rows=SAMPLE_ROWS, seed=options.seed, counting=True, dedupe_on=to.dedupe_on)
         check_fits(to.format, max(found.rows, found.characters // _CHARACTERS_PER_MENTION))
         options = with_language(found, options)
-        taught = consult(found, aspects or (), (), options, labels, to.folder / TEACHER_LABELS, to.folder)
+        taught = consult(found, aspects or (), reasons, options, labels, to.folder / TEACHER_LABELS, to.folder)
         if model.exists():
             fitted = load_model(model)
         else:
             taught = replace(taught, aspects=taught.aspects or _discover(found, options, to.folder))
-            fitted = _fit(found, taught, options, labels)
+            fitted = _fit(found, taught, listed, options, labels)
+            if not listed and fitted.reasons and fitted.reasons.source == DRAFT:
+                save_draft(fitted.reasons, draft_file)
             save_model(fitted, model, overwrite=False)
+        if listed:
+            drop_stale_draft(listed, draft_file)
+        fitted = replace(fitted, record=fitted.record | file_record(listed.path if listed else draft_file, to.folder))
         return _stream(run, fitted, fingerprint(model), reviews, found, to.report, taught.checks)
 
 
 def apply(model: Path, reviews: Reviews, to: Destination) -> Summary:
     with open_run(to.folder, format=to.format, overwrite=to.overwrite, inputs=reviews.source.paths) as run:
         fitted, model_id = load_model(model), fingerprint(model)
+        fitted = replace(fitted, record=fitted.record | file_record(None, to.folder))  # that file is the model's
         return _stream(run, fitted, model_id, *profile_for(fitted, reviews, to.dedupe_on), to.report, is_later=True)
 
 
@@ -109,11 +139,13 @@ def finish(
         "versions": {"aspectra": __version__} | {name: version(name) for name in ("numpy", "onnxruntime", "polars")},
         "model": {"fingerprint": model_id, "engine": pipeline.engine, "split": pipeline.split}
         | {name: fitted.record.get(name) for name in ("sample", "student", "encoder", "sentiment_model", "agreement")},
+        "reasons_file": fitted.record.get("reasons_file"),
         "inputs": [path.name for path in reviews.source.paths],
         "settings": asdict(reviews.options) | {"dedupe_on": list(dedupe_on)},
         "counts": {"duplicates_left_out": report.account.left_out.get(REPEATS, 0) if report.account else 0},
     }
-    run.finish(summary=summary.table, report=report.page(summary), record=record)
+    index = Index.of(pipeline, run.parts(), layout.columns.all_text)
+    run.finish(summary=summary.table, report=report.page(summary), record=record, add_files=partial(write_index, index))
     return summary
 
 
@@ -125,7 +157,7 @@ def report_on(reviews: Reviews, found: InputProfile, fitted: Fitted) -> Report:
     )
 
 
-def _prepare(aspects: tuple[Aspect, ...] | None, options: FitOptions) -> Labels:
+def _prepare(aspects: tuple[Aspect, ...] | None, listed: ReasonList | None, options: FitOptions) -> Labels:
     """Refuse what can be refused before the reviews are read, and read the labels."""
     if options.language != AUTO:
         lexicon(options.language)
@@ -134,17 +166,21 @@ def _prepare(aspects: tuple[Aspect, ...] | None, options: FitOptions) -> Labels:
         check_file_target(Path(options.teacher_labels).expanduser(), *ENDINGS, overwrite=True)
     if options.labels is None:
         return Labels()
-    if aspects is None:
+    if aspects is None and listed is None:
         raise AspectraError("--labels needs the aspects that they name. Give their file with --aspects.")
     try:
-        return read_labels(options.labels, [aspect.name for aspect in aspects])
+        return read_labels(
+            options.labels, [aspect.name for aspect in aspects or ()], listed.reasons if listed else None
+        )
     except UndecodableError as error:  # its advice, --encoding, is for the reviews
         raise AspectraError(f"{options.labels} is not UTF-8. Save it as CSV UTF-8, or as .xlsx.") from error
 
 
-def _fit(found: InputProfile, taught: Taught, options: FitOptions, labels: Labels) -> Fitted:
+def _fit(found: InputProfile, taught: Taught, listed: ReasonList | None, options: FitOptions, labels: Labels) -> Fitted:
+    if taught.reasons and not (listed and listed.reasons):
+        listed = ReasonList(taught.reasons, OF_TEACHER)
     with notes.collect_warnings() as warnings:
-        fitted = Trainer.open(found, options).fit(taught.aspects, labels, taught.coded.teaching)
+        fitted = Trainer.open(found, options).fit(taught.aspects, labels, taught.coded.teaching, listed)
     teacher = options.teacher and {"model": options.teacher_model, "answers": len(taught.coded.teaching)}
     return replace(fitted, record=fitted.record | {"teacher": teacher, "warnings": [*taught.warnings, *warnings]})
 
@@ -179,7 +215,7 @@ def _stream(
     for tables in analyse(fitted.pipeline, reviews.source, found, skip=done):
         run.add(tables)
     report = report_on(reviews, found, fitted).changed_by(options, checks, run.parts, layout)
-    report = with_new(report, fitted, run.parts) if is_later else report
+    report = with_new(report, fitted, run.parts) if is_later or layout.reasons_source != DRAFT else report
     return finish(run, layout, reviews, fitted, model_id, report, found.keys)
 
 

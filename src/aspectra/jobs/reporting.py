@@ -41,7 +41,6 @@ class Report:
     checked: Checked | None = None
     check_warnings: Sequence[str] = ()  # apart from the others, since they come and go with the checks
     new_reasons: NewReasons = ()
-    is_draft: bool = True  # no list of reasons was given
     answers: Sequence[Answers] = ()  # kept in files of their own, which outlive a run
 
     @classmethod
@@ -54,7 +53,6 @@ class Report:
             no_quotes=record.get("no_quotes", False),
             keep_names=record.get("keep_names", False),
             checked=checks and Checked.of_record(checks),
-            is_draft=record.get("is_draft", True),
             check_warnings=checks.get("warnings", ()) if checks else (),
             new_reasons=record.get("new_reasons", ()),
         )
@@ -69,7 +67,6 @@ class Report:
             "no_quotes": self.no_quotes,
             "keep_names": self.keep_names,
             "checks": checks,
-            "is_draft": self.is_draft,
             "new_reasons": list(self.new_reasons),
         }
 
@@ -90,7 +87,9 @@ class Report:
         return replace(self, checked=None, check_warnings=())
 
     def summary(self, parts: Parts, layout: Layout, view: View = _EVERYTHING) -> Summary:
-        evidence = Evidence(self.checked, self.answers, "draft" if self.is_draft else "reason")
+        evidence = Evidence(
+            self.checked, self.answers, "draft" if layout.reasons_source in (None, "draft") else "reason"
+        )
         extras: dict[str, Any] = {"no_quotes": self.no_quotes, "evidence": evidence, "new_reasons": self.new_reasons}
         return summarise(parts, layout, view, keep_names=self.keep_names, **extras)
 

@@ -10,20 +10,22 @@ import polars as pl
 from aspectra.base import notes
 from aspectra.base.aspects import Aspect
 from aspectra.base.options import FitOptions
+from aspectra.base.reasons import ReasonList
 from aspectra.components.aspects.component import Aspects
 from aspectra.components.component import Component, Training
 from aspectra.components.detection.seeds import Seeds, seeds_of
 from aspectra.components.detection.unrelated import without_unrelated
+from aspectra.components.reasons.component import draft_list
 from aspectra.components.terms.tagger import TrainedTagger, load_tagger
 from aspectra.inputs import InputProfile
 from aspectra.model.distilling import agreement, distil_pipeline
 from aspectra.model.labels.label import Labels
 from aspectra.model.labels.learning import learn_from_labels
 from aspectra.model.labels.passages import passages_of, taught_keys
+from aspectra.model.labels.reason_learning import learn_reasons
 from aspectra.model.languages import with_language
 from aspectra.model.networks import Networks, open_networks
 from aspectra.model.pipeline import AFTER_TEACHERS, BEFORE_TEACHERS, Pipeline, Prediction
-from aspectra.model.reasons import with_names
 from aspectra.model.sampling import Sample, draw_samples
 from aspectra.model.storage import Fitted
 from aspectra.model.teaching import teaching
@@ -59,8 +61,14 @@ class Trainer:
             sample = sample.up_to(sample.segments.bounds[: most_segments + 1][-1])
         return cls(profile, options, sample, held_out, networks, tagger)
 
-    def fit(self, aspects: Sequence[Aspect], labels: Labels, answers: Labels | None = None) -> Fitted:
-        """`answers` are the labels that a language model has given."""
+    def fit(
+        self,
+        aspects: Sequence[Aspect],
+        labels: Labels,
+        answers: Labels | None = None,
+        reasons: ReasonList | None = None,
+    ) -> Fitted:
+        """`answers` are the labels that a language model has given. Without `reasons`, they are drafted."""
         seeds = self._seeds(aspects)
         self._warn_of_little_evidence(seeds)
         teach = teaching(self.networks, self.sample, seeds)
@@ -68,8 +76,8 @@ class Trainer:
         pipeline = teach(self.from_seeds(aspects))
         del teach  # its memory goes to the steps that follow
         pipeline = learn_from_labels(pipeline, self.sample.segments, labels, answers)
-        prediction = with_names(self.finished(pipeline), self.options.reason_edits or {})
-        fitted = Fitted(prediction.pipeline, self._record(prediction.pipeline, labels))
+        prediction, reasons = self.finished(pipeline, reasons, Labels([*(answers or ()), *labels]))
+        fitted = Fitted(prediction.pipeline, self._record(prediction.pipeline, labels), reasons)
         if not self.held_out:
             return fitted
         self.networks.read(self.held_out.segments)
@@ -81,7 +89,7 @@ class Trainer:
         if self.options.engine == "auto" and is_poor:
             notes.warn("The fast engine agrees badly with the encoder, so the model keeps the slower encoder.")
             fast = fitted.pipeline
-        return Fitted(fast, fitted.record | {"agreement": agreed})
+        return Fitted(fast, fitted.record | {"agreement": agreed}, reasons)
 
     def from_seeds(self, aspects: Sequence[Aspect]) -> Pipeline:
         options, segments = self.options, self.sample.segments
@@ -91,21 +99,19 @@ class Trainer:
             classes, encoder = len(training.seeds.aspects), None if options.encoder is None else str(options.encoder)
             student = new_student(options.student, segments, classes, encoder=encoder, seed=options.seed)
             training = replace(training, paper_student=student)
-        return self._extended(Pipeline(()), BEFORE_TEACHERS, training).pipeline
+        return _extended(Pipeline(()).predict(segments, self.sample.heading), BEFORE_TEACHERS, training).pipeline
 
     def taught(self, pipeline: Pipeline) -> Pipeline:
         """With the sentiment that a larger local model teaches. It is slower than the seeds, and moves no mention."""
         return teaching(self.networks, self.sample, pipeline.seeds)(pipeline)
 
-    def finished(self, pipeline: Pipeline) -> Prediction:
-        """The sample as the whole pipeline reads it, once teachers and labels have had their say."""
-        return self._extended(pipeline, AFTER_TEACHERS, self._training(pipeline.seeds))
-
-    def _extended(self, pipeline: Pipeline, kinds: Sequence[type[Component[Any]]], training: Training) -> Prediction:
+    def finished(self, pipeline: Pipeline, reasons: ReasonList | None, labels: Labels) -> tuple[Prediction, ReasonList]:
+        """The sample as the whole pipeline reads it, and the reasons that it counts: those given, or a draft."""
         prediction = pipeline.predict(self.sample.segments, self.sample.heading)
-        for kind in kinds:
-            prediction = prediction.with_component(kind.fit(training, prediction))
-        return prediction
+        training = self._training(pipeline.seeds)
+        reasons = reasons or draft_list(training, prediction)
+        prediction = _extended(prediction, AFTER_TEACHERS, replace(training, reasons=reasons))
+        return prediction.with_component(learn_reasons(prediction.pipeline, labels)), reasons
 
     def _seeds(self, aspects: Sequence[Aspect]) -> Seeds:
         return without_unrelated(seeds_of(aspects, self.options.language), self.networks.encoder)
@@ -155,3 +161,9 @@ class Trainer:
             notes.warn(
                 f"These seeds are nowhere in {place}, and count by their meaning only: {', '.join(named)}{more}."
             )
+
+
+def _extended(prediction: Prediction, kinds: Sequence[type[Component[Any]]], training: Training) -> Prediction:
+    for kind in kinds:
+        prediction = prediction.with_component(kind.fit(training, prediction))
+    return prediction

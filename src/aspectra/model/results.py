@@ -3,20 +3,25 @@
 import numpy as np
 import polars as pl
 
-from aspectra.base.tables import INTENTS, MENTIONS, MIXED, SENTIMENTS, TERMS, Layout, Tables, in_columns
+from aspectra.base.tables import INTENTS, MENTIONS, MIXED, SENTIMENTS, TERMS, Layout, ReasonInfo, Tables, in_columns
+from aspectra.components.reasons.component import Reasons
 from aspectra.inputs import InputProfile
+from aspectra.model.index import index_table, is_indexed
 from aspectra.model.pipeline import Pipeline
 from aspectra.model.tables import DECIMALS, mention_table, term_table
 
 
 def layout_of(pipeline: Pipeline, profile: InputProfile, input_columns: tuple[str, ...]) -> Layout:
     aspects = pipeline.seeds.aspects[:-1]
+    reasons = pipeline[Reasons]
     return Layout(
         aspects=tuple(aspect.name for aspect in aspects),
         parents={aspect.name: aspect.parent for aspect in aspects if aspect.parent},
         language=pipeline.language,
         columns=profile.columns,
         input_columns=input_columns,
+        reasons={one.statement: ReasonInfo(one.kind, one.aspect) for one in reasons.shown() if reasons.source},
+        reasons_source=reasons.source,
     )
 
 
@@ -35,7 +40,9 @@ def tabulate(
     own = [rows, source, *cells.get_columns(), profile.ratings(cells, source), profile.dates(cells, source)]
     columns = [*own, *_sentiments(mentions, layout.aspects, len(rows)), _intents(mentions, len(rows)), unread]
     reviews = pl.DataFrame(dict(zip(layout.reviews_schema, columns, strict=True)))
-    return Tables(placed(mentions), placed(terms), reviews)
+    index = index_table(prediction, is_indexed(rows, profile.characters))
+    index = None if index is None else index.with_columns(row=rows.gather(index["row"]))
+    return Tables(placed(mentions), placed(terms), reviews, index)
 
 
 def _intents(mentions: pl.DataFrame, reviews: int) -> pl.Series:

@@ -11,6 +11,7 @@ from safetensors import SafetensorError
 
 from aspectra.base import notes
 from aspectra.base.folders import staged_folder
+from aspectra.base.reasons import ReasonList
 from aspectra.compat.formats import read_components
 from aspectra.components.segmenter.component import Segmenter, installed_libraries
 from aspectra.components.store import Store
@@ -26,6 +27,7 @@ FORMAT_VERSION = 3
 class Fitted:
     pipeline: Pipeline
     record: dict[str, Any]  # how it was fitted: columns, sample, seeds' quality, disagreement, warnings
+    reasons: ReasonList | None = None  # straight after a fit. It is not stored, since examples may quote reviews
 
 
 def save_model(fitted: Fitted, folder: Path, *, overwrite: bool) -> None:

@@ -24,7 +24,7 @@ def mention_table(prediction: Prediction) -> pl.DataFrame:
         sentiment_score=_rounded(found.score),
         seeds=_seeds(prediction),
         **_opinions(prediction, found),
-        reason=prediction[Reasons],
+        reason=prediction[Reasons].statements,
         intent=pl.Series([None, *INTENTS], dtype=pl.String).gather(prediction[Sentiment].intents + 1),
     )
 

@@ -13,6 +13,7 @@ from aspectra.base.tables import MENTIONS, TERMS, Layout, Tables
 from aspectra.outputs.parquet_files import scan_parquet, write_parquet
 
 TABLES = ("mentions", "terms", "reviews")
+_INDEX = "index.arrow"
 _READ_AHEAD = 3  # parts
 
 
@@ -51,6 +52,8 @@ class Parts:
                 frame = pl.DataFrame({name: given[name].cast(dtype) for name, dtype in schema.items()})
                 # Compressing would double the time, for files that are soon deleted.
                 write_parquet(staged / f"{table}.parquet", frame.lazy(), compression="uncompressed")
+            if tables.index is not None:
+                tables.index.write_ipc(staged / _INDEX)
             flush_files(staged)
             staged.rename(self._next_path())
         self._take({table: getattr(tables, table).height for table in TABLES})
@@ -77,7 +80,10 @@ class Parts:
 
 
 def _read(part: Path) -> Tables:
-    return Tables(*(scan_parquet(part / f"{table}.parquet").collect() for table in TABLES))
+    mentions, terms, reviews = (scan_parquet(part / f"{table}.parquet").collect() for table in TABLES)
+    return Tables(
+        mentions, terms, reviews, pl.read_ipc((part / _INDEX).read_bytes()) if (part / _INDEX).exists() else None
+    )
 
 
 def _count_rows(part: Path) -> dict[str, int] | None:

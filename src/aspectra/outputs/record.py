@@ -9,7 +9,7 @@ from aspectra.base.folders import names_inside
 from aspectra.base.tables import Columns, Layout, ReasonInfo
 from aspectra.errors import AspectraError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 RECORD = "run.json"
 REPORT = "report.html"
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -73,7 +73,14 @@ class Run:
         """The finished parts, in order."""
         return iter(self._parts)
 
-    def finish(self, *, summary: pl.DataFrame, report: str, record: dict[str, Any]) -> None:
+    def finish(
+        self,
+        *,
+        summary: pl.DataFrame,
+        report: str,
+        record: dict[str, Any],
+        add_files: Callable[[Path], None] | None = None,
+    ) -> None:
         """Write all files of the output, and only then put them in the place of an earlier one."""
         with folders.writing_to(self._folder):
             staged, _ = self._folder_for("output", "")
@@ -82,6 +89,8 @@ class Run:
             try:
                 guards = write_tables(staged, self._format, self._parts, summary)
                 (staged / REPORT).write_bytes(report.encode())
+                if add_files:
+                    add_files(staged)
                 own = new_record(self._format, self._layout)
                 counts = record.get("counts", {}) | self._parts.rows | {"summary": summary.height}
                 write_record(staged, own | record | own | {"counts": counts, "formula_guards": guards})

@@ -13,11 +13,10 @@ from typing import Any
 from aspectra.base.folders import temporary_folder, write_atomically
 from aspectra.base.options import ReportOptions
 from aspectra.base.progress import present_step
-from aspectra.components.reasons.editing import carried_over
+from aspectra.components.reasons.component import Reasons
 from aspectra.errors import AspectraError
 from aspectra.jobs import analysis
 from aspectra.model.labels.files import write_labels
-from aspectra.model.reasons import groups_of, with_groups
 from aspectra.model.storage import load_model, save_model
 from aspectra.workbench.checking import draw_checks, fair_checks
 from aspectra.workbench.project import Project
@@ -58,8 +57,8 @@ def _rename_reasons(project: Project, work: Work) -> None:
     if work.edits_in_model is None or not (renaming := work.renaming(work.edits_in_model)):
         return
     fitted = load_model(project.path(*MODEL))
-    reasons = (groups := groups_of(fitted.pipeline)) and carried_over(groups, renaming, fitted.pipeline.language)
-    save_model(replace(fitted, pipeline=with_groups(fitted.pipeline, reasons)), project.path(*MODEL), overwrite=True)
+    pipeline = fitted.pipeline.with_component(fitted.pipeline[Reasons].renamed(renaming))
+    save_model(replace(fitted, pipeline=pipeline), project.path(*MODEL), overwrite=True)
     write_atomically(project.path(PRIVATE, MODEL_VERSION), work.model_version().encode())
 
 

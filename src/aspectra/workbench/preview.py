@@ -94,7 +94,7 @@ class Preview:
         """The same, with reasons. Finding them takes longer than a seed edit may, so it waits until they are wanted."""
         if self.edits_in_run is not None:
             return self.prediction
-        return self.material.trainer.finished(self.pipeline)
+        return self.material.trainer.finished(self.pipeline, None, Labels())[0]
 
     def changes(self, name: str) -> tuple[Mask, Mask]:
         """The segments that came to an aspect, and those that went."""

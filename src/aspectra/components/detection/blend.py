@@ -1,4 +1,4 @@
-"""The reader's opinion of each aspect beside the student's. Their errors differ, so the sum beats either."""
+"""Several scorers' opinions of each entry. Their errors differ, so the sum beats any one."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from aspectra.text.lexicon import never_things
 from aspectra.text.segments import Segments
 from aspectra.text.words import stem_phrases
 
-# The rows of `Blend.weights`. They were fitted on the dev splits of the six open domains and on `dining`.
+# The weights of `aspect_blend`. They were fitted on the dev splits of the six open domains and on `dining`.
 _WITH_SEEDS = (0.7, 0.6, -0.6, -1.0, 0.45, -0.7)
 _WITHOUT_SEEDS = (0.0, 1.1, -0.7, -1.0, 0.6, -0.8)
 
@@ -25,23 +25,40 @@ _WITHOUT_SEEDS = (0.0, 1.1, -0.7, -1.0, 0.6, -0.8)
 @stored("blend")
 @dataclass(frozen=True)
 class Blend:
-    student: Student
-    reader: Scorer  # of the aspects, and then of topics that are broader than one of them
-    narrower: Indices  # (broader topics,): that aspect
-    weights: Floats  # (6, aspects): of each of `evidence`
+    """The detector of aspects and of reasons alike: a weighted sum of scorers, the segment's log length and a bias."""
+
+    scorers: tuple[Scorer, ...]
+    weights: Floats  # (scorers + 2, entries)
 
     def score(self, segments: Segments) -> Floats:
-        return np.asarray(sum(map(np.multiply, self.weights, self.evidence(segments))), np.float32)
+        logits = np.log(np.diff(segments.bounds), dtype=np.float32)[:, None] * self.weights[-2] + self.weights[-1]
+        for scorer, weight in zip(self.scorers, self.weights, strict=False):
+            logits += weight * scorer.score(segments)
+        return np.asarray(logits, np.float32)
 
-    def evidence(self, segments: Segments) -> list[Floats]:
-        """The student's logit, the reader's, the lead of a rival and of a broader topic, the log length, and 1."""
+
+@stored("rivals")
+@dataclass(frozen=True)
+class Rivals:
+    """The reader's logit of each aspect, less the lead of another aspect and of a broader topic."""
+
+    reader: Scorer  # of the aspects, and then of topics that are broader than one of them
+    narrower: Indices  # (broader topics,): that aspect
+    weights: Floats  # (3, aspects): of the logit and of the two leads
+
+    def score(self, segments: Segments) -> Floats:
         own, broader = np.split(self.reader.score(segments), [self.weights.shape[1]], axis=1)
         highest = own.copy()
         for topic, aspect in enumerate(self.narrower):
             highest[:, aspect] = np.maximum(highest[:, aspect], broader[:, topic])
-        length = np.log(np.diff(segments.bounds), dtype=np.float32)[:, None]
-        rival = (best_of_others(own) - own).clip(0)
-        return [self.student.score(segments), own, rival, highest - own, length, np.ones_like(length)]
+        evidence = own, (best_of_others(own) - own).clip(0), highest - own
+        return np.asarray(sum(map(np.multiply, self.weights, evidence)), np.float32)
+
+
+def aspect_blend(student: Student, reader: Scorer, narrower: Indices, weights: Floats) -> Blend:
+    """`weights` are (6, aspects): of the student, of the three of `Rivals`, of the length, and the bias."""
+    rivals = Rivals(reader, narrower, weights[1:4])
+    return Blend((student, rivals), np.vstack([weights[0], np.ones_like(weights[0]), weights[4:]]))
 
 
 def fit_blend(student: Student, conditioned: AspectConditionedReader, seeds: Seeds, language: str) -> Blend:
@@ -53,7 +70,7 @@ def fit_blend(student: Student, conditioned: AspectConditionedReader, seeds: See
         added = encode_entries(conditioned.reader, [Aspect(word, (Seed(word),)) for _, word in broader])
         topics = AspectConditionedReader(conditioned.reader, np.vstack([conditioned.vectors, added.vectors]))
     weights = np.array([_WITH_SEEDS if aspect.seeds else _WITHOUT_SEEDS for aspect in aspects], np.float32).T
-    return Blend(student, topics, np.array([index for index, _ in broader], np.intp), weights)
+    return aspect_blend(student, topics, np.array([index for index, _ in broader], np.intp), weights)
 
 
 def broader_topics(aspect: Aspect, language: str) -> list[str]:

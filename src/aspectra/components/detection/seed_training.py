@@ -34,7 +34,7 @@ _BENEFIT_OF_DOUBT = 6  # segments of agreement that every seed starts with
 def fit_student(sample: Segments, seeds: Seeds, encoder: Encoder) -> tuple[Student, Cotraining]:
     """The seeds themselves are learned from as segments, so one that is nowhere in the text still has a meaning."""
     parts = [sample, _lines([text.removesuffix("*") for text in seeds.texts] + _filling(sample), sample, encoder)]
-    membership = seeds.membership * _relative_weights(seeds)[:, None]
+    membership = seeds.membership * seeds.relative_weights[:, None]
     counts = vstack([seeds.find(part).counts for part in parts], format="csr")
 
     student = _untaught(parts, seeds, encoder, membership)
@@ -59,7 +59,7 @@ def fit_student(sample: Segments, seeds: Seeds, encoder: Encoder) -> tuple[Stude
 
 
 def fit_decision(sample: Segments, seeds: Seeds, scorer: Scorer) -> Decision:
-    weight, is_general = _relative_weights(seeds), seeds.aspect == len(seeds.aspects) - 1
+    weight, is_general = seeds.relative_weights, seeds.aspect == len(seeds.aspects) - 1
     is_trusted = _is_trusted(seeds.find(sample).counts, seeds.aspect, scorer.score(sample) > 0)
     return replace(
         Decision.plain(seeds),
@@ -67,11 +67,6 @@ def fit_decision(sample: Segments, seeds: Seeds, scorer: Scorer) -> Decision:
         general_penalty=weight * is_general,
         neighbour_weight=_NEIGHBOUR_WEIGHT,
     )
-
-
-def _relative_weights(seeds: Seeds) -> Floats:
-    heaviest = np.array([max((seed.weight for seed in aspect.seeds), default=1) for aspect in seeds.aspects])
-    return np.asarray(seeds.weight / heaviest[seeds.aspect], np.float32)
 
 
 def _untaught(parts: list[Segments], seeds: Seeds, encoder: Encoder, membership: Floats) -> Student:

@@ -67,6 +67,12 @@ class Seeds:
         return len(self.texts)
 
     @once
+    def relative_weights(self) -> NDArray[np.float32]:
+        """(seeds,): each as a share of the heaviest of its aspect."""
+        heaviest = np.array([max((seed.weight for seed in aspect.seeds), default=1) for aspect in self.aspects])
+        return np.asarray(self.weight / heaviest[self.aspect], np.float32)
+
+    @once
     def membership(self) -> NDArray[np.float32]:
         """(seeds, aspects), the paper's 1{j in G_k}. "wine" and "wines" match the same words, so each counts half."""
         keys = [(aspect, pattern.keys) for aspect, pattern in zip(self.aspect, self._patterns, strict=True)]

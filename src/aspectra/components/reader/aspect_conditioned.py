@@ -14,7 +14,6 @@ from aspectra.components.store import stored
 from aspectra.encoders.encoder import unit
 from aspectra.text.segments import Segments
 
-_SEEDS_PER_PROMPT = 8  # the readers were taught with up to five
 _WORDS_PER_CHUNK = 20_000
 
 
@@ -59,7 +58,7 @@ def encode_entries(reader: Reader, aspects: Sequence[Aspect]) -> AspectCondition
 def _prompts(aspect: Aspect) -> dict[str, float]:
     """The texts that stand for an aspect, with their weights: its seeds, a few at a time, and its description."""
     seeds = sorted(aspect.seeds, key=lambda seed: -seed.weight)
-    count = -(-len(seeds) // _SEEDS_PER_PROMPT)
+    count = -(-len(seeds) // heads.SEEDS_PER_PROMPT)
     groups = [seeds[len(seeds) * number // count : len(seeds) * (number + 1) // count] for number in range(count)]
     total = sum(seed.weight for seed in seeds)
     prompts = {

@@ -16,7 +16,7 @@ from aspectra.base.memoize import memoize
 from aspectra.components.reader.heads import TOPIC_WIDTH
 from aspectra.components.store import stored
 from aspectra.encoders.encoder import run_sums, unit
-from aspectra.encoders.hub import Checkpoint, fetch
+from aspectra.encoders.hub import Checkpoint, Reference, fetch, fetch_reference
 from aspectra.encoders.tokens import TokenSource
 from aspectra.encoders.transformer import Transformer, gains_by_int8
 from aspectra.encoders.weights import LAST_LAYER
@@ -53,8 +53,7 @@ class Reader:
         self.tokens = TokenSource(key, self.heads + TOPIC_WIDTH, transformer)
 
     def reference(self) -> "ReaderReference":
-        base = (self.base.name, self.base.revision) if self.base.revision else self.base
-        return ReaderReference(base, self.adapters, self.int8, self.longest_sentence)
+        return ReaderReference(self.base.reference(), self.adapters, self.int8, self.longest_sentence)
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """(texts, TOPIC_WIDTH): unit vectors, to compare with those of words."""
@@ -85,14 +84,13 @@ class Reader:
 class ReaderReference:
     """A reader whose base is neither downloaded nor loaded until it is opened."""
 
-    base: tuple[str, str] | Checkpoint  # a name and revision on the hub, or a folder
+    base: Reference
     adapters: bytes = field(repr=False)
     int8: bool
     longest_sentence: int
 
     def open(self) -> Reader:
-        base = self.base if isinstance(self.base, Checkpoint) else fetch(*self.base)
-        return Reader(base, self.adapters, self.int8, self.longest_sentence)
+        return Reader(fetch_reference(self.base), self.adapters, self.int8, self.longest_sentence)
 
 
 def open_reader(name: str, at_hand: Checkpoint | None = None) -> Reader:

@@ -1,1 +1,1 @@
-"""Reasons: the specific problems, praise and requests that recur, each with a name in the writers' own words."""
+"""Reasons: the specific problems, requests and praise that are counted, each an entry of a list."""

@@ -1,78 +1,163 @@
-"""Finds the reasons that recur in the sample, and gives each mention at most one."""
+"""Counts the entries of the user's list, or of a draft, and gives each mention at most one."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Protocol, Self
 
 import numpy as np
 import polars as pl
 
-from aspectra.base import progress
-from aspectra.base.arrays import Floats
-from aspectra.base.tables import INTENTS
+from aspectra.base import notes, progress
+from aspectra.base.arrays import Floats, Indices
+from aspectra.base.reasons import DRAFT, Reason, ReasonList
 from aspectra.components.aspects.component import Aspects
 from aspectra.components.component import Batch, Component, Training
-from aspectra.components.reasons import stored as groups
-from aspectra.components.reasons.finding import at_home, find_groups, recurring, without_encoder
-from aspectra.components.reasons.meaning import Meaning
-from aspectra.components.reasons.naming import Judge, name_groups
-from aspectra.components.reasons.novelty import with_loose_counts
-from aspectra.components.reasons.stored import COMPLAINT, KINDS, PRAISE, Told
-from aspectra.components.reasons.vague import VagueWords
-from aspectra.components.sentiment.component import Sentiment
+from aspectra.components.detection.seeds import Seeds
+from aspectra.components.reasons.detector import NONE, Detector, Likeness, Matches, Weights
+from aspectra.components.reasons.drafting.draft import draft_reasons
+from aspectra.components.reasons.embedders import Embedder, NetworkEmbedder, TableEmbedder
 from aspectra.components.store import stored
-from aspectra.text.segments import Segments
+from aspectra.errors import AspectraError
+
+
+class Matcher(Protocol):
+    """A Detector, or the groups of a model of format 2."""
+
+    def match(self, batch: Batch) -> Matches: ...
+
+
+@stored("entry")
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """What a model keeps of a reason, or of one that it includes, besides its vector and its seeds."""
+
+    statement: str  # under which it is counted. Entries with the same are one reason
+    kind: str
+    aspect: str | None = None
+    hidden: bool = False
+    usual_aspect: str | None = None  # in the sample
+    sampled: int = 0  # its mentions there
+
+
+@dataclass(frozen=True)
+class FoundReasons:
+    entries: tuple[Entry, ...]
+    entry: Indices  # (mentions,): the one that each tells, or NONE
+    logits: Floats  # (segments, entries)
+
+    @property
+    def statements(self) -> pl.Series:
+        """(mentions,): null for a mention that tells no entry, or a hidden one."""
+        shown = [None, *(None if entry.hidden else entry.statement for entry in self.entries)]
+        return pl.Series(shown, dtype=pl.String).gather(self.entry + 1)
 
 
 @stored("reasons")
 @dataclass(frozen=True)
-class Reasons(Component[pl.Series]):
+class Reasons(Component[FoundReasons]):
     name = "reasons"
 
-    groups: groups.Reasons | None  # models of format 1 have none
+    entries: tuple[Entry, ...]
+    matcher: Matcher | None  # models of format 1 have none
+    source: str | None  # as in a ReasonList; None for the groups of format 2
 
     @classmethod
     def fit(cls, training: Training, sample: Batch) -> Self:
-        segments, seeds, told = sample.segments, training.seeds, told_in(sample)
-        plain = replace(told, aspect=np.zeros_like(told.aspect))
-        with progress.step("Finding reasons", 3) as advance:
-            vague = VagueWords.of(segments, training.encoder, seeds.names[:-1], seeds.texts)
-            advance(1)
-            found = find_groups(segments, plain, Meaning.of(segments, training.encoder, vague))
-            advance(1)
-            is_leaving = sample[Sentiment].intents == INTENTS.index("leaving")
-            found = recurring(name_groups(found, segments, plain, judge_by(sample), is_leaving), segments, plain)
-            advance(1)
-        return cls(with_loose_counts(at_home(found, segments, told, len(seeds.names)), segments, told))
+        """The list must have been drafted, if none was given."""
+        assert training.reasons
+        embedder = NetworkEmbedder(training.reader, training.encoder, sample.segments.language)
+        return cls.of(training.reasons, embedder, training.seeds).counted_in(sample)
 
-    def predict(self, batch: Batch) -> pl.Series:
-        """(mentions,): the name of each one's reason, or null."""
-        if not self.groups:
-            return pl.repeat(None, len(batch[Aspects].mentions.segment), dtype=pl.String, eager=True)
-        names = pl.Series([None, *(name or None for name in self.groups.names)], dtype=pl.String)
-        return names.gather(self.groups.assign(batch.segments, told_in(batch)) + 1)
+    @classmethod
+    def of(cls, listed: ReasonList, embedder: Embedder, aspects: Seeds, weights: Weights | None = None) -> Self:
+        """It takes the time to read the entries' texts, and no more."""
+        filed = _filed(listed.reasons, aspects.names[:-1])
+        pairs = [(one, replace(part, kind=one.kind, aspect=one.aspect)) for one in filed for part in one.parts()]
+        entries = tuple(
+            Entry(statement=one.statement, kind=one.kind, aspect=one.aspect, hidden=one.hidden) for one, _ in pairs
+        )
+        detector = Detector.of([part for _, part in pairs], embedder, aspects, weights or Weights())
+        return cls(entries, detector, listed.source)
+
+    def predict(self, batch: Batch) -> FoundReasons:
+        if self.matcher is None:
+            return FoundReasons((), np.full(len(batch[Aspects].mentions.segment), NONE), np.zeros((0, 0), np.float32))
+        found = self.matcher.match(batch)
+        return FoundReasons(self.entries, found.entry, found.logits)
 
     def distil(self, training: Training, lessons: Sequence[Batch]) -> Self:
-        return replace(
-            self, groups=self.groups and without_encoder(self.groups, lessons[0].segments, told_in(lessons[0]))
+        slow = self.detector.likeness
+        assert isinstance(slow.embedder, NetworkEmbedder)
+        table = TableEmbedder.distilled(slow.embedder, lessons[0].segments)
+        return replace(self, matcher=replace(self.detector, likeness=Likeness(table, slow.vectors @ table.axes)))
+
+    @property
+    def detector(self) -> Detector:
+        if not isinstance(self.matcher, Detector):
+            raise AspectraError("This model is from before reasons were entries of a list. Analyse the reviews again.")
+        return self.matcher
+
+    def with_list(self, listed: ReasonList, aspects: Seeds) -> Self:
+        """Counting other entries, without a new fit. What labels have taught of the old ones is dropped."""
+        return self.of(listed, self.detector.likeness.embedder, aspects, self.detector.weights)
+
+    def counted_in(self, sample: Batch) -> Self:
+        """With how often, and under which aspect, the sample tells each entry."""
+        found, names = self.predict(sample).entry, [*sample[Aspects].seeds.names[:-1], None]
+        counts = np.zeros((len(self.entries) + 1, len(names)), np.intp)
+        np.add.at(counts, (found, sample[Aspects].mentions.aspect), 1)
+        entries = [
+            replace(entry, usual_aspect=names[own.argmax()] if own.any() else None, sampled=int(own.sum()))
+            for entry, own in zip(self.entries, counts, strict=False)
+        ]
+        return replace(self, entries=tuple(entries))
+
+    def renamed(self, names: Mapping[str, str | None]) -> Self:
+        """`names` gives a statement its new one, or None to hide it."""
+        return replace(self, entries=renamed_entries(self.entries, names))
+
+    def shown(self) -> list[Entry]:
+        """One for each reason that is not hidden: complaints, praise and requests, the commonest of each first."""
+        joined: dict[str, Entry] = {}
+        for entry in sorted(self.entries, key=lambda entry: -entry.sampled):
+            if not entry.hidden:
+                first = joined.get(entry.statement, replace(entry, sampled=0))
+                joined[entry.statement] = replace(first, sampled=first.sampled + entry.sampled)
+        return sorted(joined.values(), key=lambda entry: (entry.kind, -entry.sampled, entry.statement))
+
+
+def draft_list(training: Training, sample: Batch) -> ReasonList:
+    with progress.step("Drafting reasons", 1) as advance:
+        drafted = draft_reasons(sample, NetworkEmbedder(training.reader, training.encoder, sample.segments.language))
+        advance(1)
+    return ReasonList(drafted, DRAFT)
+
+
+def renamed_entries(entries: Sequence[Entry], names: Mapping[str, str | None]) -> tuple[Entry, ...]:
+    """Those that end up with one statement take the kind and the aspect of the first, as in the file."""
+    firsts = {
+        entry.statement: entry for entry in entries if names.get(entry.statement, entry.statement) == entry.statement
+    }
+    changed = []
+    for entry in entries:
+        if (new := names.get(entry.statement, entry.statement)) is None:
+            changed.append(replace(entry, hidden=True))
+            continue
+        first = firsts.setdefault(new, entry)
+        if new and (first.kind == "praise") != (entry.kind == "praise"):
+            raise AspectraError(f"{new!r} would name both praise and a complaint or request. Give them two names.")
+        changed.append(replace(entry, statement=new, kind=first.kind, aspect=first.aspect) if new else entry)
+    return tuple(changed)
+
+
+def _filed(reasons: Sequence[Reason], aspects: Sequence[str]) -> list[Reason]:
+    """Each under its aspect as the aspects file spells it, or under none if there is no such."""
+    spelt = {name.casefold().replace("_", " "): name for name in aspects}
+    filed = [replace(one, aspect=spelt.get((one.aspect or "").casefold().replace("_", " "))) for one in reasons]
+    if unknown := sorted(
+        {one.aspect for one, own in zip(reasons, filed, strict=True) if one.aspect and not own.aspect}
+    ):
+        notes.inform(
+            f"There is no aspect {', '.join(map(repr, unknown))}, so its reasons stand where they are most told."
         )
-
-
-def told_in(batch: Batch) -> Told:
-    """Which mentions are requests, complaints and praise."""
-    mentions, sentiment = batch[Aspects].mentions, batch[Sentiment]
-    sign = sentiment.of_mentions.sign
-    kinds = sentiment.intents == INTENTS.index("request"), sign < 0, sign > 0
-    return Told(mentions.segment, mentions.aspect, np.column_stack(kinds))
-
-
-def judge_by(batch: Batch) -> Judge:
-    def judge(phrases: Segments) -> Floats:
-        read = batch.without_headings(phrases)
-        main = read[Aspects].mentions.main
-        clarity, score = np.ones((len(phrases), len(KINDS)), np.float32), read[Sentiment].of_mentions.score[main]
-        clarity[:, COMPLAINT], clarity[:, PRAISE] = -score, score
-        # "Dark mode" will do for a request, though "add a dark mode" is better.
-        return np.where(np.isin(range(len(KINDS)), (COMPLAINT, PRAISE)) | told_in(read).kinds[main], clarity, 0.5)
-
-    return judge
+    return filed

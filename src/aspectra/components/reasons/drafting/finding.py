@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from aspectra.base.arrays import Floats, Indices
-from aspectra.components.reasons.grouping import MOST_VECTORS, centres_of, group, members_of
-from aspectra.components.reasons.meaning import Meaning
-from aspectra.components.reasons.opposites import directions
-from aspectra.components.reasons.stored import KINDS, NONE, Reasons, Told
+from aspectra.components.reasons.drafting.grouping import MOST_VECTORS, centres_of, group, members_of
+from aspectra.components.reasons.drafting.meaning import Meaning
+from aspectra.components.reasons.drafting.opposites import directions
+from aspectra.components.reasons.drafting.stored import KINDS, NONE, Reasons, Told
 from aspectra.encoders.encoder import unit
 from aspectra.text.segments import Segments
 

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 from scipy.special import betainc
 
 from aspectra.base.arrays import Indices, Mask, looked_up
-from aspectra.components.reasons.meaning import Meaning
-from aspectra.components.reasons.stored import COMPLAINT, NONE, Reasons, Told
-from aspectra.components.reasons.vague import TELLING, TOPIC
+from aspectra.components.reasons.drafting.meaning import Meaning
+from aspectra.components.reasons.drafting.stored import COMPLAINT, NONE, Reasons, Told
+from aspectra.components.reasons.drafting.vague import TELLING, TOPIC
 from aspectra.text.segments import Segments
 
 _CHANCE = 0.03  # chosen on random parts of a banking app's reviews and of Yelp's, with and without planted problems

@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from aspectra.base.arrays import Floats, Indices, Mask
-from aspectra.components.reasons.meaning import Meaning, to_unit
-from aspectra.components.reasons.opposites import directions
-from aspectra.components.store import stored
+from aspectra.components.reasons.drafting.meaning import Meaning, to_unit
+from aspectra.components.reasons.drafting.opposites import directions
 from aspectra.text.segments import Segments
 
 KINDS = ("request", "complaint", "praise")  # a mention of two kinds is tried as each, in this order
@@ -32,7 +31,6 @@ class Told:
         return cls(segment, np.zeros_like(segment), np.tile(np.arange(len(KINDS)) == COMPLAINT, (len(segment), 1)))
 
 
-@stored("reason groups")
 @dataclass(frozen=True, kw_only=True)
 class Reasons:
     """Groups of segments, each known by its centre. Those of one name are one reason.

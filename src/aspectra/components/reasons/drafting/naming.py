@@ -8,10 +8,10 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
 from aspectra.base.arrays import Floats, Indices, Mask
-from aspectra.components.reasons.opposites import directions
-from aspectra.components.reasons.phrases import Phrases
-from aspectra.components.reasons.stored import KINDS, NONE, Reasons, Told
-from aspectra.components.reasons.vague import is_multilingual
+from aspectra.components.reasons.drafting.opposites import directions
+from aspectra.components.reasons.drafting.phrases import Phrases
+from aspectra.components.reasons.drafting.stored import KINDS, NONE, Reasons, Told
+from aspectra.components.reasons.drafting.vague import is_multilingual
 from aspectra.encoders.encoder import unit
 from aspectra.text.segments import Segments, segment_texts
 

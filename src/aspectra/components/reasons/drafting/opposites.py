@@ -32,6 +32,6 @@ def directions(segments: Segments) -> Floats:
 
 @cache
 def _scales(language: str) -> tuple[list[list[set[str]]], set[str]]:
-    lists = yaml.load((files("aspectra.components.reasons") / "opposites.yaml").read_text("utf-8"), yaml.BaseLoader)
+    lists = yaml.load((files("aspectra.compat") / "opposites.yaml").read_text("utf-8"), yaml.BaseLoader)
     enough = set(fold(lists.pop("enough").split(), language))
     return [[set(fold(end.split(), language)) for end in ends] for ends in lists.values()], enough

@@ -8,8 +8,7 @@ from scipy.sparse import csr_array
 
 from aspectra.base.arrays import Floats, Indices, looked_up
 from aspectra.base.memoize import memoize
-from aspectra.components.reasons.vague import FIRM, MOOD, REVIEWED, VagueWords
-from aspectra.components.store import stored
+from aspectra.components.reasons.drafting.vague import FIRM, MOOD, REVIEWED, VagueWords
 from aspectra.encoders.encoder import Encoder, unit
 from aspectra.text.segments import Segments
 
@@ -21,7 +20,6 @@ _STRANGERS = 1024  # rows of the table that the unknown stems share, by their ha
 _WORDS_PER_CHUNK = 30_000
 
 
-@stored("reason vectors")
 @dataclass(frozen=True, kw_only=True)
 class Meaning:
     """Stems are held as hashes. Words get their vectors from the encoder or, in the fast engine, from the table."""

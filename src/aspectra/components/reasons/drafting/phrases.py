@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from aspectra.base.arrays import Floats, Indices
-from aspectra.components.reasons.meaning import Meaning
-from aspectra.components.reasons.vague import EMPTY, FIRM, MOOD, TELLING, TOPIC
+from aspectra.components.reasons.drafting.meaning import Meaning
+from aspectra.components.reasons.drafting.vague import EMPTY, FIRM, MOOD, TELLING, TOPIC
 from aspectra.text.lexicon import lexicon
 from aspectra.text.masking import mask
 from aspectra.text.segments import Segments

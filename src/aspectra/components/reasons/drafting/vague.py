@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from aspectra.base.arrays import Floats, Indices, Mask, looked_up
 from aspectra.base.memoize import memoize
-from aspectra.components.store import stored
 from aspectra.encoders.encoder import MULTILINGUAL, Encoder, unit
 from aspectra.text.lexicon import lexicon, never_things
 from aspectra.text.segments import Segments, segment_texts
@@ -45,7 +44,6 @@ TELLING, EMPTY, MOOD, FIRM, REVIEWED, GENERIC, TOPIC = range(7)
 _QUALIFIER = 7  # a negation or a degree, whatever its kind
 
 
-@stored("vague words")
 @dataclass(frozen=True)
 class VagueWords:
     hashes: NDArray[np.uint32]  # of their forms, sorted

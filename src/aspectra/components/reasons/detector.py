@@ -1,0 +1,152 @@
+"""Finds the entries of a list in segments, by the blend that finds aspects. It is fitted to no sample."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from aspectra.base.arrays import Floats, Indices, Mask
+from aspectra.base.aspects import Aspect
+from aspectra.base.memoize import once
+from aspectra.base.reasons import Reason
+from aspectra.base.tables import INTENTS
+from aspectra.components.aspects.component import Aspects
+from aspectra.components.component import Batch
+from aspectra.components.detection.blend import Blend
+from aspectra.components.detection.margins import best_of_others
+from aspectra.components.detection.seeds import Seeds
+from aspectra.components.reasons.embedders import Embedder
+from aspectra.components.segmenter.component import Segmenter
+from aspectra.components.sentiment.component import Sentiment
+from aspectra.components.store import stored
+from aspectra.text.segments import Segments
+
+NONE = -1
+
+
+@stored("reason weights")
+@dataclass(frozen=True, kw_only=True)
+class Weights:
+    """Fitted on the six coded exports by benchmarks/reason_weights.py. A logit above 0 is a find."""
+
+    likeness: float = 12.7
+    seed: float = 1.7
+    length: float = 0.4
+    with_examples: float = -8.2
+    without_examples: float = -7.3
+    head_start: float = 1.0  # of a bare statement against its rivals, which a twin with examples would else starve
+    lead: float = 0.75  # what a rival's lead takes from the log odds
+    cut: float = -1.4  # the log odds at which F1 is highest
+
+    def of(self, reasons: Sequence[Reason]) -> Floats:
+        """The rows of the blend."""
+        biases = [self.with_examples if reason.examples else self.without_examples for reason in reasons]
+        return np.array([[self.likeness, self.seed, self.length, bias] for bias in biases], np.float32).reshape(-1, 4).T
+
+    def head_starts(self, reasons: Sequence[Reason]) -> Floats:
+        return np.array([self.head_start * (not one.seeds and not one.examples) for one in reasons], np.float32)
+
+
+@stored("likeness")
+@dataclass(frozen=True)
+class Likeness:
+    embedder: Embedder
+    vectors: Floats  # (entries, width)
+
+    def score(self, segments: Segments) -> Floats:
+        return self.embedder.vectors(segments) @ self.vectors.T
+
+
+@stored("seed matches")
+@dataclass(frozen=True)
+class SeedMatches:
+    seeds: Seeds
+
+    def score(self, segments: Segments) -> Floats:
+        """The weight of each entry's heaviest seed in the segment, as a share of its heaviest of all."""
+        hits, scores = self.seeds.find(segments), np.zeros((len(segments), len(self.seeds.aspects)), np.float32)
+        np.maximum.at(scores, (hits.segment, self.seeds.aspect[hits.seed]), self.seeds.relative_weights[hits.seed])
+        return scores
+
+
+@dataclass(frozen=True)
+class Matches:
+    entry: Indices  # (mentions,): the one that each tells, or NONE
+    logits: Floats  # (segments, entries); minus infinity where the sentiment or an exclusion rules one out
+
+
+@stored("reason detector")
+@dataclass(frozen=True, kw_only=True)
+class Detector:
+    likeness: Likeness
+    seeds: SeedMatches
+    blend_weights: Floats
+    head_starts: Floats  # (entries,)
+    is_praise: Mask  # (entries,)
+    aspect: Indices  # (entries,): of a segment's mentions, the one of this aspect gets the entry; or NONE
+    weights: Weights
+
+    @classmethod
+    def of(cls, reasons: Sequence[Reason], embedder: Embedder, aspects: Seeds, weights: Weights) -> Self:
+        """`reasons` include no others."""
+        entries = tuple(Aspect(reason.statement, reason.seeds, reason.exclude) for reason in reasons)
+        return cls(
+            likeness=Likeness(embedder, embedder.entry_vectors(reasons)),
+            seeds=SeedMatches(replace(aspects, aspects=entries, unrelated={})),
+            blend_weights=weights.of(reasons),
+            head_starts=weights.head_starts(reasons),
+            is_praise=np.array([reason.kind == "praise" for reason in reasons], np.bool_),
+            aspect=np.array([aspects.names.index(one.aspect) if one.aspect else NONE for one in reasons], np.intp),
+            weights=weights,
+        )
+
+    @once
+    def blend(self) -> Blend:
+        return Blend((self.likeness, self.seeds), self.blend_weights)
+
+    def match(self, batch: Batch) -> Matches:
+        """A segment tells at most one complaint or request, and one praise."""
+        segments, mentions, sides = batch.segments, batch[Aspects].mentions, mention_sides(batch)
+        entry, logits = np.full(len(mentions.segment), NONE), np.zeros((len(segments), 0), np.float32)
+        if len(self.is_praise):
+            is_open = open_sides(batch)[:, self.is_praise * 1] & ~self.seeds.seeds.find(segments).excluded
+            logits = np.where(is_open, self.blend.score(segments), np.float32(-np.inf))
+        for side, (best, _) in enumerate(self.winners(logits)):
+            own = np.flatnonzero(sides[:, side] & (best[mentions.segment] != NONE))
+            segment = mentions.segment[own]
+            own = own[np.lexsort((mentions.aspect[own] != self.aspect[best[segment]], segment))]
+            own = own[np.diff(segment, prepend=-1) > 0]
+            entry[own] = best[mentions.segment[own]]
+        return Matches(entry, logits)
+
+    def winners(self, logits: Floats) -> list[tuple[Indices, Floats]]:
+        """For complaints and for praise: each segment's best entry or NONE, and what a rival would have to beat."""
+        found = []
+        for side in (False, True):
+            own = np.flatnonzero(self.is_praise == side)
+            merit = np.where(logits[:, own] > 0, logits[:, own] + self.head_starts[own], -np.inf)
+            merit = np.pad(merit, ((0, 0), (1, 0)), constant_values=-np.inf)
+            found.append((np.append(NONE, own)[merit.argmax(axis=1)], merit.max(axis=1)))
+        return found
+
+    def probabilities(self, logits: Floats) -> Floats:
+        """(segments, entries): that each tells each."""
+        finite = logits.clip(-30)
+        lead = (best_of_others(finite + self.head_starts) - finite - self.head_starts).clip(0) if finite.size else 0
+        return np.asarray(1 / (1 + np.exp(-(finite - self.weights.lead * lead + self.weights.cut).clip(-60))))
+
+
+def mention_sides(batch: Batch) -> Mask:
+    """(mentions, 2): whether each may tell a complaint or a request, and whether praise. A bare fact may complain."""
+    sentiment = batch[Sentiment]
+    is_praise = (sentiment.of_mentions.sign > 0) & (sentiment.intents != INTENTS.index("request"))
+    is_blank = batch[Segmenter].is_blank[batch[Aspects].mentions.segment]
+    return np.column_stack([~is_praise & ~is_blank, is_praise & ~is_blank])
+
+
+def open_sides(batch: Batch) -> Mask:
+    """(segments, 2): the same of any of each one's mentions."""
+    sides, (mention, side) = np.zeros((len(batch.segments), 2), np.bool_), np.nonzero(mention_sides(batch))
+    sides[batch[Aspects].mentions.segment[mention], side] = True
+    return sides

@@ -1,0 +1,1 @@
+"""Drafts entries for the reasons that recur in some reviews."""

@@ -1,0 +1,119 @@
+"""What a run keeps of its segments, so that a new question is answered without reading them again."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy.special import expit
+
+from aspectra.base.arrays import Floats, Mask
+from aspectra.base.reasons import Reason, statement_key
+from aspectra.base.tables import Tables
+from aspectra.components.reasons.component import Entry, Reasons, renamed_entries
+from aspectra.components.reasons.detector import NONE, Detector, Weights, open_sides
+from aspectra.components.reasons.embedders import STEPS, Embedder
+from aspectra.components.store import stored
+from aspectra.model.pipeline import Pipeline, Prediction
+
+INDEXED_CHARACTERS = 4_000_000  # of a larger input, a random sample of the reviews is indexed
+_LIKELIEST = 3  # entries of each segment whose probabilities are kept
+_CHUNK = 8_192  # segments
+
+
+def is_indexed(rows: pl.Series, characters: int) -> Mask:
+    """It depends on a review's number alone (Fibonacci hashing), and on the size of the whole input."""
+    lots = (rows.to_numpy().astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)
+    return np.asarray(lots < 2**32 * INDEXED_CHARACTERS / max(characters, 1))
+
+
+def index_table(prediction: Prediction, is_wanted: Mask) -> pl.DataFrame | None:
+    """A row for each segment of the wanted reviews. A model of an older format has none."""
+    segments, detector = prediction.segments, prediction.pipeline[Reasons].matcher
+    if not isinstance(detector, Detector):
+        return None
+    kept, found = np.flatnonzero(is_wanted[segments.row]), prediction[Reasons]
+    is_found = np.zeros((len(segments), len(found.entries) + 1), np.bool_)
+    is_found[prediction.mentions.segment, found.entry] = True
+    logits, padding = found.logits[kept], ((0, 0), (0, _LIKELIEST))
+    probabilities, is_found = np.pad(detector.probabilities(logits), padding), np.pad(is_found[kept, :-1], padding)
+    likeliest = np.argsort(-(probabilities + is_found), axis=1, kind="stable")[:, :_LIKELIEST]
+    to_beat = np.column_stack([merit for _, merit in detector.winners(logits)])
+    return segments.locate(kept, segments.clean_start[kept], segments.clean_end[kept]).select(
+        pl.exclude("text"),
+        vector=np.rint(detector.likeness.embedder.vectors(segments)[kept] * STEPS).astype(np.int8),
+        words=np.diff(segments.bounds)[kept].astype(np.int16),
+        to_beat=np.where(open_sides(prediction)[kept], to_beat, np.inf).astype(np.float32),
+        entries=np.where(likeliest < len(found.entries), likeliest, NONE).astype(np.int16),
+        probabilities=np.take_along_axis(probabilities, likeliest, axis=1).astype(np.float32),
+        found=np.take_along_axis(is_found, likeliest, axis=1),
+    )
+
+
+@stored("index")
+@dataclass(frozen=True, kw_only=True)
+class Index:
+    embedder: Embedder
+    weights: Weights
+    entries: tuple[Entry, ...]
+    text_columns: tuple[str, ...]
+    segments: dict[str, NDArray[Any]]  # the columns of `index_table`, with each text column as its number
+    is_sample: bool
+
+    @classmethod
+    def of(cls, pipeline: Pipeline, parts: Iterable[Tables], text_columns: tuple[str, ...]) -> Self | None:
+        frames, is_sample = [], False
+        for part in parts:
+            if part.index is not None:
+                frames.append(part.index)
+                is_sample |= part.index["row"].n_unique() < part.mentions["row"].n_unique()
+        if not frames:
+            return None
+        table = pl.concat(frames).with_columns(pl.col("column").cast(pl.Enum(text_columns)).to_physical())
+        reasons = pipeline[Reasons]
+        return cls(
+            embedder=reasons.detector.likeness.embedder,
+            weights=reasons.detector.weights,
+            entries=reasons.entries,
+            text_columns=text_columns,
+            segments={column.name: column.to_numpy() for column in table},
+            is_sample=is_sample,
+        )
+
+    @property
+    def reviews(self) -> int:
+        return len(np.unique(self.segments["row"]))
+
+    def renamed(self, names: Mapping[str, str | None]) -> Self:
+        return replace(self, entries=renamed_entries(self.entries, names))
+
+    def tell(self, reason: Reason) -> pl.DataFrame:
+        """Each indexed review's `row`, `probability`, `found`, and the `column`, `start` and `end` of its clause.
+
+        A statement of the model gives that reason's own reading. Any other is read as one more bare entry would be.
+        """
+        key, own = statement_key(reason.statement), self.segments
+        numbers = [number for number, entry in enumerate(self.entries) if statement_key(entry.statement) == key]
+        if numbers:
+            is_own = np.isin(own["entries"], numbers)
+            probability, found = (own["probabilities"] * is_own).max(axis=1), (own["found"] & is_own).any(axis=1)
+        else:
+            probability, found = self._read(Reason(reason.statement, kind=reason.kind))
+        column = pl.Series(self.text_columns, dtype=pl.String).gather(own["column"])
+        table = pl.DataFrame({"row": own["row"], "probability": probability, "found": found, "column": column})
+        table = table.with_columns(start=own["start"], end=own["end"])
+        best = table.sort("row", "found", "probability", descending=[False, True, True], maintain_order=True)
+        return best.unique("row", keep="first", maintain_order=True)
+
+    def _read(self, reason: Reason) -> tuple[Floats, Mask]:
+        own, vector = self.segments, self.embedder.entry_vectors([reason])[0] / np.float32(STEPS)
+        chunks = np.array_split(own["vector"], len(own["vector"]) // _CHUNK + 1)
+        likeness, (weight, _, length, bias) = (
+            np.concatenate([one @ vector for one in chunks]),
+            self.weights.of([reason]),
+        )
+        logits = weight * likeness + length * np.log(own["words"], dtype=np.float32) + bias
+        lead = own["to_beat"][:, int(reason.kind == "praise")] - logits - self.weights.head_start
+        return expit(logits - self.weights.lead * lead.clip(0) + self.weights.cut), (logits > 0) & (lead < 0)

@@ -1,0 +1,65 @@
+"""Labels with reasons as a teacher: they move each entry's vector and its threshold."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from aspectra.base.arrays import Floats, Mask
+from aspectra.base.reasons import statement_key
+from aspectra.components.correcting import CorrectionTask, Supervision
+from aspectra.components.linear import Linear
+from aspectra.components.reasons.component import Reasons
+from aspectra.model.labels.label import Labels
+from aspectra.model.labels.passages import Passages, passages_of
+from aspectra.model.pipeline import Pipeline
+
+# Tuned on the coded exports, each with half of its reviews as labels.
+_L2, _BIAS_L2 = 0.1, 1.5
+_RULED_OUT = -12.0  # a logit
+
+
+def learn_reasons(pipeline: Pipeline, labels: Labels) -> Reasons:
+    """The pipeline's component, taught by those of the labels that name reasons."""
+    reasons, keyed = pipeline[Reasons], sorted(zip(labels.keys, labels, strict=True), key=lambda pair: pair[0])
+    passages = passages_of(pipeline, [label for _, label in keyed if label.reasons is not None])
+    if not passages.labels or not reasons.entries:
+        return reasons
+    detector = reasons.detector
+    logits = pipeline.predict(passages.segments, passages.heading)[Reasons].logits[passages.members].clip(_RULED_OUT)
+    vectors = detector.likeness.embedder.vectors(passages.segments)[passages.members]
+    centre = vectors.mean(axis=0)  # what all segments share is taken off, or one answer would move them all
+
+    def corrected(solution: Linear) -> Reasons:
+        moved = detector.likeness.vectors + (solution.weights / detector.blend_weights[0]).T
+        weights = detector.blend_weights.copy()
+        weights[-1] += solution.bias - centre @ solution.weights
+        likeness = replace(detector.likeness, vectors=moved)
+        return replace(reasons, matcher=replace(detector, likeness=likeness, blend_weights=weights))
+
+    targets, is_known = _targets(reasons, passages, logits)
+    supervision = Supervision(
+        targets=targets.astype(np.float32),
+        weights=is_known.astype(np.float32),
+        openings=passages.openings,
+        l2=_L2,
+        bias_l2=_BIAS_L2,
+        cut=detector.weights.cut,
+    )
+    return CorrectionTask(logits, [vectors - centre], corrected).learn(supervision)
+
+
+def _targets(reasons: Reasons, passages: Passages, logits: Floats) -> tuple[Mask, Mask]:
+    """(labels, entries): whether each tells each, and whether that is known.
+
+    Of the entries that a told reason joins, only the likeliest is taught. Labels say nothing of a hidden one.
+    """
+    keys = np.array([statement_key(entry.statement) for entry in reasons.entries], object)
+    highest = np.maximum.reduceat(logits, passages.openings)
+    targets = np.zeros(highest.shape, np.bool_)
+    is_known = np.tile([not entry.hidden for entry in reasons.entries], (len(highest), 1))
+    for number, label in enumerate(passages.labels):
+        for own in (np.flatnonzero(keys == statement_key(statement)) for statement in label.reasons or ()):
+            is_known[number, own] = False
+            best = own[np.argsort(-highest[number, own], kind="stable")[:1]]
+            targets[number, best], is_known[number, best] = True, highest[number, best] > _RULED_OUT
+    return targets, is_known
