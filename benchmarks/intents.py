@@ -17,9 +17,13 @@ def main() -> None:
         pairs = []
         for source in sources.lessons("en-held-out"):
             texts = [text for text, _ in source.texts]
-            found = aspectra.fit(texts, source.aspects, **options).analyze(texts).reviews["intents"].fill_null("")
-            pairs += zip(found, ({one.intent for one in opinions} for _, opinions in source.texts), strict=True)
-        for intent in INTENTS:
+            mentions = aspectra.fit(texts, source.aspects, **options).analyze(texts).mentions
+            for row, (_, opinions) in enumerate(source.texts):
+                own, labelled = mentions.filter(row=row), {one.intent for one in opinions}
+                pairs.append(
+                    ({*own["intent"], *own["leaving"]}, labelled | ({"leaving"} if "left" in labelled else set()))
+                )
+        for intent in (*INTENTS, "left"):
             marks = [(intent in labelled, intent in said) for said, labelled in pairs]
             print_row(label, intent, *map(sum, zip(*marks, strict=True)), sum(map(all, marks)))
 

@@ -90,7 +90,11 @@ def main(data: Path, reader: str) -> None:
         print_row(form, *(f"{f1:.1f} / {error:.0f}%" for f1, error in [*rows, np.mean(rows, axis=0)]))
     weights, cut = fit([one for own in sets.values() for one in own.values()])
     weights[3:5] -= cut
-    print(replace(Weights(), cut=round(cut, 2), **dict(zip(_FITTED, weights.astype(float).round(2).tolist(), strict=True))))
+    print(
+        replace(
+            Weights(), cut=round(cut, 2), **dict(zip(_FITTED, weights.astype(float).round(2).tolist(), strict=True))
+        )
+    )
 
 
 if __name__ == "__main__":

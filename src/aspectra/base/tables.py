@@ -9,6 +9,7 @@ GENERAL = "general"
 SENTIMENTS = ("negative", "neutral", "positive")
 MIXED = "mixed"
 INTENTS = ("request", "leaving")
+LEAVING = ("threatens", "left")
 
 _PLACE = {"row": pl.Int64, "id": pl.String, "column": pl.String, "start": pl.Int64, "end": pl.Int64}
 MENTIONS = pl.Schema(
@@ -25,6 +26,7 @@ MENTIONS = pl.Schema(
         "opinion_end": pl.Int64,
         "reason": pl.String,
         "intent": pl.String,  # one of INTENTS
+        "leaving": pl.String,  # one of LEAVING
     }
 )
 TERMS = pl.Schema(_PLACE | {"term": pl.String, "aspect": pl.String, "sentiment": pl.String, "opinion": pl.String})

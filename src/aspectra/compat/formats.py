@@ -28,6 +28,7 @@ from aspectra.components.detection.paper_students import BagOfWords, Bert, WordV
 from aspectra.components.detection.scorer import Scorer
 from aspectra.components.detection.seeds import seeds_of
 from aspectra.components.detection.student import Student
+from aspectra.components.leaving.component import Leaving
 from aspectra.components.linear import Linear
 from aspectra.components.opinions.component import Opinions
 from aspectra.components.opinions.markers import Marker, NgramMarker, ReaderMarker
@@ -95,7 +96,15 @@ def read_components(folder: Path, manifest: dict[str, Any]) -> tuple[Component[A
             checkpoint(own), (folder / "reader.safetensors").read_bytes(), own["int8"], longest_sentence=100
         )
     model = _Model(folder, manifest, encoder, reader)
-    return model.segmenter(), model.aspects(), model.terms(), model.sentiment(), model.opinions(), model.reasons()
+    return (
+        model.segmenter(),
+        model.aspects(),
+        model.terms(),
+        model.sentiment(),
+        model.opinions(),
+        Leaving(None),
+        model.reasons(),
+    )
 
 
 def _as_format_2(manifest: dict[str, Any]) -> dict[str, Any]:

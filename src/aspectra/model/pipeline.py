@@ -12,6 +12,7 @@ from aspectra.components.aspects.component import Aspects
 from aspectra.components.component import Batch, Component, with_component
 from aspectra.components.detection.decision import Mentions
 from aspectra.components.detection.seeds import Seeds
+from aspectra.components.leaving.component import Leaving
 from aspectra.components.opinions.component import Opinions
 from aspectra.components.reasons.component import Reasons
 from aspectra.components.segmenter.component import Segmenter, headings
@@ -20,7 +21,7 @@ from aspectra.components.terms.component import Terms
 from aspectra.text.segments import Segments
 
 # Each may use the outputs of those before it. Teachers and labels have their say between the two groups.
-BEFORE_TEACHERS: tuple[type[Component[Any]], ...] = (Segmenter, Aspects, Terms, Sentiment, Opinions)
+BEFORE_TEACHERS: tuple[type[Component[Any]], ...] = (Segmenter, Aspects, Terms, Sentiment, Opinions, Leaving)
 AFTER_TEACHERS: tuple[type[Component[Any]], ...] = (Reasons,)
 
 Kind = TypeVar("Kind", bound=Component[Any])

@@ -5,6 +5,7 @@ import polars as pl
 
 from aspectra.base.arrays import Floats
 from aspectra.base.tables import INTENTS, SENTIMENTS
+from aspectra.components.leaving.component import Leaving
 from aspectra.components.opinions.component import Opinions
 from aspectra.components.reasons.component import Reasons
 from aspectra.components.sentiment.component import Sentiment, Sentiments, term_targets
@@ -26,6 +27,7 @@ def mention_table(prediction: Prediction) -> pl.DataFrame:
         **_opinions(prediction, found),
         reason=prediction[Reasons].statements,
         intent=pl.Series([None, *INTENTS], dtype=pl.String).gather(prediction[Sentiment].intents + 1),
+        leaving=prediction[Leaving],
     )
 
 

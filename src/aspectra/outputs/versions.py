@@ -5,22 +5,25 @@ import polars as pl
 from aspectra.base.tables import Layout, distinct_names, in_columns
 from aspectra.outputs.checkpoints import table_schemas
 
-# Each table's last columns, which version 1 lacks.
-_SINCE_2 = {
-    "mentions": ("opinion", "opinion_start", "opinion_end", "reason", "intent"),
-    "terms": ("opinion",),
-    "reviews": ("intents", "unread"),
+# Each table's last columns, by the version that added them.
+_ADDED = {
+    2: {
+        "mentions": ("opinion", "opinion_start", "opinion_end", "reason", "intent"),
+        "terms": ("opinion",),
+        "reviews": ("intents", "unread"),
+    },
+    3: {"mentions": ("leaving",)},
 }
 
 
 def stored_schemas(layout: Layout, version: int) -> dict[str, pl.Schema]:
     """The columns of the three tables, as that version wrote them."""
-    schemas = table_schemas(layout)
-    if version > 1:
-        return schemas
+    later = {
+        (table, name) for since in _ADDED if since > version for table, names in _ADDED[since].items() for name in names
+    }
     older = {
-        table: pl.Schema({name: kind for name, kind in schema.items() if name not in _SINCE_2[table]})
-        for table, schema in schemas.items()
+        table: pl.Schema({name: kind for name, kind in schema.items() if (table, name) not in later})
+        for table, schema in table_schemas(layout).items()
     }
     # An input column named like one of the newer ones kept its name then.
     today = layout.names_in_reviews.values()

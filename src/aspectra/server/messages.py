@@ -34,6 +34,7 @@ class Mention(_Span):
     opinion_end: int | None
     reason: str | None = Field(description="The specific problem or praise that it tells, if it is in a group.")
     intent: Literal["request", "leaving"] | None
+    leaving: Literal["threatens", "left"] | None
 
 
 class Term(_Span):

@@ -1,0 +1,1 @@
+"""Whether a writer who is leaving has already left."""
