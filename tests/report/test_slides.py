@@ -19,7 +19,7 @@ FORMULA, LINK = "=1+1", "https://example.org/x"
 
 @pytest.fixture(scope="module")
 def result(generate):
-    return generate(2000, 0, branches=(FORMULA, LINK, "Bell\x07"))
+    return generate(2000, 0, aspects=("delivery", "food", FORMULA, LINK, "Bell\x07"))
 
 
 @pytest.fixture(scope="module")
@@ -58,8 +58,8 @@ def test_the_first_slide_has_a_conclusion_five_problems_a_quote_and_the_pages_ca
     assert title.startswith("What to fix first: complaints about food")
     told = tables.mentions.filter(sentiment="negative").drop_nulls("reason").group_by("reason").agg(pl.n_unique("row"))
     assert [int(row[1]) for row in rows] == told["row"].top_k(5).sort(descending=True).to_list()
-    assert (rows[0][0].split("  ")[0], rows[0][3].split()[0]) == ("Delivery 1 is dreadful", "rising")
-    assert "“The delivery 1 was dreadful.”" in words
+    assert {row[0]: row[3].split()[0] for row in rows}["Delivery 1 is dreadful  delivery"] == "rising"
+    assert "“The general 1 was dreadful.”" in words
     assert "Guests · " in words
     assert front(summary, "Guests").cautions in words
     assert "was dreadful" not in first_slide(summarise(lambda: [tables], layout, no_quotes=True))[2]
@@ -85,8 +85,9 @@ def test_with_the_longest_statements_no_words_overlap_or_leave_a_slide(generate,
         words = re.findall(r'<word xMin="(\S+)" yMin="(\S+)" xMax="(\S+)" yMax="(\S+)">(.*?)<', page)
         boxes = [(*map(float, word[:4]), word[4]) for word in words]
         assert [box for box in boxes if min(box[:2]) < 0 or box[2] > width or box[3] > height] == []
-        assert [(a[4], b[4]) for a, b in combinations(boxes, 2) if min(overlap(a, b, 0), overlap(a, b, 1)) > 2] == []
+        assert [(a[4], b[4]) for a, b in combinations(boxes, 2) if min(overlap(a, b, 0), overlap(a, b, 1)) > 0.3] == []
 
 
 def overlap(first, second, axis):
-    return min(first[axis + 2], second[axis + 2]) - max(first[axis], second[axis])
+    """In heights of a word. Those of neighbouring lines overlap a little."""
+    return (min(first[axis + 2], second[axis + 2]) - max(first[axis], second[axis])) / (first[3] - first[1])

@@ -13,7 +13,8 @@ from aspectra.report.statistics.weighting import share_figure
 
 FEWEST_REVIEWS = 3  # behind a problem that the first page names
 MOST_PROBLEMS = 5  # on the first slide, and always in the table
-_MOST_ASPECTS, _MOST_LINES, _MOST_OF_ONE = 6, 21, 4  # so that the first page fits one sheet
+_MOST_ASPECTS, _MOST_LINES, _MOST_OF_ONE = 6, 20, 4  # so that the first page fits one sheet
+_LINE = 60  # characters of a statement
 
 
 @dataclass(frozen=True)
@@ -24,16 +25,21 @@ class ProblemGroup:
     other_share: Figure
 
 
-def problem_groups(facts: Facts, problems: Sequence[ReasonStats], shares: dict[str, float]) -> list[ProblemGroup]:
+def problem_groups(
+    facts: Facts, problems: Sequence[ReasonStats], shares: dict[str, float], costliest: str | None
+) -> list[ProblemGroup]:
     """`problems` has the commonest first, and `shares` the share of reviews that complain about each aspect."""
     blamed = [one for one in families_of(facts.subjects) if shares[str(one.name)]]
     blamed.sort(key=lambda one: -round(shares[str(one.name)], 9))
-    filed: dict[Subject | None, list[ReasonStats]] = {one: [] for one in blamed[:_MOST_ASPECTS]}
-    for place, problem in enumerate(problems):
-        family = family_of(problem.subject, facts.subjects)
-        lines = sum(1 + len(own) + bool(own) for own in filed.values())
-        if place < MOST_PROBLEMS or (family in filed and len(filed[family]) < _MOST_OF_ONE and lines + 1 < _MOST_LINES):
-            filed.setdefault(family, []).append(problem)
+    shown = sorted(blamed, key=lambda one: one.name != costliest)[:_MOST_ASPECTS]
+    filed: dict[Subject | None, list[ReasonStats]] = {one: [] for one in shown}
+    families = [_family_of(one.subject, facts.subjects) for one in problems]
+    firsts = [families.index(aspect) for aspect in shown if aspect in families]
+    for place in dict.fromkeys([*range(len(problems))[:MOST_PROBLEMS], *firsts, *range(len(problems))]):
+        lines = sum(1 + bool(own) + sum(1 + len(one.name) // _LINE for one in own) for own in filed.values())
+        has_room = families[place] in filed and len(filed[families[place]]) < _MOST_OF_ONE and lines < _MOST_LINES
+        if place < MOST_PROBLEMS or has_room:
+            filed.setdefault(families[place], []).append(problems[place])
     groups, everything = [], facts.sums(pl.col("weight") > 0)
     for aspect in sorted(filed, key=lambda one: blamed.index(one) if one in blamed else len(blamed) + (one is None)):
         is_named = pl.any_horizontal(False, *(facts.value_of(one.subject) for one in filed[aspect]))
@@ -42,7 +48,7 @@ def problem_groups(facts: Facts, problems: Sequence[ReasonStats], shares: dict[s
     return groups
 
 
-def family_of(reason: Subject, subjects: Sequence[Subject]) -> Subject | None:
+def _family_of(reason: Subject, subjects: Sequence[Subject]) -> Subject | None:
     """The aspect that it is filed under, or that aspect's parent."""
     named = {one.name: one for one in subjects[:-1]}
     return (aspect := named.get(reason.parent)) and named.get(aspect.parent, aspect)

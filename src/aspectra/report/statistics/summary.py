@@ -174,6 +174,7 @@ def summarise(
     problems = [one for one in problems if one.count >= FEWEST_REVIEWS]
     compared = comparison(facts, selection.sides) if selection.sides else None
     by_group, over_time = groupings(facts, list(selection.groups), reasons), trends(facts, reasons, view.period)
+    impacts, shares = estimator.impacts(facts), dict(overall.select("aspect", "complaint_share").rows())
     sample, period = None, over_time.period if over_time else "year"
     if len(facts.table) and not no_quotes:
         sample = text_sample(selected(LeftOut()), facts, by_group, period, vocabulary.terms, keep_names)
@@ -188,11 +189,11 @@ def summarise(
         reason_stats=ranked,
         reason_rows=reason_rows(total, reasons, _NO_KEYS).with_columns(summary_rows.reason_figures(ranked)),
         top_problems=problems[:MOST_PROBLEMS],
-        problem_groups=problem_groups(facts, problems, dict(overall.select("aspect", "complaint_share").rows())),
+        problem_groups=problem_groups(facts, problems, shares, impacts[0].aspect if impacts else None),
         text_columns=_text_column_rows(facts),
         groupings=by_group,
         trends=over_time,
-        impacts=estimator.impacts(facts),
+        impacts=impacts,
         nps_impacts=estimator.impacts(facts, in_nps=True) if layout.columns.has_nps else [],
         low_ratings=low_ratings(facts),
         comparison=compared,
