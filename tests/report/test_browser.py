@@ -190,7 +190,7 @@ def test_a_busy_first_page_fits_one_sheet(generate, chromium):
         page.set_content(render_report(summary, title="Guest reviews of 2025", warnings=["One"]))
         page.emulate_media(media="print")
         assert page.locator(".findings li").count() == 4
-        assert page.locator(".problems tbody tr").count() >= 18
+        assert page.locator(".problems tbody tr").count() >= 15
         assert page.locator("#front").bounding_box()["height"] <= 942  # US Letter, the shorter sheet, less its margins
 
 

@@ -191,7 +191,7 @@ def report(
     until: Annotated[str | None, typer.Option(metavar="DATE", help="Up to and including this one.")] = None,
     period: Annotated[str | None, typer.Option(metavar="day|week|month|quarter|year", help="Of the trends.")] = None,
     compare: Annotated[
-        tuple[str, str] | None, typer.Option(metavar="A B", help="Explain the change between two periods or groups.")
+        tuple[str, str] | None, typer.Option(metavar="A B", help="Two periods, groups or conditions to compare.")
     ] = None,
     weight: o.Weight = None,
     title: o.Title = None,
@@ -199,6 +199,8 @@ def report(
     keep_names: o.NamesOrNot = None,
     checks: o.Checks = None,
     no_checks: o.NoChecks = False,
+    teacher: Annotated[str | None, typer.Option(metavar="URL", help="Has it word the first slide's paragraph.")] = None,
+    teacher_model: Annotated[str | None, typer.Option(metavar="NAME", help="The model on that server.")] = None,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="PATH", help="An .html or .pptx file, or a folder; else in place."),
@@ -212,7 +214,10 @@ def report(
     from aspectra.cli.terminal import show_summary
     from aspectra.jobs.reporting import redraw
     from aspectra.report.statistics.selection import View
+    from aspectra.teachers.questions import LanguageModel
 
     view = View(by=tuple(by or ()), where=tuple(where or ()), since=since, until=until, period=period, compare=compare)
-    options = ReportOptions.among(locals())
-    show_summary(*redraw(out, view, options, output, weight=weight, no_checks=no_checks, overwrite=overwrite))
+    options, model = ReportOptions.among(locals()), LanguageModel(teacher, teacher_model) if teacher else None
+    show_summary(
+        *redraw(out, view, options, output, weight=weight, no_checks=no_checks, overwrite=overwrite, teacher=model)
+    )

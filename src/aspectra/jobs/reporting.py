@@ -18,10 +18,12 @@ from aspectra.model.storage import MANIFEST, fingerprint
 from aspectra.outputs import Output, read_output
 from aspectra.outputs.record import weighted_by
 from aspectra.report.page import render_report
+from aspectra.report.paragraph import written_paragraph
 from aspectra.report.statistics.checked import Checked, Evidence, match_checks
 from aspectra.report.statistics.reasons import NewReasons
 from aspectra.report.statistics.selection import View
 from aspectra.report.statistics.summary import Summary, summarise
+from aspectra.teachers.questions import LanguageModel
 
 SLIDES = ".pptx"
 _NOT_WRITTEN = (".pdf", ".ppt", ".doc", ".docx")  # a user who names one of these does not mean a folder
@@ -95,12 +97,16 @@ class Report:
 
     def page(self, summary: Summary, *, to_send: bool = False) -> str:
         warnings = [*self.warnings, *self.check_warnings]
-        return render_report(summary, title=self.title, warnings=warnings, to_send=to_send)
+        account = " ".join(self.account.lines[:-1]) if self.account else ""
+        return render_report(summary, title=self.title, warnings=warnings, account=account, to_send=to_send)
 
-    def slides(self, summary: Summary) -> bytes:
+    def slides(self, summary: Summary, teacher: LanguageModel | None = None) -> bytes:
+        """A teacher words the first slide's paragraph."""
         from aspectra.report.slides import render_slides  # python-pptx is slow to import
 
-        return render_slides(summary, title=self.title)
+        return render_slides(
+            summary, title=self.title, paragraph=written_paragraph(teacher, summary) if teacher else ""
+        )
 
 
 def checks_in(options: ReportOptions, aspects: Sequence[str], taught: Collection[str] = ()) -> Checks | None:
@@ -117,6 +123,7 @@ def redraw(
     weight: str | None,
     no_checks: bool,
     overwrite: bool,
+    teacher: LanguageModel | None = None,
 ) -> tuple[Summary, Path]:
     """A new report and summary, or slides, from the tables of a finished output. Also gives the report's path.
 
@@ -129,6 +136,8 @@ def redraw(
     output, ending = read_output(folder), to.suffix.lower() if to and not to.is_dir() else ""
     if ending in _NOT_WRITTEN:
         raise AspectraError(f"-o {to}: a report is an .html page or {SLIDES} slides. For a PDF, print the page.")
+    if teacher and ending != SLIDES:
+        raise AspectraError(f"--teacher words the first slide's paragraph. Add -o with a {SLIDES} file.")
     if to and ending == SLIDES:
         folders.check_file_target(to, overwrite=overwrite)
     elif to:
@@ -143,7 +152,7 @@ def redraw(
     summary = report.summary(output.parts, layout, view)
     reweighted = weighted_by(output.record, layout.columns.weight)
     if to and ending == SLIDES:
-        folders.write_atomically(path := to, report.slides(summary))
+        folders.write_atomically(path := to, report.slides(summary, teacher))
     else:
         kept = (replace(report, title=stored.title) if view.is_narrowed else report).record | reweighted
         page = report.page(summary, to_send=to is not None)
