@@ -142,6 +142,7 @@ def test_the_firms_rows_stop_the_run_and_the_advice_works(counted, exports):
 
 def test_owners_who_write_reviews_are_no_firm(counted):
     assert len(counted({"role": ["owner", "customer"] * 10, "review": SOUND["review"]}).rows) == 20
+    assert len(counted({"author": ["Store manager", "Customer host"] * 10, "review": SOUND["review"]}).rows) == 20
 
 
 @pytest.mark.parametrize(

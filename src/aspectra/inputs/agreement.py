@@ -7,6 +7,7 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import NormalDist
 
 import numpy as np
 import polars as pl
@@ -23,10 +24,10 @@ from aspectra.inputs.scales import Ends
 
 _SCORED_ROWS, _SCORED_OF_A_FILE = 3_000, 100
 _FEWEST = 8  # ratings, of which anything is concluded
-_FALSE_ALARM = 0.005  # a bound on the chance that ratings which have nothing to do with the text seem to oppose it
-_OPPOSED = -0.3  # a correlation; sound exports have 0.2 to 0.7
+_FALSE_ALARM = 0.005  # the chance that ratings which have nothing to do with the text seem to oppose it
+_OPPOSED = -0.3  # a correlation; that of a sound export is above 0
 _STRETCH_CHANCE, _GROUP_CHANCE = 1e-6, 1e-3  # below these, rows without a high rating are no coincidence
-_AS_HIGH, _AS_LOW = 0.7, 0.4  # of the way from the texts with low ratings to those with high ones
+_HALFWAY = 0.5  # from the texts with low ratings to those with high ones
 
 _RATING, _DATE, _FILE, _GROUP, _POLARITY = map(pl.col, ("rating", "date", "file", "group", "polarity"))
 
@@ -69,8 +70,8 @@ class Evidence:
             )
         ).filter(pl.col("len") >= _FEWEST, pl.col("r").is_not_nan())
         z = pl.col("r").arctanh() * (pl.col("len") - 3).sqrt()
-        bound = math.sqrt(2 * math.log(max(parts.height, 1) / _FALSE_ALARM))
-        if (opposed := parts.filter(pl.col("r") < _OPPOSED, z < -bound).sort(z, "place")).is_empty():
+        bound = NormalDist().inv_cdf(_FALSE_ALARM / max(parts.height, 1))
+        if (opposed := parts.filter(pl.col("r") < _OPPOSED, z < bound).sort(z, "place")).is_empty():
             return
         label, file, _, _, place = opposed.row(0)
         low, high = readings[file].scale or (1, 5)
@@ -137,7 +138,7 @@ class Evidence:
             grouped = _with_group(rows, self.cells[column]).drop_nulls("rating")
             is_short = (_RATING.max().over("group") <= shorter) & (pl.len().over("group") >= _FEWEST)
             short = grouped.select(is_short).to_series()
-            if (_how_high(grouped, short, shorter, top, _GROUP_CHANCE) or 0) > _AS_HIGH:
+            if _how_high(grouped, short, shorter, top, _GROUP_CHANCE)[0] > _HALFWAY:
                 labels = grouped["group"].filter(short).unique().sort().to_list()
                 notes.warn(
                     f"{self._where} has two scales: where {column!r} is {' or '.join(map(repr, labels))}, {shorter} is "
@@ -165,27 +166,28 @@ def _opening_runs(rows: pl.DataFrame, shorter: int, top: float) -> Iterator[int]
     """From each end: the number of ratings before the first above `shorter`, if they are on that scale; else 0."""
     for ordered in () if rows["rating"].is_sorted() or rows["rating"].reverse().is_sorted() else (rows, rows.reverse()):
         short = (ordered["rating"] > shorter).cum_sum() == 0
-        how_high = _how_high(ordered, short, shorter, top, _STRETCH_CHANCE)
-        yield int(short.sum()) if how_high is None or how_high > _AS_LOW else 0
+        yield int(short.sum()) if _how_high(ordered, short, shorter, top, _STRETCH_CHANCE)[1] > _HALFWAY else 0
 
 
-def _how_high(rows: pl.DataFrame, short: pl.Series, shorter: int, top: float, chance: float) -> float | None:
-    """How the best ratings of the `short` rows read: 0 like low ratings, 1 like high ones, None if no text tells.
+def _how_high(rows: pl.DataFrame, short: pl.Series, shorter: int, top: float, chance: float) -> tuple[float, float]:
+    """A range for how the best ratings of the `short` rows read: 0 is like low ratings, and 1 like high ones.
 
-    It is 0 too if these rows may lack a rating above `shorter` by chance.
+    It is 0 if these rows may lack a rating above `shorter` by chance.
     """
     count, rest, highs = int(short.sum()), int((~short).sum()), int((rows["rating"] > shorter).sum())
     log_chance = sum(math.log((rest - drawn) / (rest + count - drawn)) for drawn in range(highs))
     if count < _FEWEST or log_chance > math.log(chance):
-        return 0.0
+        return 0.0, 0.0
     if not reaches_its_top(dict(rows["rating"].filter(short).value_counts().iter_rows()), shorter):
-        return 0.0
+        return 0.0, 0.0
     is_best = short & (rows["rating"] >= 0.8 * shorter)
     low, best, high = (
         rows.filter(which)["polarity"].drop_nulls().to_numpy()
         for which in (~is_best & (rows["rating"] <= shorter), is_best, rows["rating"] >= 0.8 * top)
     )
-    if min(map(len, (low, best, high))) < 3:
-        return None
-    gap, error = high.mean() - low.mean(), math.sqrt(high.var() / len(high) + low.var() / len(low))
-    return float((best.mean() - low.mean()) / gap) if gap > 3 * error + 1e-3 else None
+    if min(map(len, (low, best, high))) < 3 or (gap := high.mean() - low.mean()) < 1e-3:
+        return -math.inf, math.inf
+    error = math.sqrt(best.var() / len(best) + (low.var() / len(low) + high.var() / len(high)) / 4)
+    # Where only these rows have low ratings, they may have been picked by their ratings, as detractors are.
+    margin = (2 if (rows["rating"].filter(~short) <= shorter).any() else 4) * error
+    return (best.mean() - low.mean() - margin) / gap, (best.mean() - low.mean() + margin) / gap

@@ -39,8 +39,8 @@ def check_speakers(cells: pl.DataFrame, columns: Columns, groups: list[str], nam
         others = [(replies, count) for label, replies, count in tally if label not in firms]
         if not others or sum(replies for replies, _ in others) > _STRAY_SHARE * sum(count for _, count in others):
             firms = []
-        if words_of(column) & _SPEAKER and any(words_of(label) & _CUSTOMER for label, *_ in tally):
-            firms += [label for label, *_ in tally if words_of(label) & _FIRM and not words_of(label) & _CUSTOMER]
+        if words_of(column) & _SPEAKER and any(_is_one_of(label, _CUSTOMER) for label, *_ in tally):
+            firms += [label for label, *_ in tally if _is_one_of(label, _FIRM)]
         if firms:
             fix = " ".join(f"--where {shlex.quote(f'{column}!={label}')}" for label in dict.fromkeys(firms))
             raise AmbiguousError(
@@ -49,3 +49,8 @@ def check_speakers(cells: pl.DataFrame, columns: Columns, groups: list[str], nam
             )
     if is_common:
         notes.warn(f"{is_reply.mean():.0%} of the rows read like the firm's replies. If they are, remove them.")
+
+
+def _is_one_of(label: str, speakers: frozenset[str]) -> bool:
+    """As "Support agent" is of the firm's, and the job title "Store manager" is not."""
+    return frozenset() < words_of(label) - {"end"} <= speakers
