@@ -52,7 +52,7 @@ def evaluate(
         raise AspectraError("With --draw, the sample is written to LABELS itself. Leave out -o.")
     if not draw and (count is not None or whole or text or pros or cons or replace_bad_bytes):
         raise AspectraError(
-            "--count, --whole, --text, --pros, --cons, --where and --replace-bad-bytes are for drawing. Add --draw REVIEWS."
+            "--count, --whole, --text, --pros, --cons and the reading flags are for drawing. Add --draw REVIEWS."
         )
     from aspectra.inputs.reviews import Reviews
     from aspectra.model.labels import scoring
