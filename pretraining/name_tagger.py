@@ -30,7 +30,7 @@ _ENCODERS = (
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "FacebookAI/roberta-base",
 )
-_WORDS, _TEXTS, _EPOCHS, _BATCH = 108_000, 420_000, 2, 1536
+_WORDS, _TEXTS, _EPOCHS, _BATCH = 108_000, 460_000, 2, 1536
 _LEXICON_SIZE, _NGRAM_SIZE, _SHAPE_SIZE = 8, 16, 6
 _LIKE_A_NAME = 0.3  # of a regression on the lists: such a word may be a name that they lack, so it serves as no noun
 _ENOUGH = 40  # uses of one token that is no name; past them, it is drawn less and less often
@@ -54,7 +54,7 @@ def vocabulary(more: list[str]) -> list[str]:
     return sorted(ranks, key=ranks.__getitem__)
 
 
-def descriptions(words: list[str], is_listed: np.ndarray) -> np.ndarray:
+def descriptions(words: list[str]) -> np.ndarray:
     """(words + 1, features): how each encoder embeds and splits a word, with a capital and without; then zeros."""
     columns = []
     for encoder in _ENCODERS:
@@ -62,7 +62,7 @@ def descriptions(words: list[str], is_listed: np.ndarray) -> np.ndarray:
         tokenizer.no_padding()
         with safe_open(hf_hub_download(encoder, "model.safetensors"), "np") as file:
             table = file.get_tensor(next(key for key in file.keys() if "word_embeddings" in key))  # noqa: SIM118
-        for case, size in ((str.title, 64), (str.lower, 24)):
+        for case, size in ((str.title, 80), (str.lower, 32)):
             pieces = [
                 one.ids
                 for one in tokenizer.encode_batch([f" {case(word)}" for word in words], add_special_tokens=False)
@@ -73,29 +73,18 @@ def descriptions(words: list[str], is_listed: np.ndarray) -> np.ndarray:
                 csr_array((shares, np.concatenate(pieces), np.append(0, counts.cumsum())), (len(words), len(table)))
                 @ table
             )
-            means -= means.mean(axis=0)
-            axes = np.linalg.eigh(means[::5].T @ means[::5])[1][:, -size:]
-            if case is str.title:  # what sets names apart is not all among the main axes
-                columns += [_fitted(means, is_listed, part) for part in (counts == 1, counts == 2)]
+            axes = np.linalg.eigh(np.cov(means[::5].T))[1][:, -size:].astype(np.float32)
             rarity = np.log1p([max(own) for own in pieces]) * (counts == 1)
             columns += [means @ axes, np.column_stack([counts == 1, np.log(counts), rarity])]
     features = np.hstack(columns, dtype=np.float32)
     return np.vstack([(features - features.mean(0)) / features.std(0), np.zeros_like(features[0])])
 
 
-def _fitted(features: np.ndarray, targets: np.ndarray, among: np.ndarray) -> np.ndarray:
-    """(rows, 1): a ridge regression's values for some rows, and 0 for the others."""
-    own, values = features[among], np.zeros((len(features), 1), np.float32)
-    products = own.T @ own
-    products += 0.01 * products.diagonal().mean() * np.eye(len(products))
-    values[among, 0] = own @ np.linalg.solve(products, own.T @ (targets[among] - targets[among].mean()))
-    return values
-
-
-def nouns(words: list[str], described: np.ndarray, is_listed: np.ndarray, held_out: set[str]) -> dict[bool, list[str]]:
+def nouns(words: list[str], described: np.ndarray, listed: set[str], held_out: set[str]) -> dict[bool, list[str]]:
     """The words that name nobody, in Cyrillic letters and in Latin."""
-    likeness = _fitted(described, is_listed, np.ones(len(words), bool))[:, 0] + is_listed.mean()
-    is_noun = (likeness < _LIKE_A_NAME) & (is_listed == 0)
+    is_listed = np.array([word in listed for word in words], np.float32)
+    weights = np.linalg.lstsq(described.T @ described, described.T @ is_listed)[0]
+    is_noun = (described @ weights + is_listed.mean() < _LIKE_A_NAME) & (is_listed == 0)
     found = [word for word in compress(words, is_noun) if len(word) > 3 and word not in held_out]
     return {is_cyrillic: [word for word in found if (word[0] >= "а") == is_cyrillic] for is_cyrillic in (False, True)}
 
@@ -120,10 +109,7 @@ class Tagger(nn.Module):
         bags = (torch.from_numpy(one) for one in (ngrams.indices, ngrams.indptr[:-1], ngrams.data))
         # Now and then a word is unknown in one way or the other, as new ones will be.
         rows = torch.where(torch.rand(len(rows)) < 0.03, len(self.described) - 1, rows)
-        spelling = (
-            self.ngrams(*bags)
-            * (torch.rand(len(rows)) > torch.where(rows < len(self.described) - 1, 0.5, 0.1))[:, None]
-        )
+        spelling = self.ngrams(*bags) * (torch.rand(len(rows), 1) > 0.2)
         vectors = torch.cat([self.lexicon(rows), spelling, self.shapes(shapes)], 1)
         return self.layers(nn.functional.embedding(windows, vectors).flatten(1))[:, 0]
 
@@ -157,9 +143,8 @@ def main(teaching: Path) -> None:
     by_hash = dict(sorted((names.word_hash(word), word) for word in vocabulary(planter.words)[:_WORDS]))
     stock, words = list(by_hash.values()), np.array(list(by_hash), np.uint32)
     common = np.unique(np.array([*map(names.word_hash, planter.common)], np.uint32))
-    is_listed = np.array([word in planter.names for word in stock], np.float32)
-    described = descriptions(stock, is_listed)
-    planter.nouns = nouns(stock, described[:-1], is_listed, planter.held_out)
+    described = descriptions(stock)
+    planter.nouns = nouns(stock, described[:-1], planter.names, planter.held_out)
     tokens, is_name = labelled([planter.text() for _ in range(_TEXTS)])
     places = tokens.candidates(common)
     kinds = tokens.kind[places]

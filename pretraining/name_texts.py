@@ -14,7 +14,6 @@ from importlib.resources import files
 from pathlib import Path
 
 import faker.providers.person
-import stopwordsiso
 import yaml
 
 import sources
@@ -88,10 +87,6 @@ class Planter:
             ]
             for language, own in sentences.items()
         }
-        self._frequent = {
-            language: sorted({*stopwordsiso.stopwords(language), *_mimesis(language, "text")["words"]} - names)
-            for language in _SHARES
-        }
         self._written_things = {"FIRM": lists["firms"].split(", "), "DISH": lists["dishes"].split(", ")}
 
     def text(self) -> str:
@@ -114,8 +109,6 @@ class Planter:
             text += draw.choice([".", ".", ".", "!", "", "", "...", ","])
         if draw.random() < 0.85:
             text = WORD.sub(lambda word: word[0][0].upper() + word[0][1:], text, 1)
-        if language not in ("en", "ru") and draw.random() < 0.15:
-            text = without_accents(text)
         gaps = [" ", " ", " ", "\n", ". "]
         text = (self._plain(language) + draw.choice(gaps) if draw.random() < 0.5 else "") + text
         text += draw.choice(gaps) + self._plain(language) if draw.random() < 0.4 else ""
@@ -129,9 +122,6 @@ class Planter:
             if chance < 0.15 and len(word[0]) > 4:
                 noun = self._noun(language)
                 return noun.title() if word[0][0].isupper() else noun
-            if chance < 0.3 and language != "en":  # there is little text in these
-                other = self._random.choice(self._frequent[language])
-                return other.title() if word[0][0].isupper() else other
             return word[0].title() if chance > 0.97 and chance < 1 else word[0]
 
         return WORD.sub(varied, self._random.choice(self._sentences[language]))
@@ -188,7 +178,7 @@ class Planter:
         else:
             parts = self._listed[draw.choice(places if chance < 0.62 or language == "ru" else list(self._listed))]
         first, last = (draw.choice(own) for own in parts)
-        if draw.random() < 0.25:  # names that no list has
+        if draw.random() < 0.15:  # names that no list has
             first, last = (
                 one[: draw.randint(2, 4)] + draw.choice(own)[-draw.randint(2, 5) :].lower()
                 for one, own in zip((first, last), parts, strict=True)

@@ -137,7 +137,7 @@ def test_a_street_address_is_masked_unless_names_are_kept(address):
         "The Chicken Biryani and the Tiramisu were cold.",
         "My Samsung will not pair, and Amazon refused a refund.",
         "Die Versicherung hat meinen Antrag ohne Begründung abgelehnt.",
-        "Will the bill ever be right? I hope so.",
+        "Price is high, and the bill will mark the end.",
     ],
 )
 def test_firms_places_things_and_distances_stay(text):

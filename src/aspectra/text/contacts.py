@@ -84,7 +84,7 @@ _FLAT = r"(?i:flat|apt\.?|apartment|unit|suite) #?\d{1,4}[A-Za-z]?\b"
 _TOWN = r"(?:,? (?!I\b)[A-ZÀ-Þ][\w'’-]{1,30}){1,3}"
 _POSTCODE = r"(?:[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{4} ?[A-Z]{2}|\d{5,6}(?:-\d{4})?)\b"
 _STREET = re.compile(
-    rf"(?<![\w$€£.])(?:{_FLAT},? )?(?:{'|'.join(_STREETS)})(?:\.?,? {_FLAT})?"
+    rf"(?<![\w$€£./])(?:{_FLAT},? )?(?:{'|'.join(_STREETS)})(?:\.?,? {_FLAT})?"
     rf"(?:(?:\.?{_TOWN})?,? {_POSTCODE}(?:{_TOWN})?|(?=,){_TOWN}(?= *(?:[.;)\n]|$)))?"
 )
 

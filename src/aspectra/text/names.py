@@ -22,7 +22,7 @@ from aspectra.base.arrays import Floats, Indices
 REACH, BUCKETS, SHAPES = 4, 1 << 15, 12
 # Logits from which a word is a name, chosen on the dev split of benchmarks/planted_names.py. They are low, since to
 # show a name is worse than to hide a dish.
-_ALONE, _BESIDE_A_NAME = -1.0, -4.0
+_ALONE, _BESIDE_A_NAME = -0.75, -6.0
 _LOWER_CASE_DOUBT = 2.5  # taken from the logit of a word in lower case, if its writer uses capitals
 _LETTER = "[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿЀ-ӿ\u0300-\u036f]"  # Latin or Cyrillic
 _TOKEN = re.compile(rf"[^\S\n]*+(?:{_LETTER}+|\d+|\n|\S)")  # with the spaces before it
