@@ -9,6 +9,19 @@ import pytest
 from aspectra.workbench.app import workbench
 
 TOKEN = "secret"
+REASONS = """\
+# Ours
+The room is noisy:
+  seeds: [noise, noisy, loud]  # from the survey
+  examples: [We could not sleep for the noise.]
+The wifi keeps dropping:
+  aspect: wifi
+  seeds: [wifi, signal]
+  examples: [The wifi dropped all the time.]
+The staff are rude:
+  seeds: [rude, unhelpful]
+  examples: [The receptionist was rude.]
+"""
 
 
 class Visitor:
@@ -40,6 +53,10 @@ class Visitor:
     def find(self, **query):
         found = self.get("segments", **{"count": 500} | query)
         return [segment | {"text": "".join(segment["pieces"])} for segment in found["segments"]]
+
+    def counts(self):
+        self.settled()
+        return {one["name"]: one["reviews"] for one in self.get("reasons")["reasons"]}
 
     def label(self, kind, item, said, status=200):
         return self.post("labels", status, kind=kind, id=item["id"], segment=item.get("segment"), said=said)
@@ -78,8 +95,9 @@ def fitted(opened, tmp_path_factory, stays):
 
 @pytest.fixture
 def client(fitted, demo_aspects):
-    """Each test starts from the demo's aspects, with no labels and nothing to undo."""
+    """Each test starts from the demo's aspects and a few reasons, with no labels and nothing to undo."""
     shutil.copy(demo_aspects, fitted.folder / "aspects.yaml")
+    (fitted.folder / "reasons.yaml").write_text(REASONS)
     history = (fitted.folder / ".workbench" / "history").iterdir()
     for path in (*history, *(fitted.folder / name for name in ("labels.csv", "checks.csv", "teacher.json"))):
         path.unlink(missing_ok=True)

@@ -57,7 +57,7 @@ def test_a_project_of_the_second_format_opens_and_its_last_edit_can_be_redone(tm
     project = Project(shutil.copytree(STORED.with_name("workbench-v2"), tmp_path / "project"))
     work = project.read()
     assert ([path.name for path in work.paths], work.teacher.budget) == (["stays.csv", "april.csv"], 50)
-    assert work.renaming() == {"Cold eggs": "Cold food", "Never again": None}
+    assert work.old_names() == {"Cold eggs": "Cold food", "Never again": None}
     assert [(label.row, label.said) for label in work.checks] == [(0, [("food", "negative"), ("staff", "mixed")])]
     assert project.redo().what == "Redone: Renamed “food” to “meals”"
     assert "meals" in seeds(project)

@@ -12,11 +12,12 @@ import polars as pl
 import pytest
 from pptx import Presentation
 
+from aspectra.base.reasons import read_reasons
 from aspectra.encoders import hub
 from aspectra.jobs import streaming
 from aspectra.model import networks, sampling
 from aspectra.model.labels.files import write_labels
-from aspectra.workbench import child, preview
+from aspectra.workbench import bench, child, preview
 from aspectra.workbench.checking import draw_checks
 from aspectra.workbench.project import Project
 from aspectra.workbench.runs import Order
@@ -68,8 +69,9 @@ def ran(first_run):
     client, _ = first_run
     shutil.copytree(client.folder, kept := client.folder.with_name("kept"), ignore=shutil.ignore_patterns("lock"))
     yield client
-    for name in ("checks.csv", "reason-edits.json", "teacher.json"):
+    for name in ("checks.csv", "teacher.json"):
         (client.folder / name).unlink(missing_ok=True)
+    shutil.rmtree(client.folder / "results")
     shutil.copytree(kept, client.folder, dirs_exist_ok=True)
     shutil.rmtree(kept)
     client.settled()
@@ -114,27 +116,55 @@ def test_a_later_export_is_read_by_the_kept_model_and_its_overlap_counts_once(ra
         .equals(before["aspect", "sentiment"])
     )
     assert json.loads((ran.folder / "results" / "run.json").read_text())["model"] == model
+    assert "april.csv" in made(ran, "report", {}, format="html", compare="april.csv").decode()
+
+    run(ran)  # it learns anew, and the screens follow
+    assert listed(ran, "sample") == listed(ran, "results")
 
 
-def test_reasons_are_renamed_joined_and_hidden_in_the_page_and_in_the_next_run(ran):
-    def reasons():
-        return {one["name"]: one["reviews"] for one in ran.get("reasons")["reasons"] if one["kind"] == "praise"}
+def test_the_screen_the_file_and_a_recount_agree_after_edits_of_the_draft(ran):
+    def in_run():
+        return dict(table(ran, "mentions").drop_nulls("reason").group_by("reason").agg(pl.n_unique("row")).rows())
 
-    first, second, third, *_ = before = reasons()
+    state, before = ran.settled(), ran.counts()
+    assert state["is_draft"] and in_run() == before
+    assert [one.statement for one in read_reasons(ran.folder / "reasons.yaml")] == sorted(before)
+    first, second, third, *_ = [one["statement"] for one in state["reasons"] if one["kind"] == "complaint"]
     both = table(ran, "mentions").filter(pl.col("reason").is_in([first, second]))["row"].n_unique()
-    for reason, to in ((first, "Ours"), (second, "Ours"), (third, None)):
-        ran.post("reasons", reason=reason, to=to)
+    ran.post("reasons", action="rename", reason=first, value="Ours")
+    ran.post("reasons", action="rename", reason=second, value="ours")
+    results = ran.post("reasons", action="hide", reason=third)["state"]["results"]
+    assert (results["is_current"], results["needs_recount"], results["is_model_current"]) == (False, True, True)
+    assert "latest edits" in ran.post("report", 400, format="html")["detail"]
     expected = {name: count for name, count in before.items() if name not in (first, second, third)} | {"Ours": both}
-    assert reasons() == expected and ran.get("segments", reason="Ours")["reviews"] == both
-    offered = ran.get("reasons/aspect", reason="Ours")
-    told = " ".join(segment["text"] for segment in ran.find(reason="Ours")).lower()
-    assert offered["description"] == "Ours" and all(seed.lower() in told for seed in offered["seeds"])
+    assert ran.counts() == expected and ran.get("segments", reason="Ours")["reviews"] == both
     assert run(ran, keeps_model=True)["results"]["is_current"]
-    assert reasons() == expected
-    assert table(ran, "mentions").filter(reason="Ours")["row"].n_unique() == both
-    ran.post("reasons/show", reason=third)
-    ran.settled()
-    assert reasons() == expected | {third: before[third]}
+    assert in_run() == ran.counts() == expected
+    for _ in range(3):
+        ran.post("undo")
+    assert ran.counts() == before and ran.settled()["is_draft"]
+
+
+def test_a_question_is_checked_key_by_key_and_keeps_its_count_and_its_checks_as_a_reason(ran):
+    def ask(query=None, **said):
+        return ran.http.post("/api/ask", params={"question": question} | (query or {}), json=said).json()
+
+    question = "The breakfast was cold"
+    unchecked = found = ask()
+    assert 0 < ask({"by.branch": "Harbour"})["answer"]["base"] < found["answer"]["base"] == FIRST
+    ran.post("reasons", action="add", reason=question)
+    assert ran.counts()[question] == unchecked["answer"]["reviews"]
+    assert "needs a run" in ask()["detail"]
+    run(ran, keeps_model=True)
+    found = ask()
+    while found["next"]:
+        review = "".join(found["next"]["pieces"])
+        found = ask(say="yes" if "cold" in review else "no", row=found["next"]["row"])
+    planted = table(ran, "reviews")["review"].str.contains("cold").sum()
+    assert [found["answer"][name] for name in ("low", "reviews", "high")] == [planted] * 3
+    assert ran.settled()["results"]["needs_recount"]
+    assert "checked for 1 reason" in run(ran, keeps_model=True)["results"]["standing"]
+    assert ask(say="undo")["answer"]["checks"] == FIRST - 1
 
 
 def test_checks_correct_the_report_only_up_to_the_first_drawn_review_without_a_label(ran):
@@ -179,8 +209,12 @@ def test_a_file_beyond_the_sample_gets_the_fast_engine_and_a_run_that_was_cut_go
     monkeypatch.setattr(sampling, "_HELD_OUT_WORDS", 500)
     monkeypatch.setattr(streaming, "_MOST_PART_ROWS", 40)
     monkeypatch.setattr(networks, "LARGE_READER_WORDS", 0)
+    monkeypatch.setattr(preview, "FIRST_SEGMENTS", 50)
+    sizes, learn = [], bench.learn_seeds
+    monkeypatch.setattr(bench, "learn_seeds", lambda drawn, own: sizes.append(drawn.table.height) or learn(drawn, own))
     shown = start(blank, stays, demo_aspects)["preview"]
     assert shown["sampled"] < shown["rows"] == stays.height
+    assert sizes[0] <= 50 < sizes[-1] == shown["segments"]
 
     tabulate, firsts = streaming.tabulate, []
 

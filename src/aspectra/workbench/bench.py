@@ -9,7 +9,10 @@ from threadpoolctl import threadpool_limits
 
 from aspectra.advice.checks import SeedCheck
 from aspectra.advice.discovery import Proposal, as_aspects, propose
+from aspectra.base.reasons_writer import draft_text
+from aspectra.components.reasons.component import Reasons
 from aspectra.errors import AspectraError
+from aspectra.jobs.reasons import stored_reasons
 from aspectra.model.labels.label import Labels
 from aspectra.model.labels.passages import passages_of, taught_keys
 from aspectra.model.labels.scoring import Evaluation, evaluate
@@ -19,7 +22,9 @@ from aspectra.workbench.checking import LEAST_CHECKS
 from aspectra.workbench.editing import Edit
 from aspectra.workbench.preview import Material, Preview, draw, learn_labels, learn_seeds, taught
 from aspectra.workbench.project import Project
-from aspectra.workbench.work import ASPECTS, LABELS, MODEL, MODEL_VERSION, Work
+from aspectra.workbench.reasons import with_old_edits
+from aspectra.workbench.runs import has_model, kept_model
+from aspectra.workbench.work import ASPECTS, LABELS, MODEL, MODEL_VERSION, REASONS, Work
 
 _DISCOVERING = "discovering"
 
@@ -38,13 +43,19 @@ class Shown:
 class Bench:
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.doing: str | None = None  # "discovering", "preparing", "refitting" or "checking"
+        self._doing: str | None = None  # "discovering", "preparing", "refitting" or "checking"
+        self._improving: set[str] = set()  # the versions of the reviews whose whole sample is being read
+        self._material: tuple[str, Material] | None = None  # with the version of the reviews
         self.failure: str | None = None
         self._lock = Condition()
         self._shown: Shown | None = None
         self._followed: Work | None = None
         self._proposals: tuple[str, list[Proposal]] | None = None  # with the version of the reviews
         self._waiting: dict[bool, tuple[str, Callable[[], None]]] = {}  # a refit, then (under True) a discovery
+
+    @property
+    def doing(self) -> str | None:
+        return self._doing or ("improving" if self._improving else None)
 
     @property
     def is_discovering(self) -> bool:
@@ -93,12 +104,12 @@ class Bench:
 
     def _queue(self, doing: str, job: Callable[[], None]) -> None:
         self._waiting[doing == _DISCOVERING] = doing, job
-        if not self.doing:
+        if not self._doing:
             self._set_doing(doing)
             Thread(target=self._work, daemon=True).start()  # Ctrl-C need not wait: all work is in the files
 
     def _set_doing(self, doing: str | None) -> None:
-        self.doing = doing
+        self._doing = doing
         self._lock.notify_all()
 
     def _work(self) -> None:
@@ -123,8 +134,8 @@ class Bench:
         self.follow()
 
     def _refit(self, work: Work) -> None:
-        shown = self.shown(work)
-        material = shown.preview.material if shown else draw(work)
+        material, shown = self._draw(work), self.shown(work)
+        shown = shown if shown and shown.preview.material is material else None
         with threadpool_limits(1, "blas"):  # its products are narrow, and more threads spin while others need the core
             self._show(work, self._learn(work, material, shown), shown)
             with self._lock:
@@ -134,13 +145,48 @@ class Bench:
             assert self._shown
             preview = self._shown.preview
             self._shown = replace(self._shown, check=preview.seeded.check())
-            if False in self._waiting:
+            if False in self._waiting or material.is_first:
                 return
-            preview, accuracy = taught(preview, work.labels), None
+            preview, accuracy = taught(preview, work), None
             try:
                 accuracy = _accuracy(preview, work)
             finally:  # no estimate is better than one of another model
                 self._show(work, preview, replace(self._shown, accuracy=accuracy), is_complete=True)
+            if not work.versions[REASONS]:
+                self._draft(preview, work)
+
+    def _draw(self, work: Work) -> Material:
+        """Of a large sample, a part comes first. Another thread reads the whole, so that edits need not wait."""
+        if not self._material or self._material[0] != work.version():
+            self._material = work.version(), draw(work, is_first=True)
+        with self._lock:
+            if self._material[1].is_first and work.version() not in self._improving:
+                self._improving.add(work.version())
+                Thread(target=self._improve, args=[work], daemon=True).start()
+            return self._material[1]
+
+    def _improve(self, work: Work) -> None:
+        def improve() -> None:
+            material = draw(work)
+            with self._lock:
+                if self.project.read().version() == work.version():
+                    self._material, self._followed = (work.version(), material), None
+                    self.follow()
+
+        failure = _failure_of(improve)
+        with self._lock:
+            self._improving.remove(work.version())
+            self.failure = self.failure or failure
+            self._lock.notify_all()
+
+    def _draft(self, preview: Preview, work: Work) -> None:
+        """A project of the second format starts from the reasons of its model, and from the user's edits of those."""
+        fitted = load_model(self.project.path(*MODEL)) if has_model(self.project) else None
+        reasons = stored_reasons(fitted) if fitted and fitted.pipeline[Reasons].source is None else ()
+        reasons = reasons or preview.material.trainer.finished(preview.pipeline, None, work.labels)[1].reasons
+        if self.project.read().version(REASONS) == work.version(REASONS):
+            self.project.offer_reasons(draft_text(with_old_edits(reasons, work.old_names())).encode())
+        self.follow()
 
     def _show(self, work: Work, preview: Preview, shown: Shown | None, *, is_complete: bool = False) -> None:
         _ = preview.mentions, preview.terms  # here, so that no request waits for a network
@@ -152,13 +198,13 @@ class Bench:
         def earlier(*names: str) -> Preview | None:
             return shown.preview if shown and shown.work.version(*names) == work.version(*names) else None
 
-        if (same := earlier(ASPECTS, LABELS, MODEL_VERSION, MANIFEST)) and same.edits_in_run == work.edits_in_model:
-            return same
-        seeded = same.seeded if (same := earlier(ASPECTS)) else learn_seeds(material, work.aspects)
-        preview = learn_labels(material, seeded, work.labels, earlier())
-        if work.edits_in_model is None:
+        preview = earlier(ASPECTS, LABELS, REASONS, MODEL_VERSION, MANIFEST)
+        if preview and preview.is_of_run == work.is_model_current:
             return preview
-        return preview.of_run(load_model(self.project.path(*MODEL)).pipeline, work.edits_in_model)
+        if not (work.is_model_current and (preview := earlier(ASPECTS, LABELS))):
+            seeded = same.seeded if (same := earlier(ASPECTS)) else learn_seeds(material, work.aspects)
+            preview = learn_labels(material, seeded, work, earlier())
+        return preview.of_run(kept_model(self.project, work).pipeline) if work.is_model_current else preview
 
 
 def _accuracy(preview: Preview, work: Work) -> Evaluation | None:
@@ -168,7 +214,7 @@ def _accuracy(preview: Preview, work: Work) -> Evaluation | None:
         passages_of(preview.pipeline, work.checks).segments
     )  # once, into the disk cache
     try:
-        return evaluate(preview.pipeline, Labels(work.checks), taught_keys(preview.pipeline, work.labels))
+        return evaluate(preview.pipeline, Labels(work.checks), taught_keys(preview.pipeline, work.corrections))
     except AspectraError:  # as when the only check so far holds a corrected segment
         if len(work.checks) >= LEAST_CHECKS:
             raise

@@ -13,25 +13,30 @@ from aspectra.base.tables import GENERAL, SENTIMENTS
 from aspectra.errors import AspectraError
 from aspectra.workbench.filters import GROUP, Filter, terms_in
 from aspectra.workbench.preview import Material, Preview
-from aspectra.workbench.reasons import with_reasons
 from aspectra.workbench.work import Work
 
 _TERMS = 14
+_NEARLY = 0.02  # the least probability of a reason at which a segment is offered for it
 _CONTEXT_CHARACTERS = 220  # on each side
 _MOST_RATINGS = 101  # distinct ones, to choose from a list
 
 
-def matches(preview: Preview, mentions: pl.DataFrame, query: Filter) -> pl.DataFrame:
+def matches(preview: Preview, query: Filter) -> pl.DataFrame:
     """Those of the preview's mentions that fit, in the order of the list."""
-    scores = preview.prediction.scores
-    if query.aspect in preview.names:
+    scores, mentions, subject = preview.prediction.scores, preview.mentions, (query.aspect, "")
+    if query.reason:
+        sureness, subject = preview.likelihood(query.reason), ("", query.reason)
+    elif query.aspect in preview.names:
         sureness = np.abs(scores[:, preview.names.index(query.aspect)] - 0.5)
     else:
         sureness = certainty(preview) if query.aspect or query.order else scores.max(axis=1)
     if query.only in ("came", "went"):
-        changed = preview.changes(query.aspect)[query.only == "went"] if query.aspect in preview.names else None
-        mentions = mentions.clear() if changed is None else mentions.filter(changed[mentions["segment"].to_numpy()])
-        query = query.model_copy(update={"aspect": ""}) if query.only == "went" else query
+        mentions = mentions.filter(preview.changes(*subject)[query.only == "went"][mentions["segment"].to_numpy()])
+    if query.only == "nearly":
+        is_counted = pl.col("reason").eq_missing(query.reason).any().over("row")
+        mentions = mentions.filter(~is_counted, sureness[mentions["segment"].to_numpy()] > _NEARLY)
+    if query.only in ("went", "nearly"):
+        query = query.model_copy(update={"reason" if query.reason else "aspect": ""})
     rows = query.of_reviews(preview.material.facts)["row"]
     mentions = query.of_mentions(mentions.filter(pl.col("row").is_in(rows.implode())), lambda: preview.terms)
     return mentions[np.argsort(sureness[mentions["segment"].to_numpy()] * (1 if query.order else -1), kind="stable")]
@@ -39,7 +44,7 @@ def matches(preview: Preview, mentions: pl.DataFrame, query: Filter) -> pl.DataF
 
 def search(preview: Preview, work: Work, query: Filter) -> dict[str, Any]:
     """A page of the segments that fit, how many do, their sentiments, and their commonest terms."""
-    mentions = matches(preview, with_reasons(preview, work) if query.reason else preview.mentions, query)
+    mentions = matches(preview, query)
     segments = mentions["segment"].unique(maintain_order=True).to_numpy()
     terms = terms_in(mentions, preview.terms)["term"].value_counts()
     paging, shown = page_of(len(segments), query)
@@ -78,7 +83,7 @@ def certainty(preview: Preview) -> Floats:
 
 def held_out(material: Material, work: Work) -> set[str]:
     """The keys of the segments that measure accuracy. A project of the first format drew segments, not reviews."""
-    return (material.held_out - set(work.labels.keys)) | work.checked_keys
+    return (material.held_out - set(work.corrections.keys)) | work.checked_keys
 
 
 def place_of(material: Material, segment: int, key: str) -> dict[str, Any]:
@@ -91,7 +96,7 @@ def describe(preview: Preview, work: Work, segments: Indices, aspect: str = "") 
     """The text comes in pieces, every second one a seed: offsets count code points, and JavaScript's do not."""
     material, seeds, all_segments = preview.material, preview.pipeline.seeds, preview.prediction.segments
     hits, words, held = seeds.find(all_segments), all_segments.words, held_out(material, work)
-    labels, mentions = dict(zip(work.labels.keys, work.labels, strict=True)), _by_segment(preview, segments)
+    labels, mentions = dict(zip(work.corrections.keys, work.corrections, strict=True)), _by_segment(preview, segments)
     is_marked = seeds.aspect[hits.seed] == seeds.names.index(aspect) if aspect in seeds.names else hits.seed >= 0
     described = []
     for segment, place in zip(segments.tolist(), material.table[segments].iter_rows(named=True), strict=True):
@@ -112,6 +117,7 @@ def describe(preview: Preview, work: Work, segments: Indices, aspect: str = "") 
                 "nearest": preview.names[int(np.abs(preview.prediction.scores[segment] - 0.5).argmin())],
                 "facts": _facts(material, place["row"]),
                 "label": label and label.said,
+                "reasons": sorted({one["reason"] for one in mentions[segment]} - {None}),
                 "is_held_out": place["key"] in held,
             }
         )

@@ -13,15 +13,28 @@ from typing import Any
 from aspectra.base.folders import temporary_folder, write_atomically
 from aspectra.base.options import ReportOptions
 from aspectra.base.progress import present_step
-from aspectra.components.reasons.component import Reasons
 from aspectra.errors import AspectraError
 from aspectra.jobs import analysis
 from aspectra.model.labels.files import write_labels
-from aspectra.model.storage import load_model, save_model
+from aspectra.model.storage import save_model
+from aspectra.report.statistics.summary import Summary
+from aspectra.report.trust import standing
 from aspectra.workbench.checking import draw_checks, fair_checks
 from aspectra.workbench.project import Project
-from aspectra.workbench.runs import Order, check_order
-from aspectra.workbench.work import CHECKS, LABELS, MODEL, MODEL_VERSION, PRIVATE, RESULTS, RESULTS_VERSION, Work
+from aspectra.workbench.runs import Order, check_order, kept_model
+from aspectra.workbench.work import (
+    CHECKS,
+    LABELS,
+    MODEL,
+    MODEL_VERSION,
+    PRIVATE,
+    REASONS,
+    RESULTS,
+    RESULTS_VERSION,
+    STANDING,
+    Work,
+    checksum,
+)
 
 _INTERVAL_SECONDS = 0.25
 
@@ -30,17 +43,34 @@ def analyze(project: Project, order: Order) -> None:
     work = project.read()
     check_order(project, work, order)
     with temporary_folder(project.path(PRIVATE)) as staged:
-        report = ReportOptions(title=order.title.strip(), no_quotes=not order.quotes, checks=_checks(work, staged))
+        shown = {"title": order.title.strip(), "no_quotes": not order.quotes, "keep_names": order.keep_names}
+        report = ReportOptions.among(shown | {"checks": _checks(work, staged)})
         to = analysis.Destination(folder=project.path(RESULTS), format=order.format, overwrite=True, report=report)
-        if order.keeps_model:
-            _rename_reasons(project, work)
-            analysis.apply(project.path(*MODEL), work.open(), to)
-        else:
-            options = work.fit_options(project.path(LABELS) if work.labels else None)
-            analysis.analyze(work.open(), work.aspects, options, to)
-            write_atomically(project.path(PRIVATE, MODEL_VERSION), work.model_version().encode())
-    is_current = work.edits_in_model is not None or not order.keeps_model
-    write_atomically(project.path(PRIVATE, RESULTS_VERSION), work.results_version.encode() * is_current)
+        is_current = work.is_model_current or not order.keeps_model
+        summary, work = _keep(project, work, to) if order.keeps_model else _learn(project, work, to)
+    write_atomically(project.path(PRIVATE, STANDING), standing(summary).encode())
+    write_atomically(project.path(PRIVATE, RESULTS_VERSION), work.stamp(work.results_version).encode() * is_current)
+
+
+def _keep(project: Project, work: Work, to: analysis.Destination) -> tuple[Summary, Work]:
+    learned = work.versions[MODEL_VERSION].partition(" ")[0]
+    if not work.has_stamp(MODEL_VERSION, learned):
+        save_model(kept_model(project, work), project.path(*MODEL), overwrite=True)
+        write_atomically(project.path(PRIVATE, MODEL_VERSION), work.stamp(learned).encode())
+    return analysis.apply(project.path(*MODEL), work.open(), to), work
+
+
+def _learn(project: Project, work: Work, to: analysis.Destination) -> tuple[Summary, Work]:
+    """A teacher writes a list in the place of a draft. That, or the run's own draft, becomes the project's."""
+    written, is_open = project.path(RESULTS, REASONS), not work.versions[REASONS] or (work.is_draft and work.teacher)
+    written.unlink(missing_ok=True)
+    labels, reasons = project.path(LABELS) if work.labels else None, None if is_open else project.path(REASONS)
+    summary = analysis.analyze(work.open(), work.aspects, work.fit_options(labels=labels, reasons=reasons), to)
+    if is_open and written.exists():
+        project.offer_reasons(text := written.read_bytes())
+        work = replace(work, versions=work.versions | {REASONS: checksum(text)})
+    write_atomically(project.path(PRIVATE, MODEL_VERSION), work.stamp(work.model_version).encode())
+    return summary, work
 
 
 def _checks(work: Work, folder: Path) -> Path | None:
@@ -50,16 +80,6 @@ def _checks(work: Work, folder: Path) -> Path | None:
         return None
     write_labels(folder / CHECKS, fair)
     return folder / CHECKS
-
-
-def _rename_reasons(project: Project, work: Work) -> None:
-    """In the model that is kept. That needs no learning."""
-    if work.edits_in_model is None or not (renaming := work.renaming(work.edits_in_model)):
-        return
-    fitted = load_model(project.path(*MODEL))
-    pipeline = fitted.pipeline.with_component(fitted.pipeline[Reasons].renamed(renaming))
-    save_model(replace(fitted, pipeline=pipeline), project.path(*MODEL), overwrite=True)
-    write_atomically(project.path(PRIVATE, MODEL_VERSION), work.model_version().encode())
 
 
 def _say(news: dict[str, Any]) -> None:

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from aspectra.base.aspects import Aspect, aspects_to_mapping, read_aspects, typed_words
 from aspectra.base.aspects_yaml import faults_of, parse_yaml
+from aspectra.base.reasons import Reason
 from aspectra.base.tables import GENERAL
 from aspectra.errors import AspectraError
 from aspectra.model.labels.label import Label
@@ -45,6 +46,20 @@ class Edit:
     renamed: Mapping[str, str] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class ReasonsEdit:
+    what: str
+    reasons: tuple[Reason, ...]
+    renamed: Mapping[str, str] = field(default_factory=dict)
+
+    def relabel(self, label: Label) -> Label | None:
+        """A label no longer says which reasons its text tells, once one of them is deleted or split."""
+        told = tuple(sorted({self.renamed.get(name, name) for name in label.reasons or ()}))
+        if {one.statement for one in self.reasons}.issuperset(told):
+            return replace(label, reasons=label.reasons and told)
+        return replace(label, reasons=None) if label.judges_aspects or label.leaving is not None else None
+
+
 def edit(aspects: tuple[Aspect, ...], change: Change) -> Edit:
     """The reader of aspects files checks the outcome."""
     entries, name, value, renamed = aspects_to_mapping(aspects), change.aspect, change.value.strip(), {}
@@ -76,6 +91,10 @@ def edit(aspects: tuple[Aspect, ...], change: Change) -> Edit:
     return Edit(what, () if is_start else read_aspects(entries), renamed)
 
 
+def with_aspect(aspects: tuple[Aspect, ...], new: Aspect) -> Edit:
+    return Edit(f"Added the aspect “{_free_name(new.name, aspects_to_mapping(aspects))}”", (*aspects, new))
+
+
 def replaced(what: str, old: Sequence[Aspect], new: tuple[Aspect, ...]) -> Edit:
     """A name that differs only in case is the same aspect."""
     spellings = {aspect.name.casefold(): aspect.name for aspect in new}
@@ -88,7 +107,7 @@ def relabel(label: Label, old: Sequence[Aspect], change: Edit) -> Label | None:
     before, after = ({aspect.name for aspect in aspects} - {GENERAL} for aspects in (old, change.aspects))
     names = {name: change.renamed.get(name, name if name in after else None) for name in before}
     if label.aspects and not any(names.get(name, name in after) for name in label.aspects):
-        return None
+        return None if label.reasons is None else replace(label, aspects=(), sentiment=None, sentiments=(), among=())
     if label.among is None and before and after - set(names.values()):  # it says nothing of the new aspects
         label = replace(label, among=tuple(sorted(before)))
     return label.renamed(names) if any(old != new for old, new in names.items()) else label

@@ -28,7 +28,7 @@ class Filter(BaseModel):
     rating: float | None = None
     since: date | None = None
     until: date | None = None
-    only: Literal["", "came", "went", "by_meaning"] = ""  # of the aspect's segments
+    only: Literal["", "came", "went", "by_meaning", "nearly"] = ""  # of the reason's segments, or else the aspect's
     order: Literal["", "unsure"] = ""
     page: int = Field(default=1, ge=1)
     count: int = Field(default=50, ge=1, le=500)  # on a page

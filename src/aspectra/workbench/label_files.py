@@ -12,8 +12,9 @@ from aspectra.model.labels.cells import plain
 from aspectra.model.labels.files import read_drawn, table_of
 from aspectra.model.labels.label import Label, key_of
 from aspectra.model.labels.sheets import NOT_YET, write_sheet
+from aspectra.workbench.work import Work
 
-_ANSWER = ("aspects", "sentiment", "among")
+_ANSWER = ("aspects", "sentiment", "among", "reasons")
 _Row = dict[str, str | None]
 
 
@@ -24,21 +25,25 @@ def id_of(label: Label) -> str:
 
 
 class LabelFile:
-    """`names` are the aspects that the file may name now. `row` counts only in the file of drawn reviews."""
+    """`row` counts only in the file of drawn reviews."""
 
-    def __init__(self, path: Path, names: Sequence[str] | None, *, is_drawn: bool) -> None:
+    def __init__(self, path: Path, work: Work, *, is_drawn: bool) -> None:
         self._path, self._is_drawn, self._is_changed = path, is_drawn, False
         self._columns: dict[str, str] = {}  # each one's name in a file that we write -> its name here
         self._rows: list[tuple[_Row, Label | None]] = []
         if not path.exists():
             return
-        source, labels = open_reviews(path), iter(read_drawn(path, names, allow_empty=True))
+        source, labels = open_reviews(path), iter(read_drawn(path, *work.nameable, allow_empty=True))
         for column in source.columns:
             name = "aspects" if plain(column) == "aspect" and "aspects" not in map(plain, source.columns) else column
             self._columns[column if plain(name) in self._columns else plain(name)] = column
         for batch in source.batches():
             for row in batch.cells.iter_rows(named=True):
-                is_waiting = (row[self._columns["aspects"]] or "").strip() == NOT_YET
+                cells = {name: (row[column] or "").strip() for name, column in self._columns.items() if column in row}
+                is_waiting = cells.get("aspects", NOT_YET) == NOT_YET and not any(
+                    cells.get(name, "").strip(NOT_YET) for name in ("reasons", "leaving")
+                )
+                row.setdefault(self._columns.setdefault("aspects", "aspects"), NOT_YET)
                 self._rows.append((row, None if is_waiting else next(labels)))
 
     def change(self, changed: Callable[[Label], Label | None]) -> int:
@@ -54,7 +59,7 @@ class LabelFile:
                 own = {self._columns.get(name) for name in (*_ANSWER, *table_of([old]).columns)}
                 if not any(cell for column, cell in row.items() if column not in own):
                     continue
-                row = row | self._cells(Label(old.text, (NOT_YET,)), _ANSWER)
+                row = row | self._cells(Label(old.text, (NOT_YET,)), (*_ANSWER, "leaving"))
             rows.append((row, new))
         self._rows = rows
         return dropped
@@ -65,7 +70,7 @@ class LabelFile:
         places = [place for place, (row, old) in enumerate(self._rows) if self._id(row, old) == wanted]
         for place in places:
             row, old = self._rows[place]
-            if not old or (old.said, old.among) != (label.said, label.among):
+            if not old or (old.said, old.among, old.reasons) != (label.said, label.among, label.reasons):
                 self._rows[place], self._is_changed = (row | self._cells(label, _ANSWER), label), True
         if not places:
             self._rows.append((self._cells(label, table_of([label]).columns), label))

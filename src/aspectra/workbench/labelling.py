@@ -1,12 +1,14 @@
 """What the page offers to label next, what an answer means, and the list of the labels so far."""
 
+from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
 from pydantic import BaseModel
 
+from aspectra.base.reason_edits import find_statement
 from aspectra.errors import AspectraError
-from aspectra.model.labels.label import HEADINGS, Label
+from aspectra.model.labels.label import Label
 from aspectra.model.labels.scoring import Evaluation
 from aspectra.workbench import browsing
 from aspectra.workbench.filters import Filter
@@ -16,7 +18,6 @@ from aspectra.workbench.work import CHECKS, LABELS, Work
 
 Kind = Literal["correct", "check"]
 FILES = {"correct": LABELS, "check": CHECKS}
-_HEADING_NAMES = {sign: name for name, sign in HEADINGS.items()}
 
 
 class Wanted(BaseModel):
@@ -30,6 +31,13 @@ class Answer(BaseModel):
     id: str
     segment: int | None = None
     said: list[tuple[str, Literal["negative", "neutral", "positive", "mixed"] | None]] = []
+
+
+class Move(BaseModel):
+    segment: int
+    id: str
+    reason: str
+    is_in: bool
 
 
 def next_to_label(preview: Preview, work: Work, wanted: Wanted) -> list[dict[str, Any]]:
@@ -52,24 +60,36 @@ def label_of(preview: Preview, work: Work, answer: Answer) -> Label:
     """The text that the answer is about, with the answer."""
     material = preview.material
     label = _known(work, answer.kind).get(answer.id)
+    if answer.kind == "correct" and answer.segment is not None and answer.id in browsing.held_out(material, work):
+        raise AspectraError("This segment measures the accuracy, so it is labelled under Accuracy.")
     if not label and answer.kind == "check":
         label = next((cell for cell in material.to_check if id_of(cell) == answer.id), None)
     elif not label and answer.segment is not None:
-        place = browsing.place_of(material, answer.segment, answer.id)
-        if answer.id in browsing.held_out(material, work):
-            raise AspectraError("This segment measures the accuracy, so it is labelled under Accuracy.")
-        heading = _HEADING_NAMES.get(int(material.sample.heading[answer.segment]))
-        label = Label(place["text"], (), review=material.sample.cells[place["column"]][place["row"]], heading=heading)
+        browsing.place_of(material, answer.segment, answer.id)
+        label = material.label(answer.segment)
     if not label:
         raise AspectraError("This text is no longer there to label. Reload the page.")
     return label.feeling(answer.said)
+
+
+def moved(preview: Preview, work: Work, move: Move) -> list[Label]:
+    """A review comes to a reason by one segment, and leaves it with all that tell it."""
+    material, known = preview.material, _known(work, "correct")
+    row = browsing.place_of(material, move.segment, move.id)["row"]
+    reason = find_statement(move.reason, (one.statement for one in work.reasons))
+    segments = {move.segment, *(() if move.is_in else preview.mentions.filter(row=row, reason=reason)["segment"])}
+    labels = [known.get(material.table["key"][one]) or replace(material.label(one), among=()) for one in segments]
+    return [replace(label, reasons=(reason,) * move.is_in) for label in labels]
 
 
 def listing(work: Work, accuracy: Evaluation | None, kind: Kind, only: str, page: int) -> dict[str, Any]:
     """The latest first. The model obeys a correction, so it can be wrong only about a check."""
     items, mistakes = [], accuracy.mistakes if accuracy and kind == "check" else {}
     for label in reversed(_known(work, kind).values()):
-        said, unjudged = mistakes.get(label.text), [name for name in work.names if not label.judges(name)]
+        said, unjudged = (
+            mistakes.get(label.text),
+            [name for name in work.names if label.judges_aspects and not label.judges(name)],
+        )
         if {"mistakes": said, "unjudged": unjudged}.get(only, True):
             items.append((label, {"said": said, "is_mistake": bool(said), "unjudged": unjudged}))
     paging, shown = browsing.page_of(len(items), Filter(page=max(page, 1)))
@@ -86,4 +106,5 @@ def _item(text: Label, label: Label | None) -> dict[str, Any]:
     start = (text.review or "").find(text.text)
     cell, start = (text.review, start) if text.review and start >= 0 else (text.text, 0)
     around = browsing.context(cell, start, start + len(text.text))
-    return {"id": id_of(text), "column": text.heading, "pieces": [text.text], **around, "label": label and label.said}
+    answer = {"label": label.said if label.judges_aspects else None, "told": label.reasons} if label else {}
+    return {"id": id_of(text), "column": text.heading, "pieces": [text.text], **around, **answer}

@@ -6,16 +6,18 @@ from functools import cache, cached_property, partial
 
 import numpy as np
 import polars as pl
+from scipy.special import expit
 
 from aspectra.advice.checks import SeedCheck, check_seeds
 from aspectra.base import notes
-from aspectra.base.arrays import Mask
+from aspectra.base.arrays import Floats, Mask
 from aspectra.base.aspects import Aspect
-from aspectra.base.options import FitOptions
+from aspectra.base.reasons import Reason
 from aspectra.base.tables import MENTIONS, Columns, in_columns
+from aspectra.components.reasons.component import Reasons
 from aspectra.components.terms.component import Terms
 from aspectra.model.fitting import Trainer
-from aspectra.model.labels.label import Label, Labels, key_of
+from aspectra.model.labels.label import HEADINGS, Label, key_of
 from aspectra.model.labels.learning import learn_from_labels
 from aspectra.model.pipeline import Pipeline, Prediction
 from aspectra.model.sampling import SAMPLE_ROWS, Sample
@@ -25,6 +27,9 @@ from aspectra.workbench.filters import facts_of
 from aspectra.workbench.work import Work
 
 SAMPLE_SEGMENTS = 10_000
+FIRST_SEGMENTS = 1_500  # that the small reader reads for a first model, while the whole sample is read
+_Found = dict[tuple[str, str], Mask]  # the segments of (aspect, "") and of ("", reason)
+_HEADING_NAMES = {sign: name for name, sign in HEADINGS.items()}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,12 +40,17 @@ class Material:
     rows: int  # of the whole input
     numbers: pl.Series  # that the sample's reviews have in it
     columns: Columns
-    options: FitOptions
+    is_first: bool  # a part of the sample, to show until the whole is read
     trainer: Trainer
     table: pl.DataFrame  # a row for each segment: `row`, `column`, `start`, `end`, `text` and the text's `key`
     facts: pl.DataFrame  # a row for each review
     to_check: list[Label]  # the cells of the reviews that measure accuracy
     warnings: list[str]
+
+    def label(self, segment: int) -> Label:
+        """Of a segment, without an answer."""
+        place, heading = self.table.row(segment, named=True), _HEADING_NAMES.get(int(self.sample.heading[segment]))
+        return Label(place["text"], (), review=self.sample.cells[place["column"]][place["row"]], heading=heading)
 
     @cached_property
     def held_out(self) -> set[str]:
@@ -66,9 +76,9 @@ class Preview:
     material: Material
     seeded: Seeded
     prediction: Prediction
-    found: dict[str, Mask]  # each aspect's segments by the sample's own model, to compare the next edit with
-    before: dict[str, Mask] = field(default_factory=dict)
-    edits_in_run: int | None = None  # if the model is a full run's: how many edits of the reasons it has
+    found: _Found  # to compare the next edit with; of aspects, always by the sample's own model
+    before: _Found = field(default_factory=dict)
+    is_of_run: bool = False
 
     @property
     def pipeline(self) -> Pipeline:
@@ -90,32 +100,45 @@ class Preview:
         return self.prediction.segments.locate(spans.segment, spans.start, spans.end).rename({"text": "term"})
 
     @cached_property
-    def grouped(self) -> Prediction:
-        """The same, with reasons. Finding them takes longer than a seed edit may, so it waits until they are wanted."""
-        if self.edits_in_run is not None:
-            return self.prediction
-        return self.material.trainer.finished(self.pipeline, None, Labels())[0]
+    def proposals(self) -> list[tuple[Reason, int]]:
+        """What recurs and no reason explains, each with its number of reviews."""
+        return []
 
-    def changes(self, name: str) -> tuple[Mask, Mask]:
-        """The segments that came to an aspect, and those that went."""
-        now = self.found[name]
-        before = self.before.get(name, np.zeros_like(now)) if self.before else now
+    def likelihood(self, statement: str) -> Floats:
+        """(segments,): how well each fits a reason, whatever its rivals say."""
+        found = self.prediction[Reasons]
+        own = [entry.statement == statement for entry in found.entries]
+        return np.asarray(
+            expit(found.logits[:, own].max(axis=1, initial=-np.inf)) if any(own) else 0 * self.prediction.heading
+        )
+
+    def changes(self, aspect: str, reason: str = "") -> tuple[Mask, Mask]:
+        """The segments that came to an aspect or a reason, and those that went."""
+        none = np.zeros(len(self.prediction.segments), np.bool_)
+        now, is_first = (
+            self.found.get((aspect, reason), none),
+            not any(bool(own) == bool(reason) for _, own in self.before),
+        )
+        before = now if is_first else self.before.get((aspect, reason), none)
         return now & ~before, before & ~now
 
-    def of_run(self, pipeline: Pipeline, edits: int) -> "Preview":
+    def of_run(self, pipeline: Pipeline) -> "Preview":
         """With the model of a full run, which has learned from more reviews, and perhaps from a teacher."""
-        sample = self.material.sample
-        prediction = pipeline.predict(sample.segments, sample.heading)
-        return replace(self, prediction=prediction, before={}, edits_in_run=edits)
+        prediction = pipeline.predict(self.material.sample.segments, self.material.sample.heading)
+        found = {key: own for key, own in self.found.items() if key[0]} | _told(prediction)
+        before = _under_new_names(self.found, found) if self.is_of_run else {}
+        return replace(self, prediction=prediction, found=found, before=before, is_of_run=True)
 
 
-def draw(work: Work) -> Material:
+def draw(work: Work, *, is_first: bool = False) -> Material:
     """The first reviews of the sample that a full run learns from, read by the networks that it would choose."""
     options, reviews = work.record.settings.fit_options(), work.open()
     profile = reviews.profile(sample_rows=SAMPLE_ROWS, counting=True)
     places = profile.sample_places
     with notes.collect_warnings() as warnings:
         trainer = Trainer.open(profile, options, SAMPLE_SEGMENTS)
+        if is_first := is_first and len(trainer.sample.segments) > FIRST_SEGMENTS:
+            trainer = Trainer.open(profile, replace(options, reader="small", sentiment_model="none"), FIRST_SEGMENTS)
     sample, networks = trainer.sample, trainer.networks
     networks.read(sample.segments)
     # With a warm cache the networks are not loaded yet, and the first new seed would wait for that.
@@ -128,7 +151,7 @@ def draw(work: Work) -> Material:
         rows=profile.account.counted,
         numbers=places["row"],
         columns=profile.columns,
-        options=trainer.options,
+        is_first=is_first,
         trainer=trainer,
         table=table.with_columns(key=pl.Series(list(map(key_of, table["text"])))),
         facts=facts_of(cells.get_column, profile.columns, rows, ratings, dates),
@@ -142,31 +165,33 @@ def learn_seeds(material: Material, aspects: tuple[Aspect, ...]) -> Seeded:
     return Seeded(pipeline, cache(partial(check_seeds, material.sample, pipeline)), is_taught)
 
 
-def taught(preview: Preview, labels: Labels) -> Preview:
+def taught(preview: Preview, work: Work) -> Preview:
     """With the sentiment that the large reader teaches. It takes longer than the seeds, and moves no mention."""
-    if preview.seeded.is_taught or preview.edits_in_run is not None:
+    if preview.seeded.is_taught or preview.is_of_run:
         return preview
-    material = preview.material
-    pipeline = material.trainer.taught(preview.seeded.pipeline)
-    seeded = replace(preview.seeded, pipeline=pipeline, is_taught=True)
-    return replace(learn_labels(material, seeded, labels, None), before=preview.before)
+    seeded = replace(preview.seeded, pipeline=preview.material.trainer.taught(preview.seeded.pipeline), is_taught=True)
+    return replace(learn_labels(preview.material, seeded, work, None), before=preview.before)
 
 
-def learn_labels(material: Material, seeded: Seeded, labels: Labels, earlier: Preview | None) -> Preview:
+def learn_labels(material: Material, seeded: Seeded, work: Work, earlier: Preview | None) -> Preview:
     """`earlier` is the last preview of the same material."""
-    sample = material.sample
-    pipeline = learn_from_labels(seeded.pipeline, sample.segments, labels)
-    prediction, names = pipeline.predict(sample.segments, sample.heading), pipeline.seeds.names[:-1]
-    return Preview(
-        material=material,
-        seeded=seeded,
-        prediction=prediction,
-        found=dict(zip(names, (prediction.scores > 0.5).T, strict=True)),
-        before=_under_new_names(earlier.found, names) if earlier else {},
-    )
+    pipeline = learn_from_labels(seeded.pipeline, material.sample.segments, work.labels)
+    prediction, _ = material.trainer.finished(pipeline, work.listed, work.labels)
+    names = [(name, "") for name in pipeline.seeds.names[:-1]]
+    found = dict(zip(names, (prediction.scores > 0.5).T, strict=True)) | _told(prediction)
+    before = _under_new_names(earlier.found, found) if earlier else {}
+    return Preview(material=material, seeded=seeded, prediction=prediction, found=found, before=before)
 
 
-def _under_new_names(found: dict[str, Mask], names: list[str]) -> dict[str, Mask]:
-    """Where one name went and one came, the aspect was renamed."""
-    gone, new = found.keys() - names, names - found.keys()
-    return found | {new.pop(): found[gone.pop()]} if len(gone) == len(new) == 1 else found
+def _told(prediction: Prediction) -> _Found:
+    told, segments = prediction[Reasons], np.arange(len(prediction.segments))
+    return {
+        ("", name): np.isin(segments, prediction.mentions.segment[told.statements.eq_missing(name).to_numpy()])
+        for name in {entry.statement for entry in told.entries if not entry.hidden}
+    }
+
+
+def _under_new_names(before: _Found, now: _Found) -> _Found:
+    """Where one name went and one came, it was renamed."""
+    gone, new = before.keys() - now.keys(), now.keys() - before.keys()
+    return before | {new.pop(): before[gone.pop()]} if len(gone) == len(new) == 1 else before

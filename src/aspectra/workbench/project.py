@@ -18,13 +18,17 @@ from pydantic import ValidationError
 from aspectra.base.aspects import Aspect, parse_aspects, read_aspects
 from aspectra.base.aspects_writer import revised
 from aspectra.base.folders import flush_files, temporary_folder, write_atomically, writing_to
+from aspectra.base.reasons import Reason, read_reasons
+from aspectra.base.reasons_writer import is_draft, revised_reasons
 from aspectra.errors import AspectraError, refuse_newer
 from aspectra.model.labels.files import read_drawn, read_labels
 from aspectra.model.labels.label import Label
 from aspectra.model.storage import MANIFEST
-from aspectra.workbench.editing import Edit, relabel, replaced
+from aspectra.report.wording import counted
+from aspectra.workbench.editing import Edit, ReasonsEdit, relabel, replaced
 from aspectra.workbench.history import Done, History
 from aspectra.workbench.label_files import LabelFile, id_of
+from aspectra.workbench.replies import understood
 from aspectra.workbench.settings import OF_ONE_FILE, Settings, check, check_added, check_not_empty
 from aspectra.workbench.teacher import Teacher
 from aspectra.workbench.work import (
@@ -37,10 +41,12 @@ from aspectra.workbench.work import (
     PRIVATE,
     REASON_EDIT_FILE,
     REASON_EDITS,
+    REASONS,
     RECORD,
+    RESULTS,
+    RESULTS_VERSION,
     REVIEWS,
     TEACHER,
-    ReasonEdit,
     Record,
     Work,
     checksum,
@@ -73,14 +79,19 @@ class Project:
 
     def read(self) -> Work:
         with self._lock:
-            contents = {name: self._bytes(name) for name in (RECORD, ASPECTS, LABELS, CHECKS, TEACHER, REASON_EDITS)}
+            contents = {
+                name: self._bytes(name) for name in (RECORD, ASPECTS, REASONS, LABELS, CHECKS, TEACHER, REASON_EDITS)
+            }
             record = self._record(contents[RECORD])
             paths = tuple(self.path(REVIEWS, name) for name in record.files)
             versions = {name: "" if data is None else checksum(data) for name, data in contents.items()}
             statuses = [path.stat() for path in paths if path.exists()]
             versions[REVIEWS] = " ".join(f"{status.st_size} {status.st_mtime_ns}" for status in statuses)
-            versions[MANIFEST] = checksum(model := self._bytes(*MODEL, MANIFEST) or b"")
-            versions[MODEL_VERSION] = ((model and self._bytes(PRIVATE, MODEL_VERSION)) or b"").decode(errors="replace")
+            versions[MANIFEST] = checksum(self._bytes(*MODEL, MANIFEST) or b"")
+            for name in (MODEL_VERSION, RESULTS_VERSION):
+                versions[name] = (self._bytes(PRIVATE, name) or b"").decode(errors="replace") * self.path(
+                    *MODEL
+                ).is_dir()
             if not self._work or self._work.versions != versions:
                 self._work = self._parse(Work(record, paths, versions))
             return self._work
@@ -139,24 +150,45 @@ class Project:
             raise AspectraError("There are no reviews yet. Open a file first.")
         return work
 
+    def current_results(self) -> Path:
+        """Their folder. What is taken from older ones would differ from the screens."""
+        if not (work := self.read()).has_stamp(RESULTS_VERSION, work.results_version):
+            raise AspectraError("This needs a run with your latest edits. Start one under Results.")
+        return self.path(RESULTS)
+
     def edit_aspects(self, change: Callable[[tuple[Aspect, ...]], Edit], typed: bytes | None = None) -> Done:
         """`typed` is the user's own file for the new aspects, which is kept as it is."""
         with self._lock:
             work = self._sound()
             edit = change(work.aspects)
-            done = Done(edit.what, {"renamed": dict(edit.renamed)})
-            files = [self._label_file(name, work) for name in (LABELS, CHECKS)]
-            if dropped := sum(file.change(partial(relabel, old=work.aspects, change=edit)) for file in files):
-                done.what += f", and dropped {dropped:,} of your labels with it"
-            with self.history.step(done, (ASPECTS, LABELS, CHECKS)):
-                if edit.aspects:
-                    typed = typed or revised(self._bytes(ASPECTS) or b"", edit.aspects, edit.renamed)
-                    write_atomically(self.path(ASPECTS), typed)
-                else:
-                    self.path(ASPECTS).unlink()
-                for file in files:
-                    file.save()
-        return done
+            filed = tuple(
+                replace(one, aspect=edit.renamed.get(one.aspect or "", one.aspect)) for one in work.own_reasons
+            )
+            return self._edit(work, edit, ReasonsEdit("", filed) if filed != work.own_reasons else None, typed)
+
+    def edit_reasons(self, change: Callable[[tuple[Reason, ...]], ReasonsEdit]) -> Done:
+        with self._lock:
+            return self._edit(work := self._sound(), None, change(work.reasons))
+
+    def take_reply(self, text: str) -> Done:
+        with self._lock:
+            reply = understood(text, work := self._sound())
+            what = f"Took {counted(len(reply.aspects), 'aspect')} and {counted(len(reply.reasons), 'reason')}"
+            aspects = Edit(what, (*work.aspects, *reply.aspects)) if reply.aspects else None
+            reasons = ReasonsEdit(what, (*work.own_reasons, *reply.reasons)) if reply.reasons else None
+            return self._edit(work, aspects, reasons)
+
+    def offer_reasons(self, text: bytes) -> None:
+        """A draft, or a teacher's list. It never replaces the user's own, and is no step to undo."""
+        with self._lock:
+            if (work := self.read()).is_draft and not work.problem:
+                write_atomically(self.path(REASONS), text)
+
+    def put_reasons(self, what: str, labels: Sequence[Label]) -> Done:
+        """A draft becomes the user's own with that, since the labels name its entries."""
+        with self._lock:
+            work = self._sound()
+            return self._edit(work, None, ReasonsEdit(what, work.reasons), labels=labels)
 
     def import_aspects(self, typed: bytes) -> Done:
         try:
@@ -179,14 +211,6 @@ class Project:
         what = f"Removed the label of “{_opening(label)}”"
         return self._edit_labels(name, what, label, lambda file: file.remove(id_of(label)))
 
-    def edit_reasons(self, what: str, change: Callable[[Sequence[ReasonEdit]], Sequence[ReasonEdit]]) -> Done:
-        with self._lock, self.history.step(done := Done(what), (REASON_EDITS,)):
-            if edits := tuple(change(self._sound().reason_edits)):
-                write_atomically(self.path(REASON_EDITS), REASON_EDIT_FILE.dump_json(edits, indent=2) + b"\n")
-            else:
-                self.path(REASON_EDITS).unlink(missing_ok=True)
-        return done
-
     def set_teacher(self, teacher: Teacher | None) -> Done:
         done = Done("Set up the teacher" if teacher else "Removed the teacher")
         with self._lock, self.history.step(done, (TEACHER,)):
@@ -197,6 +221,37 @@ class Project:
                 self.path(TEACHER).unlink(missing_ok=True)
         return done
 
+    def _edit(
+        self,
+        work: Work,
+        aspects: Edit | None,
+        reasons: ReasonsEdit | None,
+        typed: bytes | None = None,
+        labels: Sequence[Label] = (),
+    ) -> Done:
+        """One step, in which the labels follow the two lists."""
+        edit, files, dropped = aspects or reasons, [self._label_file(name, work) for name in (LABELS, CHECKS)], 0
+        assert edit
+        for file in files:
+            dropped += file.change(partial(relabel, old=work.aspects, change=aspects)) if aspects else 0
+            dropped += file.change(reasons.relabel) if reasons else 0
+        for label in labels:
+            files[0].put(label)
+        loss = f", and dropped {dropped:,} of your labels with it" * bool(dropped)
+        done = Done(edit.what + loss, {"renamed": dict(edit.renamed)})
+        with self.history.step(done, (ASPECTS, REASONS, LABELS, CHECKS)):
+            if aspects and aspects.aspects:
+                typed = typed or revised(self._bytes(ASPECTS) or b"", aspects.aspects, aspects.renamed)
+                write_atomically(self.path(ASPECTS), typed)
+            elif aspects:
+                self.path(ASPECTS).unlink()
+            if reasons:
+                own = b"" if work.is_draft else self._bytes(REASONS) or b""
+                write_atomically(self.path(REASONS), revised_reasons(own, reasons.reasons, reasons.renamed))
+            for file in files:
+                file.save()
+        return done
+
     def _edit_labels(self, name: str, what: str, label: Label, change: Callable[[LabelFile], None]) -> Done:
         with self._lock, self.history.step(done := Done(what, {"label": id_of(label)}), (name,)):
             change(file := self._label_file(name, self._sound()))
@@ -204,7 +259,7 @@ class Project:
         return done
 
     def _label_file(self, name: str, work: Work) -> LabelFile:
-        return LabelFile(self.path(name), work.names or None, is_drawn=name == CHECKS)
+        return LabelFile(self.path(name), work, is_drawn=name == CHECKS)
 
     def _sound(self) -> Work:
         """An edit must not write over a file that could not be read."""
@@ -236,7 +291,10 @@ class Project:
 
     def _save(self, what: str, record: Record) -> Done:
         record = record.model_copy(update={"format_version": FORMAT_VERSION})
-        with self.history.step(done := Done(what), (RECORD,)):
+        work = self.read()
+        with self.history.step(done := Done(what), (RECORD, REASONS)):
+            if work.is_draft and not work.problem and record.reviews != work.record.reviews:
+                self.path(REASONS).unlink(missing_ok=True)  # other reviews get their own draft
             write_atomically(self.path(RECORD), f"{record.model_dump_json(indent=2)}\n".encode())
         return done
 
@@ -265,10 +323,13 @@ class Project:
         try:
             if has[ASPECTS]:
                 work = replace(work, aspects=read_aspects(self.path(ASPECTS)))
+            if has[REASONS]:
+                reasons, text = read_reasons(self.path(REASONS)), (self._bytes(REASONS) or b"").decode(errors="replace")
+                work = replace(work, reasons=reasons, is_draft=is_draft(text))
             if has[LABELS]:
-                work = replace(work, labels=read_labels(self.path(LABELS), work.names or None, allow_empty=True))
+                work = replace(work, labels=read_labels(self.path(LABELS), *work.nameable, allow_empty=True))
             if has[CHECKS]:
-                work = replace(work, checks=tuple(read_drawn(self.path(CHECKS), work.names or None, allow_empty=True)))
+                work = replace(work, checks=tuple(read_drawn(self.path(CHECKS), *work.nameable, allow_empty=True)))
             if has[TEACHER]:
                 work = replace(work, teacher=self._checked(TEACHER, Teacher.model_validate_json))
             if has[REASON_EDITS]:

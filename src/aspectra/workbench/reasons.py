@@ -1,70 +1,103 @@
-"""The reasons of the preview, under the names that the user gave them."""
+"""The Reasons screen: what each entry of the file finds in the sample, and the page's edits of the entries."""
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
 
 import numpy as np
 import polars as pl
+from pydantic import BaseModel
 
-from aspectra.base.reason_edits import resolved
+from aspectra.base.reason_edits import edited, find_statement, resolved, split
+from aspectra.base.reasons import Reason, read_reasons, reasons_to_mapping
 from aspectra.base.tables import GENERAL, INTENTS
-from aspectra.components.reasons.component import Reasons
 from aspectra.errors import AspectraError
+from aspectra.workbench.editing import ReasonsEdit, words_of
 from aspectra.workbench.preview import Preview
-from aspectra.workbench.work import ReasonEdit, Work
 
 _EXAMPLES = 2
 
 
-def with_reasons(preview: Preview, work: Work) -> pl.DataFrame:
-    """The preview's mentions, with the column `reason` filled."""
-    return preview.mentions.with_columns(
-        reason=preview.grouped.with_component(_named(preview, work))[Reasons].statements
-    )
+class ReasonChange(BaseModel):
+    """What the page asks for. To rename a reason to another's statement joins the two."""
 
-
-def listing(preview: Preview, work: Work) -> dict[str, Any]:
-    """Each reason with its reviews, the commonest first; the reviews with each intent; and what was hidden."""
-    mentions, reasons = with_reasons(preview, work), _named(preview, work)
-    kinds = {entry.statement: entry.kind for entry in reasons.entries}
-    rows = [
-        {
-            "name": name,
-            "kind": kinds[name],
-            "reviews": own["row"].n_unique(),
-            "aspect": next(iter(own.filter(pl.col("aspect") != GENERAL)["aspect"].mode().sort()), None),
-            "examples": [text for text in own["text"].unique(maintain_order=True) if not _is_name(text, name)][
-                :_EXAMPLES
-            ],
-        }
-        for (name,), own in mentions.drop_nulls("reason").partition_by("reason", as_dict=True).items()
+    action: Literal[
+        "add", "accept", "rename", "split", "hide", "show", "delete", "file", "extend", "remove", "to_aspect"
     ]
-    return {
-        "base": len(np.unique(preview.prediction.segments.row)),
-        "reasons": sorted(rows, key=lambda row: (-row["reviews"], row["name"])),
-        "intents": {intent: mentions.filter(intent=intent)["row"].n_unique() for intent in INTENTS},
-        "hidden": [one.reason for one in work.reason_edits if one.to is None],
-    }
+    reason: str
+    value: str = ""  # the new statement, the aspect, a sentence, or words as in a file
+    kind: str = "complaint"
+    part: str = ""  # the reason itself, or one that it includes
+    field: Literal["seeds", "examples", "exclude"] = "seeds"
 
 
-def describe_edit(preview: Preview, work: Work, edit: ReasonEdit) -> str:
-    """What it would do. It refuses an edit that cannot be made."""
-    names = [entry.statement for entry in _named(preview, work).shown()]
-    if edit.reason not in names:
-        raise AspectraError(f"There is no reason “{edit.reason[:80]}” now.")
-    new = resolved({edit.reason: edit.to}, names)[edit.reason]
-    if not new:
-        return f"Hid the reason “{edit.reason}”"
-    return f"Joined “{edit.reason}” to “{new}”" if new in names else f"Renamed “{edit.reason}” to “{new}”"
+def listing(preview: Preview) -> dict[str, Any]:
+    """Each reason that the sample tells, or told before the last edit, and the reviews with each intent."""
+    mentions, rows = preview.mentions, []
+    for name in (name for _, name in preview.found if name):
+        own, (came, went) = mentions.filter(reason=name), preview.changes("", name)
+        surest = own["text"].gather(np.argsort(-preview.likelihood(name)[own["segment"].to_numpy()], kind="stable"))
+        rows.append(
+            {
+                "name": name,
+                "reviews": own["row"].n_unique(),
+                "came": int(came.sum()),
+                "went": int(went.sum()),
+                "aspect": own.filter(pl.col("aspect") != GENERAL)["aspect"].mode().min(),
+                "examples": surest.unique(maintain_order=True)[:_EXAMPLES].to_list(),
+            }
+        )
+    intents = {intent: mentions.filter(intent=intent)["row"].n_unique() for intent in INTENTS}
+    return {"base": len(np.unique(preview.prediction.segments.row)), "reasons": rows, "intents": intents}
 
 
-def as_aspect(preview: Preview, work: Work, reason: str) -> dict[str, Any]:
-    """An aspect to offer for it, with the words that set its mentions apart as seeds."""
-    return {"name": reason, "seeds": [], "description": reason}
+def edit(reasons: tuple[Reason, ...], change: ReasonChange, proposed: Sequence[Reason]) -> ReasonsEdit:
+    """The reader of reasons files checks the outcome."""
+    entries, value = reasons_to_mapping(reasons), change.value.strip()
+    if change.action in ("add", "accept"):
+        typed = read_reasons({change.reason: {"seeds": words_of(value), "kind": change.kind}})
+        new = next((one for one in proposed if one.statement == change.reason), typed[0])
+        if new.statement in entries:
+            raise AspectraError(f"There is already a reason “{new.statement}”.")
+        return ReasonsEdit(f"Added the reason “{new.statement}”", read_reasons(entries | reasons_to_mapping([new])))
+    name = find_statement(change.reason, entries)
+    match change.action:
+        case "rename":
+            to = resolved({name: value}, list(entries))[name] or ""
+            verb = "Joined" if to in entries.keys() - {name} else "Renamed"
+            return ReasonsEdit(
+                f"{verb} “{name}” to “{to}”", edited(reasons, {name: to}), {name: to} if to != name else {}
+            )
+        case "split":
+            return ReasonsEdit(f"Split “{name}”", split(reasons, name))
+        case "delete":
+            del entries[name]
+            what = f"Deleted the reason “{name}”"
+        case "hide" | "show":
+            entries[name]["hidden"] = change.action == "hide"
+            what = f"Hid the reason “{name}”" if change.action == "hide" else f"Showed the reason “{name}” again"
+        case "file":
+            entries[name] |= {"kind": change.kind, "aspect": value}
+            what = f"Changed the kind or the aspect of “{name}”"
+        case _:
+            what = _edit_words(entries[name].get("includes", {}).get(change.part, entries[name]), change)
+    return ReasonsEdit(what, read_reasons(entries))
 
 
-def _is_name(text: str, name: str) -> bool:
-    return text.casefold().strip(" .,;!").endswith(name.casefold())
+def _edit_words(entry: dict[str, Any], change: ReasonChange) -> str:
+    old, value = entry.get(change.field, []), change.value.strip()
+    words = old if isinstance(old, dict) else dict.fromkeys(old, 1.0)
+    if change.action == "remove":
+        words.pop(value, None)
+        verb = f"Removed “{value[:60]}” from"
+    else:
+        words |= {value: 1.0} if change.field == "examples" else words_of(value)
+        verb = f"Added “{value[:60]}” to"
+    entry[change.field] = words if change.field == "seeds" else list(words)
+    return f"{verb} “{change.reason}”"
 
 
-def _named(preview: Preview, work: Work) -> Reasons:
-    return preview.grouped.pipeline[Reasons].renamed(work.renaming(preview.edits_in_run))
+def with_old_edits(reasons: tuple[Reason, ...], names: Mapping[str, str | None]) -> tuple[Reason, ...]:
+    """With the names, joins and hidden reasons of a project of the second format. An old name becomes an entry."""
+    kinds = {one.statement: one.kind for one in reasons}
+    missing = [Reason(old, kind=kinds.get(new or "", "complaint")) for old, new in names.items() if old not in kinds]
+    return edited([*reasons, *missing], names)

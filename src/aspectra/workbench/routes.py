@@ -13,17 +13,19 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from aspectra.base.folders import temporary_folder, writing_to
+from aspectra.jobs.reasons import as_aspect
 from aspectra.workbench import browsing, labelling, reasons, slices
 from aspectra.workbench.bench import Bench, Shown
-from aspectra.workbench.editing import Change, edit
+from aspectra.workbench.editing import Change, edit, with_aspect
 from aspectra.workbench.filters import Filter
 from aspectra.workbench.history import Done
 from aspectra.workbench.labelling import FILES, Answer, Kind, Wanted
+from aspectra.workbench.replies import prompt_for, understood
 from aspectra.workbench.runs import Order, Runner, shipment
 from aspectra.workbench.settings import Settings, first_look
 from aspectra.workbench.state import state_of
 from aspectra.workbench.teacher import Teacher
-from aspectra.workbench.work import PRIVATE, ReasonEdit
+from aspectra.workbench.work import PRIVATE
 
 _WAIT_SECONDS = 0.4
 _Answering = Callable[[Done | None], Response]
@@ -146,24 +148,40 @@ def _add_browsing(app: FastAPI, bench: Bench) -> None:
 
 
 def _add_reasons(app: FastAPI, bench: Bench, answer: _Answering) -> None:
+    project = bench.project
+
     @app.get("/api/reasons")
     def listing() -> Response:
-        return as_json(reasons.listing(_shown(bench).preview, bench.follow()))
+        return as_json(reasons.listing(_shown(bench).preview))
 
-    @app.get("/api/reasons/aspect")
-    def as_aspect(reason: str) -> Response:
-        return as_json(reasons.as_aspect(_shown(bench).preview, bench.follow(), reason))
+    @app.get("/api/reasons/proposed")
+    def proposed() -> Response:
+        return as_json([asdict(one) | {"reviews": count} for one, count in _shown(bench).preview.proposals])
 
     @app.post("/api/reasons")
-    def edit_reason(wanted: ReasonEdit) -> Response:
-        what = reasons.describe_edit(_shown(bench).preview, bench.follow(), wanted)
-        more = [wanted] * (wanted.to != wanted.reason)
-        return answer(bench.project.edit_reasons(what, lambda edits: [*edits, *more]))
+    def edit_reasons(change: reasons.ReasonChange) -> Response:
+        if change.action == "to_aspect":
+            new = as_aspect(change.reason, bench.follow().reasons)
+            return answer(project.edit_aspects(lambda aspects: with_aspect(aspects, new)))
+        offered = [one for one, _ in _shown(bench).preview.proposals] if change.action == "accept" else []
+        return answer(project.edit_reasons(lambda own: reasons.edit(own, change, offered)))
 
-    @app.post("/api/reasons/show")
-    def show_again(hiding: ReasonEdit) -> Response:
-        what = f"Showed the reason “{hiding.reason}” again"
-        return answer(bench.project.edit_reasons(what, lambda edits: [one for one in edits if one != hiding]))
+    @app.post("/api/reasons/move")
+    def move(wanted: labelling.Move) -> Response:
+        what = f"Moved a review {'into' if wanted.is_in else 'out of'} “{wanted.reason}”"
+        return answer(project.put_reasons(what, labelling.moved(_shown(bench).preview, bench.follow(), wanted)))
+
+    @app.get("/api/prompt")
+    def prompt() -> Response:
+        return as_json(prompt_for(project.with_reviews()))
+
+    @app.post("/api/reply/read")
+    def read_reply(reply: Annotated[str, Body(embed=True)]) -> Response:
+        return as_json(asdict(understood(reply, bench.follow())))
+
+    @app.post("/api/reply")
+    def take_reply(reply: Annotated[str, Body(embed=True)]) -> Response:
+        return answer(project.take_reply(reply))
 
 
 def _add_labels(app: FastAPI, bench: Bench, answer: _Answering) -> None:

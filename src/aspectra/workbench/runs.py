@@ -14,16 +14,34 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from aspectra.base.folders import listed_contents
+from aspectra.components.reasons.component import Reasons
 from aspectra.errors import AspectraError
-from aspectra.jobs.teaching import shipments
+from aspectra.jobs.answer_files import ANSWERS
+from aspectra.jobs.teaching import TEACHER_LABELS, shipments
+from aspectra.model.labels.files import read_drawn
+from aspectra.model.labels.label import Labels
+from aspectra.model.labels.reason_learning import learn_reasons
 from aspectra.model.languages import with_language
 from aspectra.model.sampling import SAMPLE_ROWS
+from aspectra.model.storage import Fitted, load_model
 from aspectra.outputs.formats import check_format
 from aspectra.outputs.record import load_record, own_files
 from aspectra.teachers.server import KEY_VARIABLE
 from aspectra.workbench.project import Project
 from aspectra.workbench.teacher import Teacher
-from aspectra.workbench.work import ASPECTS, CHECKS, LABELS, MODEL, PRIVATE, RESULTS, RESULTS_VERSION, Work
+from aspectra.workbench.work import (
+    ASPECTS,
+    CHECKS,
+    LABELS,
+    MODEL,
+    MODEL_VERSION,
+    PRIVATE,
+    REASONS,
+    RESULTS,
+    RESULTS_VERSION,
+    STANDING,
+    Work,
+)
 
 MODEL_ZIP = "model.zip"
 _IDLE: dict[str, Any] = {"is_running": False, "is_cancelled": False, "failure": None, "step": None, "share": None}
@@ -102,7 +120,7 @@ def shipment(work: Work) -> dict[str, Any]:
         raise AspectraError("Set up a teacher first.")
     profile = work.open().profile(sample_rows=SAMPLE_ROWS)
     options = with_language(profile, work.fit_options())
-    sent = shipments(profile, work.aspects, (), replace(options, **work.teacher.options()), work.labels)
+    sent = shipments(profile, work.aspects, work.own_reasons, replace(options, **work.teacher.options()), work.labels)
     return {"to": sent.to, "texts": sent.texts, "summary": str(sent), "requests": sent.requests}
 
 
@@ -110,10 +128,22 @@ def has_model(project: Project) -> bool:
     return bool(listed_contents(project.path(*MODEL)))
 
 
+def kept_model(project: Project, work: Work) -> Fitted:
+    """The last run's model, counting the reasons as they are now. A teacher's answers teach those too."""
+    fitted, answers = load_model(project.path(*MODEL)), project.path(RESULTS, TEACHER_LABELS)
+    if work.has_stamp(MODEL_VERSION, work.versions[MODEL_VERSION].partition(" ")[0]):
+        return fitted
+    taught = read_drawn(answers, None, allow_empty=True) if work.teacher and answers.exists() else []
+    pipeline = fitted.pipeline.with_component(fitted.pipeline[Reasons].with_list(work.listed, fitted.pipeline.seeds))
+    return replace(fitted, pipeline=pipeline.with_component(learn_reasons(pipeline, Labels([*taught, *work.labels]))))
+
+
 def results_of(project: Project, work: Work) -> dict[str, Any] | None:
     if not (record := load_record(project.path(RESULTS))):
         return None
-    version = project.path(PRIVATE, RESULTS_VERSION)
+    standing, has_reasons = project.path(PRIVATE, STANDING), work.has_stamp(RESULTS_VERSION, work.results_version)
+    answered = max((path.stat().st_mtime for path in project.path(RESULTS, ANSWERS).glob("*.json")), default=0)
+    is_current = has_reasons and answered <= project.path(PRIVATE, RESULTS_VERSION).stat().st_mtime
     return {
         "title": record.get("title"),
         "is_titled": record.get("title") not in (", ".join(inputs := record.get("inputs", ())), f"{len(inputs)} files"),
@@ -122,9 +152,13 @@ def results_of(project: Project, work: Work) -> dict[str, Any] | None:
         "quotes": not record.get("no_quotes"),
         "keep_names": record.get("keep_names", False),
         "warnings": record.get("warnings", []),
-        "is_current": version.exists() and version.read_bytes() == work.results_version.encode(),
+        "is_current": is_current,
+        "has_reasons": has_reasons,  # it is current, but perhaps for the answers under Ask
+        "answered": answered,
+        "needs_recount": not is_current and work.versions[RESULTS_VERSION].startswith(f"{work.results_version} "),
+        "standing": standing.read_text(encoding="utf-8") if standing.exists() else None,
         "has_model": has_model(project),
-        "is_model_current": work.edits_in_model is not None,
+        "is_model_current": work.is_model_current,
         "files": [{"name": name, "bytes": path.stat().st_size} for name, path in downloads(project).items()],
     }
 
@@ -133,7 +167,7 @@ def downloads(project: Project) -> dict[str, Path]:
     """The only files that a request can get, by the names that it asks for."""
     record = load_record(project.path(RESULTS))
     paths = {name: project.path(RESULTS, name) for name in (own_files(record) if record else ())}
-    paths |= {name: project.path(name) for name in (ASPECTS, LABELS, CHECKS)}
+    paths |= {name: project.path(name) for name in (ASPECTS, REASONS, LABELS, CHECKS)}
     return {name: path for name, path in paths.items() if path.is_file()}
 
 

@@ -21,8 +21,7 @@ from aspectra.workbench.browsing import matches
 from aspectra.workbench.filters import GROUP, Filter, facts_of
 from aspectra.workbench.preview import Preview
 from aspectra.workbench.project import Project
-from aspectra.workbench.reasons import with_reasons
-from aspectra.workbench.work import PRIVATE, RESULTS
+from aspectra.workbench.work import PRIVATE
 
 _EXPORTED = ("text", "aspect", "sentiment", "opinion", "reason", "intent", "column")
 
@@ -37,6 +36,7 @@ class Reporting(BaseModel):
     title: str = Field("", max_length=200)
     quotes: bool = True
     keep_names: bool = False
+    compare: str | None = None  # an export, to set against the others
 
 
 def export(project: Project, preview: Preview, query: Filter, wanted: Export) -> bytes:
@@ -44,7 +44,7 @@ def export(project: Project, preview: Preview, query: Filter, wanted: Export) ->
     if wanted.source == "sample":
         material = preview.material
         cells = material.sample.cells.get_column
-        mentions = matches(preview, with_reasons(preview, project.read()), query)
+        mentions = matches(preview, query)
         listed = _listed(mentions, material.facts, cells, material.columns)
         frames = [listed.with_columns(row=material.numbers.gather(listed["row"]))]
     else:
@@ -67,18 +67,28 @@ def report_on(project: Project, query: Filter, wanted: Reporting) -> bytes:
     report = replace(
         report, title=wanted.title.strip() or report.title, no_quotes=not wanted.quotes, keep_names=wanted.keep_names
     )
-    where = [f"{column}={value}" for column, value in query.groups.items()]
-    if query.rating is not None:
-        where.append(f"{layout.columns.rating or 'rating'}={query.rating:.15g}")
+    view = view_of(query, layout)
+    if wanted.compare:
+        view = replace(view, compare=(f"source!={wanted.compare}", f"source={wanted.compare}"))
     if about := _about(query):
         (column,) = distinct_names(["mention"], set(layout.reviews_schema))
         layout = replace(layout, input_columns=(*layout.input_columns, column))
-        parts = partial(_marked, output, query, layout, about)
-        where.append(f"{column}={about}")
-        report = replace(report, checked=None)  # checks cannot correct a slice that the model's own answers chose
+        parts, view = (
+            partial(_marked, output, query, layout, about),
+            replace(view, where=(*view.where, f"{column}={about}")),
+        )
+        report = report.without_checks()  # checks cannot correct a slice that the model's own answers chose
+    summary = report.summary(parts, layout, view)
+    return report.slides(summary) if wanted.format == "pptx" else report.page(summary, to_send=True).encode()
+
+
+def view_of(query: Filter, layout: Layout) -> View:
+    """The filters that are about whole reviews."""
+    where = [f"{column}={value}" for column, value in query.groups.items()]
+    if query.rating is not None:
+        where.append(f"{layout.columns.rating or 'rating'}={query.rating:.15g}")
     since, until = (day.isoformat() if day else None for day in (query.since, query.until))
-    summary = report.summary(parts, layout, View(where=tuple(where), since=since, until=until))
-    return report.slides(summary) if wanted.format == "pptx" else report.page(summary).encode()
+    return View(where=tuple(where), since=since, until=until)
 
 
 def _about(query: Filter) -> str:
@@ -97,12 +107,9 @@ def _marked(output: Output, query: Filter, layout: Layout, about: str) -> Iterat
 
 
 def _output(project: Project, query: Filter) -> Output:
-    if query.only in ("came", "went"):
+    if query.only in ("came", "went", "nearly"):
         raise AspectraError("A run knows nothing of single edits. Set Show to All first.")
-    output = read_output(project.path(RESULTS))
-    if query.aspect not in ("", GENERAL, *output.layout.aspects):
-        raise AspectraError(f"The last run had no aspect “{query.aspect[:80]}”. Run again first.")
-    return output
+    return read_output(project.current_results())
 
 
 def _columns_of(part: Tables, layout: Layout) -> Callable[[str], pl.Series]:

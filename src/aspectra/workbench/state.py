@@ -10,12 +10,13 @@ from aspectra.advice.checks import SeedCheck
 from aspectra.base.estimates import FEWEST_ANSWERS
 from aspectra.base.progress import present_step
 from aspectra.model.labels.scoring import Evaluation
+from aspectra.model.storage import MANIFEST
 from aspectra.workbench.bench import Bench, Shown
 from aspectra.workbench.checking import LEAST_CHECKS, count_reviews, fair_checks
 from aspectra.workbench.preview import Preview
 from aspectra.workbench.runs import Runner, results_of
 from aspectra.workbench.wording import in_page_words
-from aspectra.workbench.work import ASPECTS, CHECKS, LABELS, MODEL_VERSION, REASON_EDITS
+from aspectra.workbench.work import ASPECTS, CHECKS, LABELS, REASONS
 
 
 def state_of(bench: Bench, runner: Runner) -> dict[str, Any]:
@@ -26,9 +27,11 @@ def state_of(bench: Bench, runner: Runner) -> dict[str, Any]:
     worded = partial(in_page_words, folder=project.folder)
     return project.ahead() | {
         "folder": str(project.folder),
-        "version": work.version(ASPECTS, LABELS, CHECKS, REASON_EDITS),
+        "version": work.version(ASPECTS, LABELS, CHECKS, REASONS),
         "reviews": work.record.model_dump() | {"version": work.version()},
         "aspects": [asdict(aspect) for aspect in work.aspects],
+        "reasons": [asdict(reason) for reason in work.reasons],
+        "is_draft": work.is_draft,
         "labels": len(work.labels),
         "checks": count_reviews(work.checks),
         "teacher": work.teacher and work.teacher.model_dump(),
@@ -44,12 +47,13 @@ def state_of(bench: Bench, runner: Runner) -> dict[str, Any]:
 
 def _preview(shown: Shown) -> dict[str, Any]:
     preview, material, checks = shown.preview, shown.preview.material, shown.work.checks
+    version = shown.work.version(ASPECTS, LABELS, CHECKS, MANIFEST, REASONS)
     return {
-        "version": f"{shown.work.version(ASPECTS, LABELS, CHECKS, MODEL_VERSION, REASON_EDITS)} {shown.is_complete}",
+        "version": f"{version} {material.is_first} {shown.is_complete}",
         "rows": material.rows,
         "sampled": material.facts.height,
         "segments": material.table.height,
-        "is_of_run": preview.edits_in_run is not None,
+        "is_of_run": preview.is_of_run,
         "aspects": _aspects(preview, shown.check),
         "seeds": [asdict(seed) for seed in shown.check.seeds] if shown.check else [],
         "checking": {

@@ -4,11 +4,13 @@ import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, TypeAdapter
 
 from aspectra.base.aspects import Aspect
 from aspectra.base.options import FitOptions
+from aspectra.base.reasons import DRAFT, GIVEN, Reason, ReasonList
 from aspectra.base.tables import GENERAL
 from aspectra.inputs.reviews import Reviews
 from aspectra.model.labels.label import Label, Labels, key_of
@@ -17,10 +19,12 @@ from aspectra.workbench.teacher import Teacher
 
 FORMAT_VERSION = 3  # each has only added fields and files
 RECORD, ASPECTS, LABELS, CHECKS = "workbench.json", "aspects.yaml", "labels.csv", "checks.csv"
-TEACHER, REASON_EDITS = "teacher.json", "reason-edits.json"
+REASONS, TEACHER = "reasons.yaml", "teacher.json"
+REASON_EDITS = "reason-edits.json"  # of the second format. It is only read, for the first draft of REASONS.
 REVIEWS, RESULTS, PRIVATE = "reviews", "results", ".workbench"
 MODEL = RESULTS, "model"
 RESULTS_VERSION, MODEL_VERSION = "results-version", "model-version"  # in PRIVATE: what the last run rested on
+STANDING = "standing"  # in PRIVATE: whether the last run is corrected, in words
 
 
 class Record(BaseModel):
@@ -56,6 +60,8 @@ class Work:
     paths: tuple[Path, ...]  # of the reviews
     versions: dict[str, str]  # of each file: they change with its content
     aspects: tuple[Aspect, ...] = ()
+    reasons: tuple[Reason, ...] = ()
+    is_draft: bool = True  # the user has not changed the reasons
     labels: Labels = Labels()  # noqa: RUF009 (never changed)
     checks: tuple[Label, ...] = ()
     reason_edits: tuple[ReasonEdit, ...] = ()
@@ -71,6 +77,24 @@ class Work:
         """The aspects that a label can name."""
         return tuple(aspect.name for aspect in self.aspects if aspect.name != GENERAL)
 
+    @property
+    def nameable(self) -> tuple[tuple[str, ...] | None, tuple[Reason, ...] | None]:
+        """The aspects and the reasons that a label file may name. Until there are some, it may name any."""
+        return self.names or None, self.reasons or None
+
+    @property
+    def own_reasons(self) -> tuple[Reason, ...]:
+        return () if self.is_draft else self.reasons
+
+    @property
+    def listed(self) -> ReasonList:
+        return ReasonList(self.reasons, DRAFT if self.is_draft else GIVEN)
+
+    @cached_property
+    def corrections(self) -> Labels:
+        """Without the labels that tell only of reasons."""
+        return Labels(label for label in self.labels if label.judges_aspects)
+
     @cached_property
     def checked_keys(self) -> set[str]:
         return {key_of(label.text) for label in self.checks}
@@ -82,34 +106,38 @@ class Work:
         later = self.versions[TEACHER] + self.versions[REASON_EDITS] + self.versions[CHECKS] * has_drawn
         return self.version(ASPECTS, LABELS) + later
 
-    def model_version(self, edits: int | None = None) -> str:
-        """Of what a run learns from, with the first `edits` of the reasons. A later export leaves it as it is."""
-        made = [edit.model_dump_json() for edit in self.reason_edits[:edits]]
-        first = self.record.model_dump_json(include={"reviews", "settings"}).replace(
-            '"where":[],', ""
-        )  # as in format 2
-        return checksum(
-            " ".join([first, *(self.versions[name] for name in (ASPECTS, LABELS, TEACHER)), *made]).encode()
-        )
+    @property
+    def model_version(self) -> str:
+        """Of what a run learns from. A later export leaves it as it is, and so do the reasons, which need no fit."""
+        first = self.record.model_dump_json(include={"reviews", "settings"}).replace('"where":[],', "")  # as format 2
+        learned = (self.versions[name] for name in (ASPECTS, LABELS, TEACHER))
+        return checksum(" ".join([first, *learned, *(one.model_dump_json() for one in self.reason_edits)]).encode())
+
+    def stamp(self, version: str) -> str:
+        """What a run stores of its model or its results: that version, and the reasons that they count."""
+        return f"{version} {self.versions[REASONS]}"
+
+    def has_stamp(self, name: str, version: str) -> bool:
+        """A run of the second format stored no reasons. Its own are those of the draft."""
+        return self.versions[name] in (self.stamp(version), self.is_draft and version)
 
     @cached_property
-    def edits_in_model(self) -> int | None:
-        """How many edits of the reasons the last run's model has. None if it rests on other work, or there is none."""
-        counts = range(len(self.reason_edits), -1, -1)
-        return next((count for count in counts if self.model_version(count) == self.versions[MODEL_VERSION]), None)
+    def is_model_current(self) -> bool:
+        """Apart from the reasons."""
+        version = self.model_version
+        return self.has_stamp(MODEL_VERSION, version) or self.versions[MODEL_VERSION].startswith(f"{version} ")
 
-    def renaming(self, done: int | None = None) -> dict[str, str | None]:
-        """The edits of the reasons after the first `done`, as one step."""
+    def old_names(self) -> dict[str, str | None]:
+        """The edits in REASON_EDITS, as one step."""
         names: dict[str, str | None] = {}
-        for edit in self.reason_edits[done:]:
+        for edit in self.reason_edits:
             names = {old: edit.to if new == edit.reason else new for old, new in names.items()}
             names.setdefault(edit.reason, edit.to)
         return names
 
-    def fit_options(self, labels: Path | None = None) -> FitOptions:
+    def fit_options(self, **others: Any) -> FitOptions:
         """Those of a full run."""
-        teaching = self.teacher.options() if self.teacher else {}
-        return self.record.settings.fit_options(labels=labels, reason_edits=self.renaming(), **teaching)
+        return self.record.settings.fit_options(**others, **(self.teacher.options() if self.teacher else {}))
 
     def open(self) -> Reviews:
         return self.record.settings.open(self.paths, self.record.encodings)

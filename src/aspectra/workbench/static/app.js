@@ -1,6 +1,7 @@
 // The frame around the screens: the tabs, what a screen waits for, the notices and the status line.
 
 import { addressOf, place, stay } from "./address.js";
+import { askScreen } from "./asking.js";
 import { aspectsScreen } from "./aspects.js";
 import { startScreen } from "./discovery.js";
 import { button, empty, h, notice, progress, region } from "./dom.js";
@@ -19,6 +20,7 @@ const TABS = {
   aspects: ["Aspects", aspectsScreen],
   mentions: ["Mentions", mentionsScreen],
   reasons: ["Reasons", reasonsScreen],
+  ask: ["Ask", askScreen],
   correct: ["Correct", correctScreen],
   accuracy: ["Accuracy", accuracyScreen],
   labels: ["Labels", labelsScreen],
@@ -26,7 +28,7 @@ const TABS = {
 };
 const BUSY = {
   discovering: ["Looking for aspects", "The reviews are being read, to find what they talk about."],
-  preparing: ["Learning from a sample", "The first time, this takes a few minutes. After that, edits show in moments."],
+  preparing: ["Learning from a sample", "A first model shows in under a minute, and improves while you work."],
 };
 const byId = (id) => document.getElementById(id);
 const retry = () => button("Try again", () => attempt("retry"), { id: "retry" });
@@ -132,14 +134,15 @@ function screenFor(tab, state) {
   return state.busy ? working : failed;
 }
 
-// An aspect stays open under its new name, also when the renaming is undone.
-function renamedChoices(choices, { aspects }) {
+// An aspect or a reason stays open under its new name, also when the renaming is undone.
+function renamedChoices(choices, { aspects, reasons }) {
   const renamed = store.done !== followed && store.done?.about?.renamed;
   followed = store.done;
   if (!renamed) return null;
-  const isGone = (name) => Object.hasOwn(renamed, name) && !aspects.some((aspect) => aspect.name === name);
+  const names = [...aspects.map(({ name }) => name), ...reasons.map(({ statement }) => statement)];
+  const isGone = (name) => Object.hasOwn(renamed, name) && !names.includes(name);
   for (const own of [choices, ...Object.values(lastChoices)]) {
-    for (const key of ["name", "aspect"]) if (isGone(own[key])) own[key] = renamed[own[key]];
+    for (const key of ["name", "aspect", "reason"]) if (isGone(own[key])) own[key] = renamed[own[key]];
   }
   return choices;
 }
@@ -160,7 +163,7 @@ function draw() {
     state.failure,
     warnings.filter((warning) => !hidden.has(warning)),
   );
-  status.show(lost ? null : state.run.is_running ? "Running…" : state.busy && "Updating…", store.done);
+  status.show(lost ? null : state.run.is_running ? "Running…" : state.busy && (state.busy.doing === "improving" ? "Reading more reviews…" : "Updating…"), store.done);
   document.title = `${TABS[tab][0]} · aspectra`;
   document.querySelector("main").ariaBusy = Boolean(state.busy);
   document.body.classList.toggle("refitting", state.busy?.doing === "refitting");

@@ -3,8 +3,8 @@
 import { addressOf, go, stay } from "./address.js";
 import { openFile, proposalList } from "./discovery.js";
 import { bar, button, counted, empty, h, heading, number, percent, region } from "./dom.js";
-import { addAspect, describe, edit, merge, rename } from "./edits.js";
-import { markSent } from "./gestures.js";
+import { addAspect, adder, describe, edit, merge, rename } from "./edits.js";
+import { moves } from "./reason.js";
 import { excluded, seedTable, suggested } from "./seeds.js";
 import { opener } from "./segments.js";
 import { asker, attempt } from "./server.js";
@@ -23,17 +23,8 @@ export function aspectsScreen() {
     if (queries[0].aspect === name)
       effect.show(name, Object.fromEntries(queries.map(({ only }, index) => [only, found[index]])));
   });
-  const adder = (action, label, placeholder, verb) => {
-    const input = h("input", { placeholder, "aria-label": label, autocomplete: "off", required: true });
-    const onsubmit = async (event) => {
-      event.preventDefault();
-      const typed = input.value;
-      input.value = "";
-      if (await edit(action, name, typed)) markSent(input);
-      else input.value ||= typed;
-    };
-    return h("form.adder", { onsubmit }, input, h("button", {}, verb));
-  };
+  const words = (action, label, placeholder, verb) =>
+    adder((typed) => edit(action, name, typed), verb, { placeholder, "aria-label": label });
 
   const editor = h(
     "div",
@@ -46,12 +37,12 @@ export function aspectsScreen() {
         "section.card",
         { "aria-label": "Seeds" },
         h("h2", {}, "Seeds"),
-        adder("add_seeds", "New seeds", "A word, a phrase or a prefix*", "Add"),
+        words("add_seeds", "New seeds", "A word, a phrase or a prefix*", "Add"),
         suggestions,
         seeds,
         h("h3", {}, "Phrases that do not count"),
         exclusions,
-        adder("add_exclusions", "Phrases to exclude", "A phrase in which a seed misleads", "Exclude"),
+        words("add_exclusions", "Phrases to exclude", "A phrase in which a seed misleads", "Exclude"),
       ),
       effect,
     ),
@@ -116,14 +107,7 @@ function aspectList(aspects, current) {
       { id: `aspect-${name}`, href: addressOf("aspects", { name }), "aria-current": name === current ? "true" : null },
       h("span.name", {}, name),
       figures && [
-        h(
-          "span.moves",
-          {},
-          figures.came > 0 &&
-            h("span.came", { title: "Segments that came with the last edit" }, `+${number(figures.came)}`),
-          figures.went > 0 &&
-            h("span.went", { title: "Segments that went with the last edit" }, `−${number(figures.went)}`),
-        ),
+        moves(figures),
         bar(figures.share),
         h("small", { title: "Of the reviews in the sample" }, percent(figures.share)),
       ],

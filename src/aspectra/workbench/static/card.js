@@ -7,7 +7,7 @@ import { change, store } from "./server.js";
 const KEYS = "123456789qwertyuiopasdfghjklzxcvbnm";
 const SENTIMENTS = { positive: "ArrowUp", neutral: "ArrowLeft", negative: "ArrowDown", mixed: "+" };
 const SIGNS = { ArrowUp: "↑", ArrowLeft: "←", ArrowDown: "↓", ArrowRight: "→", Escape: "Esc" };
-const keyed = (key, text) => [key && h("kbd", { "aria-hidden": true }, SIGNS[key] ?? key), text];
+export const keyed = (key, text) => [key && h("kbd", { "aria-hidden": true }, SIGNS[key] ?? key), text];
 
 // For the kind "check", the model's answer stays hidden, so that it cannot sway the label.
 // `leave` is a way on without saving, if there is one: its `text`, `key` and `act`.

@@ -1,5 +1,6 @@
 // The ways to get aspects: the first screen of a project, and more proposals at any later time.
 
+import { pasteActions } from "./chat.js";
 import { button, filePicker, h, heading, percent, progress } from "./dom.js";
 import { addAspect } from "./edits.js";
 import { attempt } from "./server.js";
@@ -20,9 +21,14 @@ export function startScreen() {
       "div.ways",
       {},
       way(
+        "Ask a chat model",
+        "The best start. Take a prompt to the chat model that you use, and it writes the aspects and the specific problems.",
+        h("div.actions", {}, pasteActions({ className: "primary" })),
+      ),
+      way(
         "Start from the reviews",
         "aspectra reads a sample and proposes the topics that come up most.",
-        button("Discover aspects", () => attempt("discover"), { className: "primary" }),
+        button("Discover aspects", () => attempt("discover")),
       ),
       way(
         "Start from a file",

@@ -2,10 +2,24 @@
 
 import { go } from "./address.js";
 import { ask, field, h, select } from "./dom.js";
+import { markSent } from "./gestures.js";
 import { attempt, change, store } from "./server.js";
 
 const DESCRIPTION = "A sentence on what belongs here. The model reads it, so it can stand in for seeds.";
 export const edit = (action, aspect, value) => attempt("aspects", { action, aspect, value });
+
+// A field that is emptied once `send` has taken its text.
+export function adder(send, verb, properties) {
+  const input = h("input", { autocomplete: "off", required: true, ...properties });
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    const typed = input.value;
+    input.value = "";
+    if (await send(typed)) markSent((input.id && document.getElementById(input.id)) || input);
+    else input.value ||= typed;
+  };
+  return h("form.adder", { onsubmit }, input, h("button", {}, verb));
+}
 
 // `given` has a `name`, `seeds` and a `description` to start from.
 export function addAspect(given = {}) {

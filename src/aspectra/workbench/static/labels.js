@@ -57,7 +57,7 @@ function listing(found, query) {
   if (!total)
     return empty(
       "No labels here",
-      query.only ? "None of your labels is of this kind." : "They come from Correct, Accuracy and Mentions.",
+      query.only ? "None of your labels is of this kind." : "They come from Correct, Accuracy, Mentions and Reasons.",
     );
   const row = (item) =>
     h(
@@ -68,14 +68,15 @@ function listing(found, query) {
         "div.tags",
         {},
         h("small", {}, "You:"),
-        verdicts(item.label),
+        verdicts(item.label ?? []),
+        item.told && (item.told.length ? item.told : ["no reason"]).map((reason) => h("span.tag", {}, reason)),
         item.is_mistake && [h("small.differs", {}, "The model:"), verdicts(item.said)],
         item.unjudged.length > 0 && h("small", {}, `Says nothing of ${item.unjudged.join(", ")}`),
       ),
       h(
         "div.actions",
         {},
-        button("Change", () => relabel(query.kind, item), { id: `change-${item.id}` }),
+        item.label && button("Change", () => relabel(query.kind, item), { id: `change-${item.id}` }),
         button("Remove", () => attempt("labels/remove", { kind: query.kind, id: item.id })),
       ),
     );

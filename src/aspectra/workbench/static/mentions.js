@@ -2,13 +2,14 @@
 
 import { addressOf, go, stay } from "./address.js";
 import { relabel } from "./card.js";
-import { button, counted, empty, field, h, heading, number, pager, percent, region, select } from "./dom.js";
+import { ask, button, counted, empty, field, h, heading, number, pager, percent, region, select } from "./dom.js";
+import { move } from "./reason.js";
 import { facts, opener, verdicts } from "./segments.js";
-import { asker, store } from "./server.js";
+import { asker, change, store } from "./server.js";
 import { exportList, makeReport } from "./slices.js";
 
 const SENTIMENTS = ["positive", "neutral", "negative"];
-const ONLY = { came: "Newly come", went: "Newly gone", by_meaning: "Without a seed" };
+const ONLY = { came: "Newly come", went: "Newly gone", by_meaning: "Without a seed", nearly: "Nearly counted" };
 const INTENTS = { request: "Requests", leaving: "Leavers" };
 const all = (options) => [["", "All"], ...options];
 const plain = (names) => names.map((name) => [name, name]);
@@ -56,37 +57,38 @@ export function mentionsScreen() {
   return { node, update };
 }
 
-function choices(refine, names, { groups, ratings, has_dates: hasDates }, query) {
-  const onchange =
-    (key, more) =>
-    ({ target }) =>
-      refine({ [key]: target.value, ...more });
-  const choice = (label, key, options, more) => {
-    const value = query[key] ?? "";
-    const known = options.some(([own]) => own === value) ? options : [...options, [value, value]];
-    return field(label, select(known, value, { id: key, onchange: onchange(key, more) }));
-  };
+function choice(refine, query, label, key, options, more) {
+  const value = query[key] ?? "";
+  const known = options.some(([own]) => own === value) ? options : [...options, [value, value]];
+  const onchange = ({ target }) => refine({ [key]: target.value, ...more });
+  return field(label, select(known, value, { id: key, onchange }));
+}
+
+// The filters that choose whole reviews.
+export function reviewFilters(refine, { groups, ratings, has_dates: hasDates }, query) {
   // A date is whole several times while its year is typed, so it is taken when the field is left.
-  const day = (label, key) =>
-    field(
-      label,
-      h("input", {
-        id: key,
-        type: "date",
-        value: query[key],
-        onblur: onchange(key),
-        onkeydown: (event) => event.key === "Enter" && onchange(key)(event),
-      }),
-    );
+  const day = (label, key) => {
+    const onblur = ({ target }) => refine({ [key]: target.value });
+    const onkeydown = (event) => event.key === "Enter" && onblur(event);
+    return field(label, h("input", { id: key, type: "date", value: query[key], onblur, onkeydown }));
+  };
   return [
-    choice("Aspect", "aspect", all([...plain(names), ["general", "No aspect"]]), { only: "", term: "" }),
-    choice("Sentiment", "sentiment", all(plain(SENTIMENTS))),
-    choice("Intent", "intent", all(Object.entries(INTENTS))),
-    groups.map(({ column, values }) => choice(column, `by.${column}`, all(plain(values)))),
-    (ratings.length > 0 || query.rating) && choice("Rating", "rating", all(plain(ratings))),
+    groups.map(({ column, values }) => choice(refine, query, column, `by.${column}`, all(plain(values)))),
+    (ratings.length > 0 || query.rating) && choice(refine, query, "Rating", "rating", all(plain(ratings))),
     (hasDates || query.since || query.until) && [day("From", "since"), day("To", "until")],
-    (names.includes(query.aspect) || query.only) && choice("Show", "only", all(Object.entries(ONLY))),
-    choice("First", "order", [
+  ];
+}
+
+function choices(refine, names, offered, query) {
+  const own = (...rest) => choice(refine, query, ...rest);
+  const shows = Object.entries(ONLY).filter(([only]) => only !== "nearly" || query.reason);
+  return [
+    own("Aspect", "aspect", all([...plain(names), ["general", "No aspect"]]), { only: "", term: "" }),
+    own("Sentiment", "sentiment", all(plain(SENTIMENTS))),
+    own("Intent", "intent", all(Object.entries(INTENTS))),
+    reviewFilters(refine, offered, query),
+    (names.includes(query.aspect) || query.reason || query.only) && own("Show", "only", all(shows)),
+    own("First", "order", [
       ["", "Most certain"],
       ["unsure", "Least certain"],
     ]),
@@ -117,7 +119,7 @@ function listing(refine, found, query) {
         "div.chips.chosen",
         {},
         h("small", {}, "Reason"),
-        button(`${query.reason} ×`, () => refine({ reason: "" }), { className: "chip", "aria-pressed": true }),
+        button(`${query.reason} ×`, () => refine({ reason: "", only: "" }), { className: "chip", "aria-pressed": true }),
       ),
     chips.length > 0 && h("div.chips", { role: "group", "aria-label": "Terms" }, h("small", {}, "Terms"), chips),
     h(
@@ -150,16 +152,30 @@ function mention(segment) {
       "div.tags",
       {},
       verdicts(segment.said),
+      segment.reasons.map((reason) => h("a.tag", { href: addressOf("reasons", { name: reason }) }, reason)),
       segment.intents.map((intent) => h("span.tag", {}, intent)),
       segment.label && h("span.yours", {}, h("small", {}, "Your label:"), verdicts(segment.label)),
       h("small", {}, facts(segment.facts)),
     ),
-    segment.is_held_out
-      ? h(
-          "small.held",
-          { title: "It is in a review that was drawn to measure accuracy, so it cannot be corrected." },
-          "Held out",
-        )
-      : button("Relabel", () => relabel("correct", segment), { id: `correct-${segment.segment}` }),
+    h(
+      "div.actions",
+      {},
+      button("Reason", () => chooseReason(segment), { id: `reason-${segment.segment}` }),
+      segment.is_held_out
+        ? h(
+            "small.held",
+            { title: "It is in a review that was drawn to measure accuracy, so it cannot be corrected." },
+            "Held out",
+          )
+        : button("Relabel", () => relabel("correct", segment), { id: `correct-${segment.segment}` }),
+    ),
+  );
+}
+
+function chooseReason(segment) {
+  const [now = ""] = segment.reasons;
+  const reason = select([["", "None"], ...plain(store.state.reasons.map(({ statement }) => statement))], now);
+  ask("Which reason does it tell?", [h("p", {}, opener(segment)), field("Reason", reason)], "Save", () =>
+    change(...move(segment, reason.value || now, Boolean(reason.value))),
   );
 }

@@ -1,35 +1,54 @@
-// The specific problems, requests and praise that recur, and the reviews that tell of leaving.
+// The specific problems, requests and praise that are counted, and those that no reason explains yet.
 
 import { addressOf, go } from "./address.js";
-import { ask, button, counted, empty, field, h, heading, percent, progress, region, select } from "./dom.js";
-import { addAspect } from "./edits.js";
-import { asker, attempt, change, refuse, request } from "./server.js";
+import { pasteActions } from "./chat.js";
+import { ask, button, counted, empty, field, h, heading, notice, number, percent, region, select } from "./dom.js";
+import { editReason, KINDS, moves, reasonScreen } from "./reason.js";
+import { asker, change, store } from "./server.js";
 
-const KINDS = { complaint: "Complaints", request: "Requests", praise: "Praise" };
+const TITLES = { complaint: "Complaints", request: "Requests", praise: "Praise", hidden: "Hidden" };
+const tabOf = (reason) => (reason.hidden ? "hidden" : reason.kind);
 
 export function reasonsScreen() {
-  let kind, found;
+  let tab, found;
+  const one = reasonScreen();
   const lead = h("span");
-  const list = region((...data) =>
-    data[0] ? listing(...data) : h("div.card", {}, progress({}, "Grouping the mentions. This can take half a minute…")),
-  );
-  const search = asker("reasons", ([answer]) => list.show((found = answer), kind));
+  const draft = region(draftNotice);
+  const list = region(listing);
+  const proposed = region(proposals);
+  const search = asker("reasons", ([answer]) => list.show(store.state.reasons, (found = answer), tab));
+  const propose = asker("reasons/proposed", ([answer]) => proposed.show(answer));
+  const actions = h("div.actions", {}, button("Add a reason", addReason), pasteActions());
+  const all = h("div", {}, h("div.titled", {}, heading("Reasons", lead), actions), draft, list, proposed);
   return {
-    node: h("div", {}, heading("Reasons", lead), list),
-    update({ preview, busy }, choices) {
-      kind = Object.hasOwn(KINDS, choices.kind) ? choices.kind : "complaint";
-      const isPart = preview.sampled < preview.rows;
-      lead.textContent = [
-        `What recurs in ${isPart ? "a sample of " : "your "}${counted(preview.sampled, "review")}, in the writers' own words.`,
-        isPart && !preview.is_of_run ? "A run reads more and may group them otherwise, so name them after it." : "",
-      ].join(" ");
-      list.show(found, kind);
-      if (!busy) search({}); // grouping is slow, so not for a model that is about to change
+    node: h("div", {}, all, one.node),
+    update(state, choices) {
+      const { preview, reasons, busy } = state;
+      [all.hidden, one.node.hidden] = [Boolean(choices.name), !choices.name];
+      if (choices.name) return one.update(state, choices.name);
+      tab = Object.hasOwn(TITLES, choices.kind) ? choices.kind : "complaint";
+      const base = `${preview.sampled < preview.rows ? "a sample of" : "your"} ${counted(preview.sampled, "review")}`;
+      lead.textContent = `What recurs in ${base}. Open a reason to read what it finds, and to change it.`;
+      draft.show(state.is_draft && reasons.length > 0);
+      list.show(reasons, found, tab, Boolean(busy));
+      search({});
+      if (!busy) propose({});
     },
   };
 }
 
-function listing({ base, reasons, intents, hidden }, kind) {
+const draftNotice = (isDraft) =>
+  isDraft &&
+  notice(
+    "warning",
+    "This list is a draft. For a better one, copy the prompt into a chat model and paste its answer, or edit it yourself.",
+  );
+
+function listing(reasons, found, tab, isBusy) {
+  if (!found || (isBusy && !reasons.length)) return h("p.note", {}, "Looking for what recurs…");
+  const { base, intents } = found;
+  const figures = new Map(found.reasons.map((one) => [one.name, one]));
+  const reviewsOf = ({ statement }) => figures.get(statement)?.reviews ?? 0;
   const figure = (intent, text) =>
     h(
       "a",
@@ -38,76 +57,77 @@ function listing({ base, reasons, intents, hidden }, kind) {
       text,
       h("small", {}, counted(intents[intent], "review")),
     );
-  const tabs = Object.entries(KINDS).map(([own, title]) =>
+  const chip = ([kind, title]) =>
     button(
-      [title, h("small", {}, String(reasons.filter((one) => one.kind === own).length))],
-      () => go("reasons", { kind: own }),
-      {
-        id: `kind-${own}`,
-        className: "chip",
-        "aria-pressed": own === kind,
-      },
-    ),
-  );
-  const shown = reasons.filter((one) => one.kind === kind);
-  const isAlike = (one) => (one.kind === "praise") === (kind === "praise");
-  const names = reasons.filter(isAlike).map(({ name }) => name);
-  const bringBack = (reason) =>
-    button(`${reason} ↺`, () => attempt("reasons/show", { reason }), {
-      className: "chip",
-      "aria-label": `Show ${reason} again`,
-    });
+      [title, h("small", {}, number(reasons.filter((one) => tabOf(one) === kind).length))],
+      () => go("reasons", { kind }),
+      { id: `kind-${kind}`, className: "chip", "aria-pressed": kind === tab },
+    );
+  const rows = reasons
+    .filter((one) => tabOf(one) === tab)
+    .sort((a, b) => reviewsOf(b) - reviewsOf(a))
+    .map((one) => row(one, figures.get(one.statement), base));
   return [
+    h("div.chips.chosen", {}, Object.entries(TITLES).map(chip)),
+    rows.length ? h("ul.card.flush.rows.reasons", {}, rows) : empty("None so far", "Add one, or paste a list."),
     h("div.figures.intents", {}, figure("request", "ask for something"), figure("leaving", "will leave, or have left")),
-    h("div.chips.chosen", {}, tabs),
-    shown.length
-      ? h(
-          "ul.card.flush.rows.reasons",
-          {},
-          shown.map((one) => row(one, base, names)),
-        )
-      : empty("None recurs", "A reason needs several reviews that say the same thing."),
-    hidden.length > 0 && h("div.chips", {}, h("small", {}, "Hidden"), hidden.map(bringBack)),
   ];
 }
 
-function row({ name, reviews, aspect, examples }, base, names) {
-  const others = names.filter((other) => other !== name);
+const quotes = (examples = []) => h("span.cell", { dir: "auto" }, examples.map((text) => `“${text}”`).join(" "));
+
+function row({ statement, aspect, hidden }, figures, base) {
+  const filed = aspect ?? figures?.aspect;
   return h(
     "li",
     {},
     h(
       "div.tags",
       {},
-      h("a", { href: addressOf("mentions", { reason: name }), dir: "auto" }, h("b", {}, name)),
-      h("small", {}, `${counted(reviews, "review")}, ${percent(reviews / base)}`),
-      aspect && h("span.tag", {}, aspect),
+      h("a", { href: addressOf("reasons", { name: statement }), dir: "auto" }, h("b", {}, statement)),
+      !hidden && figures && h("small", {}, `${counted(figures.reviews, "review")}, ${percent(figures.reviews / base)}`),
+      filed && h("span.tag", {}, filed),
+      figures && moves(figures),
     ),
-    h("span.cell", { dir: "auto" }, examples.map((text) => `“${text}”`).join(" ")),
+    quotes(figures?.examples),
     h(
       "div.actions",
       {},
-      button("Rename", () => rename(name)),
-      button("Join", () => join(name, others), { disabled: !others.length }),
-      button("Hide", () => attempt("reasons", { reason: name, to: null })),
-      button("Make an aspect", () => makeAspect(name)),
+      !hidden && h("a.button", { href: addressOf("ask", { question: statement }) }, "Check the count"),
+      button(hidden ? "Show again" : "Hide", () => editReason(hidden ? "show" : "hide", statement)),
     ),
   );
 }
 
-function rename(reason) {
-  const name = h("input", { required: true, value: reason });
-  ask("Rename the reason", field("New name", name), "Rename", () => change("reasons", { reason, to: name.value }));
-  name.select();
-}
-
-function join(reason, others) {
-  const target = select(
-    others.map((name) => [name, name]),
-    others[0],
+function proposals(found) {
+  const row = ({ statement: name, reviews, examples }) =>
+    h(
+      "li",
+      {},
+      h("div.tags", {}, h("b", { dir: "auto" }, name), h("small", {}, counted(reviews, "review"))),
+      quotes(examples.slice(0, 2)),
+      button("Accept", () => editReason("accept", name), { "aria-label": `Accept ${name}` }),
+    );
+  return (
+    found.length > 0 && [
+      h("h2", {}, "Proposed"),
+      h("p.note", {}, "These recur too, and none of your reasons explains them."),
+      h("ul.card.flush.rows.proposed", {}, found.map(row)),
+    ]
   );
-  ask(`Join “${reason}”`, field("To", target), "Join", () => change("reasons", { reason, to: target.value }));
 }
 
-const makeAspect = (reason) =>
-  request(`reasons/aspect?${new URLSearchParams({ reason })}`).then(addAspect, (error) => refuse(error.message));
+function addReason() {
+  const statement = h("input", { required: true, placeholder: "The app crashes when I upload a photo" });
+  const seeds = h("input");
+  const kind = select(KINDS, "complaint");
+  const fields = [
+    field("Statement", statement, "One specific problem, as a writer would put it."),
+    field("Seeds", seeds, "Optional. A few words or phrases, with commas between them."),
+    field("Kind", kind),
+  ];
+  ask("Add a reason", fields, "Add", async () => {
+    await change("reasons", { action: "add", reason: statement.value, value: seeds.value, kind: kind.value });
+    go("reasons", { name: statement.value.trim().replace(/\s+/g, " ") });
+  });
+}

@@ -1,8 +1,10 @@
 // The run on the whole file, and what can be taken away from it.
 
-import { button, counted, empty, field, h, heading, notice, progress, region, select, tick } from "./dom.js";
-import { attempt, change, download, refuse, store } from "./server.js";
-import { confirmSending, teacherCard } from "./teacher.js";
+import { button, counted, empty, field, h, heading, notice, region, select, tick } from "./dom.js";
+import { lastOrder, recount, run, runNews } from "./running.js";
+import { download, refuse } from "./server.js";
+import { makeReport } from "./slices.js";
+import { teacherCard } from "./teacher.js";
 
 const FORMATS = [
   ["csv", "CSV"],
@@ -16,8 +18,9 @@ const CONTENTS = {
   reviews: "Your rows, with a sentiment for each aspect",
   mentions: "Each segment, with its aspect and sentiment",
   terms: "The words that name each aspect",
-  report: "The report, as one file to pass on",
+  report: "The report, with its warnings",
   aspects: "Your aspects and seeds",
+  reasons: "Your reasons",
   labels: "Your corrections",
   checks: "Your labels for the accuracy estimate",
   model: "The model, for new reviews",
@@ -27,15 +30,11 @@ const stem = (name) => name.split(".")[0];
 const size = (bytes) => (bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`);
 
 export function resultsScreen() {
-  const last = store.state.results;
-  const format = select(FORMATS, last?.format ?? "csv");
-  const title = h("input", {
-    maxLength: 200,
-    value: last?.is_titled ? last.title : "",
-    placeholder: "The file's name",
-  });
-  const quotes = h("input", { type: "checkbox", checked: last?.quotes ?? true });
-  const names = h("input", { type: "checkbox", checked: last?.keep_names });
+  const last = lastOrder();
+  const format = select(FORMATS, last.format);
+  const title = h("input", { maxLength: 200, value: last.title, placeholder: "The file's name" });
+  const quotes = h("input", { type: "checkbox", checked: last.quotes });
+  const names = h("input", { type: "checkbox", checked: last.keep_names });
   const keep = h("input", { type: "checkbox" });
   const keeping = region((hasModel, isCurrent) => {
     keep.checked = hasModel && isCurrent;
@@ -45,12 +44,9 @@ export function resultsScreen() {
     return hasModel && [tick("Keep the model of the last run", keep), h("small", {}, why)];
   }, h("div.keeping"));
 
-  function run() {
-    const { teacher } = store.state;
+  function start() {
     const shown = { title: title.value, quotes: quotes.checked, keep_names: names.checked };
-    const order = { ...shown, format: format.value, keeps_model: keep.checked };
-    if (teacher && !keep.checked) confirmSending(() => change("run", { ...order, sends_to: teacher }));
-    else attempt("run", order);
+    run({ ...shown, format: format.value, keeps_model: keep.checked });
   }
 
   const choices = h(
@@ -66,19 +62,14 @@ export function resultsScreen() {
     ),
     keeping,
   );
-  const controls = region((isRunning, isAgain) =>
-    isRunning
-      ? button("Cancel", () => attempt("cancel"), { id: "run" })
-      : button(isAgain ? "Run again" : "Run on all reviews", run, { id: "run", className: isAgain ? "" : "primary" }),
+  const controls = region((isAgain) =>
+    button(isAgain ? "Run again" : "Run on all reviews", start, { id: "run", className: isAgain ? "" : "primary" }),
   );
   const teaching = region(teacherCard, h("section.card", { "aria-label": "Teacher" }));
-  const news = region((run) => [
-    run.is_running && [
-      progress(run, "Working…"),
+  const news = region((status) => [
+    runNews(status),
+    status.is_running &&
       h("p.note", {}, "You can go on editing, or close this page: the run goes on with what it started with."),
-    ],
-    run.is_cancelled && notice("warning", "The run was cancelled. Any earlier results are as they were."),
-    run.failure && notice("failed", run.failure),
   ]);
   const files = region(downloads);
   return {
@@ -93,58 +84,60 @@ export function resultsScreen() {
       files,
       teaching,
     ),
-    update({ run, results, teacher }) {
-      choices.hidden = run.is_running;
+    update(state) {
+      const { run: status, results, teacher, reviews } = state;
+      recount(state);
+      choices.hidden = controls.hidden = status.is_running;
       keeping.show(Boolean(results?.has_model), Boolean(results?.is_model_current));
       teaching.show(teacher);
-      controls.show(run.is_running, Boolean(results?.is_current));
-      news.show(run);
-      files.show(results, run.is_running);
+      controls.show(Boolean(results?.is_current));
+      news.show(status);
+      files.show(results, status.is_running, reviews.added.at(-1));
     },
   };
 }
 
-function downloads(results, isRunning) {
+function downloads(results, isRunning, latest) {
   if (!results)
     return !isRunning && empty("No results yet", "The report and the downloads show here after the first run.");
-  const slides = () =>
-    download("report", { format: "pptx", quotes: results.quotes, keep_names: results.keep_names }, "report.pptx").catch((error) =>
-      refuse(error.message),
-    );
+  const { quotes, keep_names } = results;
+  const save = (format) => () =>
+    download("report", { format, quotes, keep_names }, `report.${format}`).catch((error) => refuse(error.message));
   const order = Object.keys(CONTENTS);
-  const files = [...results.files, ...(results.has_model ? [{ name: "model.zip" }] : [])].sort(
-    (a, b) => order.indexOf(stem(a.name)) - order.indexOf(stem(b.name)),
-  );
-  return h(
-    "section.card",
-    { "aria-label": "Downloads" },
+  const files = [...results.files, ...(results.has_model ? [{ name: "model.zip" }] : [])]
+    .filter(({ name }) => stem(name) !== "index")
+    .sort((a, b) => order.indexOf(stem(a.name)) - order.indexOf(stem(b.name)));
+  const file = ({ name, bytes }) =>
     h(
-      "div.titled",
+      "li",
       {},
-      h("div", {}, h("h2", {}, results.title), h("p.note", {}, counted(results.reviews, "review"))),
-      h(
-        "div.actions",
-        {},
-        h("a.button.primary", { href: "/report", target: "_blank" }, "Open the report"),
-        button("Download slides", slides, { id: "slides" }),
-      ),
-    ),
-    !results.is_current &&
+      h("a", { href: `/download/${encodeURIComponent(name)}`, download: name }, name),
+      h("span", {}, CONTENTS[stem(name)]),
+      h("small", {}, bytes && size(bytes)),
+    );
+  const list = h("ul.files", {}, files.map(file));
+  const card = (...children) => h("section.card", { "aria-label": "Downloads" }, children);
+  if (!results.is_current) {
+    return (
       !isRunning &&
-      notice("warning", "These results are from before your latest edits. Run again to bring them in."),
-    results.warnings.map((warning) => notice("warning", warning)),
+      card(
+        notice("warning", "The last run is from before your latest edits. Run again to bring them in."),
+        h("details", {}, h("summary", {}, "The files of that run"), list),
+      )
+    );
+  }
+  return card(
+    h("h2", {}, results.title),
+    h("p", {}, `${counted(results.reviews, "review")}. ${results.standing ?? ""}`),
     h(
-      "ul.files",
+      "div.actions.takeaways",
       {},
-      files.map(({ name, bytes }) =>
-        h(
-          "li",
-          {},
-          h("a", { href: `/download/${encodeURIComponent(name)}`, download: name }, name),
-          h("span", {}, CONTENTS[stem(name)]),
-          h("small", {}, bytes && size(bytes)),
-        ),
-      ),
+      h("a.button.primary", { href: "/report", target: "_blank" }, "Open the report"),
+      button("Download slides", save("pptx"), { id: "slides" }),
+      button("Download a page to send", save("html"), { id: "page" }),
+      latest && button("Compare the new export", () => makeReport({}, latest), { id: "compare" }),
     ),
+    results.warnings.map((warning) => notice("warning", warning)),
+    list,
   );
 }

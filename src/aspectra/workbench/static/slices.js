@@ -1,12 +1,13 @@
 // Takes away what the filters of Mentions leave: as a table, or as a report of those reviews.
 
-import { ask, field, h, notice, openDialog, select, tick } from "./dom.js";
+import { ask, field, h, openDialog, select, tick } from "./dom.js";
+import { upToDate } from "./running.js";
 import { download, store } from "./server.js";
 
 const pathOf = (route, query) => `${route}?${new URLSearchParams({ ...query, page: "1" })}`;
-const isOfEdit = (query) => query.only === "came" || query.only === "went";
+const isOfEdit = (query) => ["came", "went", "nearly"].includes(query.only);
 const staleness = (results) =>
-  results && !results.is_current && notice("warning", "The last run is from before your latest edits.");
+  results && !results.is_current && h("p.note", {}, "For all reviews, a new run first brings in your latest edits.");
 
 export function exportList(query) {
   const { results, preview } = store.state;
@@ -29,12 +30,14 @@ export function exportList(query) {
   const hint =
     !results && preview.sampled < preview.rows && "After a run, you can export the same list for all reviews.";
   const fields = [field("From", source, hint), canBeWhole && staleness(results), field("As", format)];
-  ask("Export the list", fields, "Export", () =>
-    download(pathOf("export", query), { source: source.value, format: format.value }, `mentions.${format.value}`),
-  );
+  ask("Export the list", fields, "Export", async () => {
+    if (source.value === "results") await upToDate();
+    await download(pathOf("export", query), { source: source.value, format: format.value }, `mentions.${format.value}`);
+  });
 }
 
-export function makeReport(query) {
+// `compare` names an export, whose new reviews are set against all others.
+export function makeReport(query, compare) {
   const { results } = store.state;
   if (!results || isOfEdit(query)) {
     const cause = results
@@ -57,18 +60,16 @@ export function makeReport(query) {
   const quotes = h("input", { type: "checkbox", checked: results.quotes });
   const names = h("input", { type: "checkbox", checked: results.keep_names });
   const fields = [
-    h("p.note", {}, "It is about all reviews of the last run that fit these filters."),
+    h("p.note", {}, compare ? `It sets ${compare} against the earlier exports.` : "It is about all reviews that fit these filters."),
     staleness(results),
     field("Title", title),
     field("As", format),
     tick("Quote reviews", quotes),
     tick("Keep people's names", names),
   ];
-  ask("Make a report", fields, "Make", () =>
-    download(
-      pathOf("report", query),
-      { title: title.value, format: format.value, quotes: quotes.checked, keep_names: names.checked },
-      `report.${format.value}`,
-    ),
-  );
+  ask(compare ? "Compare the new export" : "Make a report", fields, "Make", async () => {
+    const wanted = { title: title.value, format: format.value, quotes: quotes.checked, keep_names: names.checked };
+    await upToDate();
+    await download(pathOf("report", query), { ...wanted, compare }, `report.${format.value}`);
+  });
 }
