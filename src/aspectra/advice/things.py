@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from aspectra.advice.key_words import key_words
 from aspectra.advice.quoting import LONGEST_PHRASE, usual_spelling
 from aspectra.base.arrays import Floats, Indices, Mask, spanned
 from aspectra.base.aspects import Aspect, Seed
@@ -15,10 +14,11 @@ from aspectra.components.detection.seeds import Hits, Seeds, seeds_of
 from aspectra.components.reader.aspect_conditioned import AspectConditionedReader
 from aspectra.components.reader.heads import TERM, TOPIC_WIDTH
 from aspectra.components.reader.reader import Reader
-from aspectra.components.reasons.drafting.finding import find_groups
-from aspectra.components.reasons.drafting.meaning import Meaning
-from aspectra.components.reasons.drafting.stored import NONE, Told
-from aspectra.components.reasons.drafting.vague import FIRM, TELLING, VagueWords
+from aspectra.components.reasons.drafting.grouping import Centring, find_groups, specific
+from aspectra.components.reasons.drafting.judge import Judge
+from aspectra.components.reasons.drafting.key_words import KeyWords
+from aspectra.components.reasons.drafting.subject import Subject, is_content
+from aspectra.components.reasons.embedders import NetworkEmbedder
 from aspectra.components.sentiment.calibration import SentimentCalibration, sentiment_signs
 from aspectra.components.sentiment.reader_scorer import ReaderSentiment
 from aspectra.components.sentiment.scorer import SentimentTargets
@@ -33,6 +33,7 @@ from aspectra.text.words import stem_phrases
 _MOST_TERMS = 500  # the commonest; grouping them takes time as the cube of their number
 _TAGGED_WORDS = 0.15  # at least. The reader is sure only of things that are judged, and many are merely named
 _LEAST_SEGMENTS = 2
+_SPECIFIC = 0.5  # the judge's mean for the segments that hold it
 _LEAST_TAGGED = 0.3  # of a term's uses: "setting" would also match every "set"
 _FOREMOST, _LEAST_TAGGED_OF_FOREMOST = 10, 0.15  # the commonest need less: "update" is mostly a verb, yet a topic
 
@@ -52,16 +53,20 @@ def find_things(drawn: Sample, encoder: Encoder, reader: Reader) -> Things | Non
     """None if nothing recurs."""
     sample, words = drawn.segments, drawn.segments.words
     lenient = min(0.0, float(np.quantile(reader.read(sample).logits[:, TERM], 1 - _TAGGED_WORDS)))
-    spans, vague = ReaderTagger(reader, term_above=lenient).tag(sample), VagueWords.of(sample, encoder)
+    spans, subject = ReaderTagger(reader, term_above=lenient).tag(sample), Subject.of(sample)
     first, last = np.searchsorted(words.start, spans.start), np.searchsorted(words.start, spans.end)
-    in_term, kinds = np.zeros(len(words), np.bool_), vague.kinds_in(words.vocabulary)[words.form]
+    in_term = np.zeros(len(words), np.bool_)
     in_term[spanned(first, last)] = True
     terms = _commonest(sample, first, last, _MOST_TERMS)
 
-    is_complaint = complaints(drawn, reader)
-    told, groups = Told.as_complaints(np.flatnonzero(is_complaint)), np.full(len(sample), NONE)
-    groups[told.segment] = find_groups(sample, told, Meaning.of(sample, encoder, vague)).assign(sample, told)
-    marks = [text for own in key_words(sample, groups, kinds == TELLING).values() for text in own]
+    embedder, is_complaint = NetworkEmbedder(reader, encoder, sample.language), complaints(drawn, reader)
+    vectors, judge = embedder.vectors(sample), Judge.of(embedder)
+    pool, key_words = (
+        specific(sample, vectors, np.flatnonzero(is_complaint), judge),
+        KeyWords(sample, subject, is_complaint),
+    )
+    groups = find_groups(sample, vectors, pool, Centring.of(vectors, pool, subject), judge)
+    marks = [text for own in groups for text in key_words.of(own)]
     if not (texts := terms + marks):
         return None
     keys = stem_phrases(texts, sample.language)
@@ -77,10 +82,10 @@ def find_things(drawn: Sample, encoder: Encoder, reader: Reader) -> Things | Non
     is_term = tagged >= np.where(is_foremost | is_mark, _LEAST_TAGGED_OF_FOREMOST, _LEAST_TAGGED)
     opens_name = words.is_capitalised & words.after(words.is_capitalised)  # as "Air" does in "Air Canada"
     is_kept = (is_term | is_mark) & (_share(hits, opens_name[hits.last - 1]) < 0.5) & (counts >= _LEAST_SEGMENTS)
-    # The firm goes last, so that it takes with it the words of a name that is written apart.
-    is_vague = _share(hits, ~np.isin(kinds[hits.last - 1], (TELLING, FIRM))) > 0.5
-    is_firm = _share(hits, (kinds[hits.first] == FIRM) | (kinds[hits.last - 1] == FIRM)) > 0.5
-    kept = np.flatnonzero(_without_overlaps(sample, hits, (is_kept & ~is_vague) | is_firm) & ~is_firm)
+    names_nothing = subject.is_firm | subject.is_thing | ~is_content(sample)
+    is_kept &= _share(hits, names_nothing[hits.last - 1] | subject.is_firm[hits.first]) < 0.5
+    is_kept &= _share(hits, judge(vectors)[hits.segment]) >= _SPECIFIC
+    kept = np.flatnonzero(_without_overlaps(sample, hits, is_kept))
     kept = kept[np.argsort(-counts[kept], kind="stable")]
     if not len(kept):
         return None
@@ -136,7 +141,7 @@ def _uses(hits: Hits) -> Indices:
     return np.bincount(hits.seed, minlength=hits.counts.shape[1]).clip(1)
 
 
-def _share(hits: Hits, is_so: Mask) -> Floats:
+def _share(hits: Hits, is_so: Mask | Floats) -> Floats:
     """(seeds,): the share of each one's occurrences of which `is_so` holds."""
     return np.asarray(np.bincount(hits.seed, is_so, hits.counts.shape[1]) / _uses(hits), np.float32)
 

@@ -1,1 +1,1 @@
-"""Drafts entries for the reasons that recur in some reviews."""
+"""Writes the entries of a reasons file from the reviews alone."""

@@ -1,51 +1,43 @@
 """Writes an entry for each reason that recurs in a sample."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from aspectra.base.arrays import Floats
-from aspectra.base.reasons import MAX_REASONS, Reason, read_reasons, statement_key
+from aspectra.base.arrays import Indices
+from aspectra.base.reasons import Reason, read_reasons, reasons_to_mapping, statement_key
 from aspectra.base.tables import INTENTS
 from aspectra.components.aspects.component import Aspects
 from aspectra.components.component import Batch
-from aspectra.components.reasons.drafting.finding import find_groups, recurring
-from aspectra.components.reasons.drafting.meaning import Meaning
-from aspectra.components.reasons.drafting.naming import name_groups, typical_members
-from aspectra.components.reasons.drafting.stored import COMPLAINT, KINDS, PRAISE, Told
-from aspectra.components.reasons.drafting.vague import VagueWords
+from aspectra.components.reasons.detector import Detector, Weights
+from aspectra.components.reasons.drafting.entries import Drafted, Writer
+from aspectra.components.reasons.drafting.grouping import Centring, find_groups, specific
+from aspectra.components.reasons.drafting.judge import Judge
 from aspectra.components.reasons.embedders import NetworkEmbedder
 from aspectra.components.sentiment.component import Sentiment
-from aspectra.text.masking import mask_all
-from aspectra.text.segments import Segments
+
+_MOST_GROUPS = {"complaint": 80, "request": 15, "praise": 25}
+_LEAST_OWN = 0.25  # of the segments that an entry finds, those that were in its group
 
 
 def draft_reasons(sample: Batch, embedder: NetworkEmbedder) -> tuple[Reason, ...]:
-    def judge(phrases: Segments) -> Floats:
-        read = sample.without_headings(phrases)
-        score = read[Sentiment].of_mentions.score[read[Aspects].mentions.main]
-        clarity = np.full((len(phrases), len(KINDS)), 0.5, np.float32)
-        clarity[:, COMPLAINT], clarity[:, PRAISE] = -score, score
-        return clarity
+    segments, vectors, judge = sample.segments, embedder.vectors(sample.segments), Judge.of(embedder)
+    writer, drafted = Writer(sample, embedder, judge), dict[str, Drafted]()
+    for kind, pool in pools(sample).items():
+        pool = specific(segments, vectors, pool, judge)
+        centring = Centring.of(vectors, pool, writer.subject)
+        groups = find_groups(segments, vectors, pool, centring, judge)[: _MOST_GROUPS[kind]]
+        for one in writer.entries(groups, kind, centring, vectors[:0]):
+            drafted.setdefault(statement_key(one.reason.statement), one)
+    entries = list(drafted.values())
+    found = Detector.of([one.reason for one in entries], embedder, sample[Aspects].seeds, Weights()).match(sample).entry
+    told = [sample[Aspects].mentions.segment[found == number] for number in range(len(entries))]
+    shares = [np.isin(own, one.members).sum() / max(len(own), 1) for one, own in zip(entries, told, strict=True)]
+    kept = [one.reason for one, share in zip(entries, shares, strict=True) if share >= _LEAST_OWN]
+    return read_reasons(reasons_to_mapping(kept))  # as their file will be read
 
-    segments, seeds, sentiment = sample.segments, sample[Aspects].seeds, sample[Sentiment]
-    kinds = (
-        sentiment.intents == INTENTS.index("request"),
-        sentiment.of_mentions.sign < 0,
-        sentiment.of_mentions.sign > 0,
-    )
-    told = Told(sample[Aspects].mentions.segment, sample[Aspects].mentions.aspect, np.column_stack(kinds))
-    told = replace(told, aspect=np.zeros_like(told.aspect))
-    vague = VagueWords.of(segments, embedder.encoder, seeds.names[:-1], seeds.texts)
-    found = find_groups(segments, told, Meaning.of(segments, embedder.encoder, vague))
-    is_leaving = sentiment.intents == INTENTS.index("leaving")
-    found = recurring(name_groups(found, segments, told, judge, is_leaving), segments, told)
-    entries = {
-        statement_key(name): {
-            "statement": name,
-            "examples": mask_all([segments.texts[one] for one in members[:8:2]]),
-            "kind": KINDS[found.kind[found.names.index(name)]],
-        }
-        for name, members in typical_members(found, segments, told).items()
-    }
-    return read_reasons(list(entries.values())[:MAX_REASONS])
+
+def pools(sample: Batch) -> dict[str, Indices]:
+    """The segments of each kind."""
+    segment, sign = sample[Aspects].mentions.segment, sample[Sentiment].of_mentions.sign
+    is_request = sample[Sentiment].intents == INTENTS.index("request")
+    kinds = {"complaint": (sign < 0) & ~is_request, "request": is_request, "praise": (sign > 0) & ~is_request}
+    return {kind: np.unique(segment[is_so]) for kind, is_so in kinds.items()}

@@ -1,75 +1,81 @@
-"""Groups vectors that tell the same thing. The constants are tuned on BANKING77's dev sample."""
+"""Groups the segments that tell the same specific thing. The constants were chosen on three coded exports."""
 
-from concurrent.futures import ThreadPoolExecutor
+from collections import Counter
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.sparse import csr_array, diags_array
+from scipy.linalg import orth
 from scipy.spatial.distance import squareform
 
-from aspectra.base.arrays import Floats, Indices
-from aspectra.base.parallel import cores
+from aspectra.base.arrays import Floats, Indices, Mask
+from aspectra.components.reasons.drafting.judge import Judge
+from aspectra.components.reasons.drafting.subject import Subject
 from aspectra.encoders.encoder import unit
+from aspectra.text.segments import Segments
 
-MOST_VECTORS = 4000  # time and memory grow as the square
-_NEIGHBOURS, _LEAST_LIKENESS = 15, 0.35
-_STEPS = 3
-_APART = 0.65
-_STRIP = 128  # columns
-
-
-def group(vectors: Floats, directions: Floats) -> Indices:
-    """A number for each unit vector's group. Two whose directions have a negative product are no neighbours.
-
-    Two vectors are alike if short random walks from them, between near neighbours, end in the same places. So a
-    problem that is told in many ways holds together through the tellings in between, which plain likeness splits.
-    """
-    if len(vectors) < 2:
-        return np.zeros(len(vectors), np.intp)
-    links = _neighbours(vectors, directions)
-    step = (diags_array(1 / links.sum(axis=1)) @ links).astype(np.float32)
-    overlap = (step @ step.T).toarray()
-    for _ in range(2 * (_STEPS - 1)):  # on each of its two sides in turn
-        overlap = _transposed_product(step, overlap)
-    scale = overlap.diagonal() ** -0.5
-    overlap *= scale
-    overlap *= scale[:, None]
-    tree = linkage((1 - squareform(overlap, checks=False)).clip(0), "average")
-    return np.asarray(fcluster(tree, _APART, "distance") - 1, np.intp)
+MOST_VECTORS = 4000  # that are grouped at once; time and memory grow as the square
+LEAST_REVIEWS = 4
+_LINK = 0.35  # groups are joined down to this mean cosine
+_SPECIFIC, _SPECIFIC_GROUP = 0.5, 0.7
+_CENTRING, _FEW = 0.7, 30  # the share of the mean that is taken off; segments whose mean would be too much their own
+_SAME_WORDING, _SHORTEST_COPY = 3, 40  # segments; characters
 
 
-def centres_of(vectors: Floats, groups: Indices, count: int) -> Floats:
-    """(count, width), of length one. A vector whose group is -1 counts for none."""
-    return unit(members_of(groups, count) @ vectors)
+@dataclass(frozen=True)
+class Centring:
+    """Takes from vectors what all of a sample's share. Else all that is said of "this hotel" would be one group."""
+
+    origin: Floats
+    ignored: Floats  # (width, few), orthonormal: what the words for the firm and for the kind of thing add
+
+    @classmethod
+    def of(cls, vectors: Floats, pool: Indices, subject: Subject) -> Self:
+        own, added = vectors[pool], [np.zeros(vectors.shape[1], np.float32)]
+        for holders in subject.holders:
+            if _FEW / 2 <= (has := np.isin(pool, holders)).sum() <= len(pool) - _FEW / 2:
+                added.append(own[has].mean(axis=0) - own[~has].mean(axis=0))
+        return cls(_CENTRING * own.sum(axis=0) / (len(own) + _FEW), orth(np.array(added).T))
+
+    def __call__(self, vectors: Floats) -> Floats:
+        centred = vectors - self.origin
+        return unit(centred - centred @ self.ignored @ self.ignored.T)
 
 
-def members_of(groups: Indices, count: int) -> csr_array:
-    """(count, vectors): 1 for each member."""
-    kept = np.flatnonzero(groups >= 0)
-    return csr_array((np.ones(len(kept), np.float32), (groups[kept], kept)), shape=(count, len(groups)))
+def specific(segments: Segments, vectors: Floats, pool: Indices, judge: Judge) -> Indices:
+    """Those of the pool that say something, without a review's copies or the further uses of a common wording."""
+    seen, kept = Counter[str](), []
+    for one in pool[is_original(segments)[pool] & (judge(vectors[pool]) >= _SPECIFIC)].tolist():
+        seen[text := segments.texts[one].casefold()] += 1
+        if seen[text] <= _SAME_WORDING:
+            kept.append(one)
+    return np.array(kept, np.intp)
 
 
-def _transposed_product(step: csr_array, square: Floats) -> Floats:
-    """In strips, which stay in the processor's cache and keep all its cores busy."""
-    product = np.empty_like(square)
-
-    def fill(first: int) -> None:
-        product[first : first + _STRIP] = (step @ square[:, first : first + _STRIP]).T
-
-    with ThreadPoolExecutor(cores()) as pool:
-        list(pool.map(fill, range(0, len(square), _STRIP)))
-    return product
+def is_original(segments: Segments) -> Mask:
+    """(segments,): not in the copy of an earlier text. Different writers may well give the same short answer."""
+    firsts, found = dict[str, int](), np.ones(len(segments), np.bool_)
+    for place, own in enumerate(np.split(np.arange(len(segments)), np.flatnonzero(np.diff(segments.cell)) + 1)):
+        text = " ".join(segments.texts[one] for one in own).casefold()
+        found[own] = len(text) < _SHORTEST_COPY or firsts.setdefault(text, place) == place
+    return found
 
 
-def _neighbours(vectors: Floats, directions: Floats) -> csr_array:
-    """Symmetric: 2 where both choose each other, as each does itself, and 1 where only one does."""
-    count, links = min(_NEIGHBOURS + 1, len(vectors)), []
-    for rows in np.array_split(np.arange(len(vectors)), len(vectors) // 500 + 1):
-        likeness = np.where(directions[rows] @ directions.T < 0, -1, vectors[rows] @ vectors.T)
-        likeness[np.arange(len(rows)), rows] = 2
-        nearest = np.argpartition(-likeness, count - 1, axis=1)[:, :count]
-        row, place = np.nonzero(np.take_along_axis(likeness, nearest, axis=1) >= _LEAST_LIKENESS)
-        links.append((rows[row], nearest[row, place]))
-    one, other = np.hstack(links)
-    chosen = csr_array((np.ones(len(one), np.float32), (one, other)), shape=(len(vectors), len(vectors)))
-    return chosen + chosen.T
+def find_groups(segments: Segments, vectors: Floats, pool: Indices, centring: Centring, judge: Judge) -> list[Indices]:
+    """By average linkage, among the first of the pool. The largest come first, and in each its most typical member."""
+    if len(pool := pool[:MOST_VECTORS]) < LEAST_REVIEWS:
+        return []
+    centred = centring(vectors[pool])
+    tree = linkage(squareform(1 - centred @ centred.T, checks=False).clip(0), "average")
+    label = fcluster(tree, 1 - _LINK, "distance")
+    groups = [pool[label == one] for one in np.unique(label)]
+    return [
+        typical_first(own, centring(vectors[own]))
+        for own in sorted(groups, key=len, reverse=True)
+        if len(set(segments.row[own])) >= LEAST_REVIEWS and judge(unit(vectors[own].sum(0)[None])) >= _SPECIFIC_GROUP
+    ]
+
+
+def typical_first(members: Indices, centred: Floats) -> Indices:
+    return members[np.argsort(-centred @ centred.sum(axis=0), kind="stable")]
