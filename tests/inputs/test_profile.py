@@ -251,7 +251,7 @@ def test_what_is_no_date_is_counted_in_one_warning():
 
 
 @pytest.mark.parametrize(("last", "first"), [("5/25/2019", date(2019, 1, 2)), ("25/5/2019", date(2019, 2, 1))])
-def test_one_late_date_settles_the_order_for_the_whole_column(last, first):
+def test_one_late_date_decides_the_order_for_the_whole_column(last, first):
     assert look({"date": ["1/2/2019"] * 6000 + [last]})[3][0] == first
 
 

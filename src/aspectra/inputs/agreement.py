@@ -149,12 +149,12 @@ class Evidence:
 
     @cached_property
     def _polarity(self) -> pl.Series:
-        """Null where it is unknown. What stands under cons says little: the best reviews have "nothing" there."""
+        """Null where it is unknown. Cons alone say little, since the best reviews have "nothing" there."""
         place = pl.int_range(pl.len())
         chosen = (place < _SCORED_ROWS) | (place.over("source") < _SCORED_OF_A_FILE)
         is_scored = self.files.to_frame().select(chosen).to_series()
-        texts = self.cells.select(pl.when(is_scored).then(name) for name in self._columns.text + self._columns.pros)
-        scores = review_polarity(texts) if texts.width else np.full(self.cells.height, np.nan)
+        texts = self.cells.select(pl.when(is_scored).then(name) for name in self._columns.all_text)
+        scores = review_polarity(texts) if texts.width > len(self._columns.cons) else np.full(self.cells.height, np.nan)
         return pl.Series(scores, nan_to_null=True)
 
 

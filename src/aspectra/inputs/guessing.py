@@ -149,8 +149,8 @@ def id_candidates(columns: Sequence[str]) -> list[str]:
 
 
 def _outer_and_own(name: str) -> tuple[frozenset[str], frozenset[str]]:
-    """The words of the objects that a JSON key lies in, and its own."""
-    keys = [name] if " " in name else name.split(".")
+    """The words of the objects that a JSON key lies in, or of the header's upper row, and its own."""
+    keys = name.split("." if " " not in name else JOINER) if is_short(name) else [name]
     if len(keys) > 1 and keys[-1] in word_list("wrappers"):
         keys.pop()
     return words_of(" ".join(keys[:-1])), words_of(keys[-1])

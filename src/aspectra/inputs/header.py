@@ -84,7 +84,7 @@ def table_start(records: Sequence[Record]) -> int:
 
 
 def read_header(records: Sequence[Record], path: Path, named: Collection[str]) -> Header:
-    """From the first records that are not blank. `named` are the columns that the user named, and they settle doubt."""
+    """From the first records that are not blank. `named` are the columns that the user named, which decide in doubt."""
     start = table_start(records)
     if start and _completes(records[start - 1], records[start]):
         start -= 1
