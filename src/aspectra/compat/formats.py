@@ -52,7 +52,7 @@ from aspectra.text.lexicon import Lexicon, stop_list
 from aspectra.text.ngrams import Ngrams
 
 _DECISION = {"decisive_score": 0.51, "decisive_slope": 0.1, "decisive_logit": 1.0, "least_score": 1e-4}
-_CALIBRATION = {"heading_opinion": 10.0, "neutral_below": 0.25}
+_CALIBRATION = {"heading_opinion": 10.0, "neutral_below": 0.25, "stated_middling": 0.6, "stated_clear": 0.25}
 _OPINIONS = {"clear_polarity": 2.0, "strength_weight": 0.5, "distance_weight": 0.5}
 _STUDENT_OF_1 = {"class_weight": 0.8, "rival_share": 0.5, "length_weight": 0.3, "bias": -0.45}
 _CALIBRATION_OF_1 = {
@@ -130,7 +130,11 @@ class _Model:
         own = self.manifest
         libraries = {"PyStemmer": own["stemmer"]} if own["stemmer"] else {}
         return Segmenter(
-            lexicon=_lexicon(own["language"]), reads=tuple(own["reads"]), split=own["split"], libraries=libraries
+            lexicon=_lexicon(own["language"]),
+            reads=tuple(own["reads"]),
+            split=own["split"],
+            longest=48 if own["split"] == "clause" else 128,
+            libraries=libraries,
         )
 
     def aspects(self) -> Aspects:

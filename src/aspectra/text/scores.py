@@ -11,7 +11,7 @@ from aspectra.text.words import LINE_BREAK, NOTHING, Words
 
 _TOPS = frozenset({"5", "10", "100"})
 _LONGEST_LABEL = 5  # words and symbols between two scores: ", value for money:"
-_MIDDLING, _CLEAR = 0.6, 0.25  # as shares of the top: 3/5 is neutral, and a quarter more or less leaves no doubt
+MIDDLING, CLEAR = 0.6, 0.25  # as shares of the top: 3/5 is neutral, and a quarter more or less leaves no doubt
 _MOST = 1.2  # "11/10" is a score, and "24/5" is not
 _MAY_FOLLOW = re.compile(r"(?:stars?|points?|overall|from me|(?:would|will|for) .*)?")
 
@@ -29,7 +29,7 @@ def score_starts(words: Words, starts: Mask) -> Mask:
     return found
 
 
-def stated_scores(words: Words, bounds: Indices) -> Floats:
+def stated_scores(words: Words, bounds: Indices, middling: float = MIDDLING, clear: float = CLEAR) -> Floats:
     """For each segment, from -1 to 1 as its one score says; NaN if it has none, or several."""
     stated, counts = np.full(len(bounds) - 1, np.nan, np.float32), np.zeros(len(bounds) - 1, np.intp)
     forms, classes = words.vocabulary.forms, words.lexicon
@@ -40,10 +40,10 @@ def stated_scores(words: Words, bounds: Indices) -> Floats:
         is_label = opens and 0 < len(rest) <= 2 and not words.lexicon.function_words & {*rest}
         is_date = not opens and forms[words.form[first - 1]] in classes.prepositions
         lead = {forms[form] for form in words.form[bounds[segment] : first]}
-        is_denied = share > _MIDDLING and bool(lead & classes.negations)  # "not worth 5/5"
+        is_denied = share > middling and bool(lead & classes.negations)  # "not worth 5/5"
         if not (is_date or is_denied) and (is_label or _MAY_FOLLOW.fullmatch(" ".join(rest))):
             counts[segment] += 1
-            stated[segment] = np.clip((share - _MIDDLING) / _CLEAR, -1, 1)
+            stated[segment] = np.clip((share - middling) / clear, -1, 1)
     return np.where(counts == 1, stated, np.nan).astype(np.float32)
 
 

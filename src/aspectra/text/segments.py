@@ -107,7 +107,9 @@ class Segments:
         return self.locate(np.arange(len(self)), self.clean_start, self.clean_end)
 
 
-def segment(cells: pl.DataFrame, language: str | Lexicon = "en", split: str = "clause") -> Segments:
+def segment(
+    cells: pl.DataFrame, language: str | Lexicon = "en", split: str = "clause", longest: int | None = None
+) -> Segments:
     """The segments of a table whose columns are all text. A language's code stands for this release's lexicon."""
     source = clean([cell or "" for row in zip(*(column.to_list() for column in cells), strict=True) for cell in row])
     classes = lexicon(language) if isinstance(language, str) else language
@@ -118,15 +120,17 @@ def segment(cells: pl.DataFrame, language: str | Lexicon = "en", split: str = "c
         sentences = starts = boundaries.sentence_starts(words)
     if len(words) and split == "clause":
         starts = boundaries.clause_starts(words, sentences)
-    firsts = np.flatnonzero(boundaries.limit_length(words, starts, LONGEST[split]))
+    firsts = np.flatnonzero(boundaries.limit_length(words, starts, longest or LONGEST[split]))
     cell = np.searchsorted(source.cleaned_places(source.cell_starts), words.start[firsts], side="right") - 1
     row, column = np.divmod(cell, max(cells.width, 1))
     sentence = np.cumsum(sentences[firsts]) - 1
     return Segments(row, column, sentence, np.append(firsts, len(words)), tuple(cells.columns), words, source)
 
 
-def segment_texts(texts: Sequence[str], language: str | Lexicon = "en", split: str = "clause") -> Segments:
-    return segment(pl.DataFrame({"text": texts}, schema={"text": pl.String}), language, split)
+def segment_texts(
+    texts: Sequence[str], language: str | Lexicon = "en", split: str = "clause", longest: int | None = None
+) -> Segments:
+    return segment(pl.DataFrame({"text": texts}, schema={"text": pl.String}), language, split, longest)
 
 
 def without_repeats(cells: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:

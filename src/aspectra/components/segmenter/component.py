@@ -17,7 +17,7 @@ from aspectra.encoders.encoder import MULTILINGUAL, MULTILINGUAL_READS
 from aspectra.text.answers import says_nothing
 from aspectra.text.language import find_languages, other_languages
 from aspectra.text.lexicon import Lexicon, lexicon
-from aspectra.text.segments import Segments, segment, segment_texts, without_repeats
+from aspectra.text.segments import LONGEST, Segments, segment, segment_texts, without_repeats
 
 _LIBRARIES = ("PyStemmer", "sentencex", "stopwordsiso", "py3langid")
 _TAUGHT_SHARE = 0.03  # the fast engine knows only words that it has seen, so it needs so much of a language
@@ -41,6 +41,7 @@ class Segmenter(Component[Segmented]):
     lexicon: Lexicon
     reads: tuple[str, ...]  # all the languages that the model can read
     split: str
+    longest: int  # words and symbols in a segment
     libraries: dict[str, str] = field(default_factory=installed_libraries)
 
     @classmethod
@@ -48,7 +49,7 @@ class Segmenter(Component[Segmented]):
         """It learns nothing, so it can cut the sample before anything is fitted."""
         is_english = options.language == "en" and options.encoder != MULTILINGUAL
         reads = ("en",) if is_english else tuple(sorted({options.language, *MULTILINGUAL_READS}))
-        return cls(lexicon=lexicon(options.language), reads=reads, split=options.split)
+        return cls(lexicon=lexicon(options.language), reads=reads, split=options.split, longest=LONGEST[options.split])
 
     @classmethod
     def fit(cls, training: Training, sample: Batch) -> Self:
@@ -72,10 +73,10 @@ class Segmenter(Component[Segmented]):
     def segment_cells(self, cells: pl.DataFrame, columns: Columns) -> Segments:
         """Whatever their language."""
         texts = without_repeats(cells.select(cells[name] for name in columns.all_text), columns.text)
-        return segment(texts, self.lexicon, self.split)
+        return segment(texts, self.lexicon, self.split, self.longest)
 
     def segment_texts(self, texts: Sequence[str]) -> Segments:
-        return segment_texts(texts, self.lexicon, self.split)
+        return segment_texts(texts, self.lexicon, self.split, self.longest)
 
 
 def headings(segments: Segments, columns: Columns) -> Indices:

@@ -8,6 +8,7 @@ from scipy.special import expit
 from aspectra.base.arrays import Floats, Indices
 from aspectra.components.sentiment.scorer import INTENTS, OPINION, POLARITY
 from aspectra.components.store import stored
+from aspectra.text.scores import CLEAR, MIDDLING
 
 NEUTRAL_BELOW = 0.25
 NO_INTENT = -1
@@ -26,6 +27,8 @@ class SentimentCalibration:
     heading_doubt: float = 1.0  # under a heading, this much of the polarity counts only as far as there is an opinion
     heading_opinion: float = 10.0  # a logit: whatever stands under a heading is an opinion
     neutral_below: float = NEUTRAL_BELOW
+    stated_middling: float = MIDDLING  # how a mark in the text, such as "3/5", is read
+    stated_clear: float = CLEAR
     intent_above: float = 0.0
 
     def alone(self, logits: Floats) -> Floats:

@@ -90,7 +90,8 @@ class BatchSentiment:
 
     @once
     def _stated(self) -> Floats:
-        return stated_scores(self.aspects.segments.words, self.aspects.segments.bounds)
+        segments, calibration = self.aspects.segments, self.component.calibration
+        return stated_scores(segments.words, segments.bounds, calibration.stated_middling, calibration.stated_clear)
 
     def _calibrated(self, targets: SentimentTargets, raw: SentimentScores) -> Sentiments:
         segment, calibration = targets.segment, self.component.calibration
