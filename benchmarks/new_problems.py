@@ -23,7 +23,7 @@ def main(data: Path, export: str, small: bool) -> None:
     model = fitted(older, "none" if small else None)
 
     def counted(later: pl.DataFrame) -> tuple[str, int]:
-        new = model.analyze(later, text="text", date="date")._report.new_reasons
+        new = model.analyze(later, text="text", date="date")._applied.report().new_reasons
         mostly = [Counter(later["problem"][row] for row, *_ in one["mentions"]).most_common(1)[0][0] for one in new]
         return f"{len(set(mostly) - {None})} of {len(PROBLEMS[export])}", mostly.count(None)
 

@@ -48,15 +48,16 @@ def test_a_model_and_a_result_show_only_what_is_documented(fast_model, result):
 def test_each_keyword_is_a_flag_of_the_command_with_the_same_default(function, name):
     flags = {flag.name: flag.default for flag in get_command(app).commands[name].params}
     keywords = [each for each in inspect.signature(function).parameters.values() if each.kind == each.KEYWORD_ONLY]
-    assert {each.name: each.default or None for each in keywords} == {
-        each.name: flags[each.name] or None for each in keywords
+    assert {each.name: str(each.default or None) for each in keywords} == {
+        each.name: str(flags[each.name] or None) for each in keywords
     }
 
 
 def test_the_tables_have_the_columns_of_the_contract(result):
     place = ["row", "id", "column", "start", "end"]
     first = [*place, "text", "aspect", "score", "sentiment", "sentiment_score", "seeds"]
-    assert result.mentions.columns == [*first, "opinion", "opinion_start", "opinion_end", "reason", "intent"]
+    last = ["opinion", "opinion_start", "opinion_end", "reason", "intent", "leaving"]
+    assert result.mentions.columns == [*first, *last]
     assert result.terms.columns == [*place, "term", "aspect", "sentiment", "opinion"]
     by_aspect = [f"{kind}_{aspect}" for aspect in ASPECTS for kind in ("sentiment", "score")]
     ours = ["parsed_rating", "parsed_date", *by_aspect, "intents", "unread"]
@@ -167,7 +168,7 @@ def test_a_saved_result_is_the_folder_that_the_command_writes(fast_model, fast_m
     result.save(tmp_path / "python")
     command("apply", fast_model_folder, demo_file, "--id", "review_id", "--by", "branch", "-o", tmp_path / "command")
     for path in (tmp_path / "command").iterdir():
-        assert (tmp_path / "python" / path.name).read_text("utf-8") == path.read_text("utf-8"), path.name
+        assert (tmp_path / "python" / path.name).read_bytes() == path.read_bytes(), path.name
     assert pl.read_csv(tmp_path / "python/summary.csv").shape == result.summary.shape
     assert aspectra.load(tmp_path / "python/model").aspects == ASPECTS
 

@@ -2,9 +2,8 @@
 
 import html
 import os
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
-from functools import cached_property, partial
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,19 +11,14 @@ import polars as pl
 
 from aspectra.base.aspects import aspects_to_mapping, read_aspects
 from aspectra.base.options import TEACHER_BUDGET, FitOptions, InputOptions, ReportOptions
-from aspectra.base.reasons import DRAFT, ReasonsSource
-from aspectra.base.tables import MENTIONS, TERMS, Layout, Tables
+from aspectra.base.reasons import ReasonsSource
+from aspectra.base.tables import MENTIONS, TERMS
 from aspectra.components.reasons.component import Reasons
 from aspectra.inputs.reviews import Reviews
 from aspectra.jobs import analysis
-from aspectra.jobs.proposals import with_new
-from aspectra.jobs.reason_lists import REASONS_FILE, file_record, save_draft
-from aspectra.jobs.reasons import as_aspect, edited_model, edited_result, known_reasons
-from aspectra.jobs.reporting import Report, checks_in
-from aspectra.jobs.streaming import analyse
-from aspectra.model.results import layout_of
-from aspectra.model.storage import Fitted, fingerprint, load_model, save_model
-from aspectra.outputs import open_run
+from aspectra.jobs.applying import Applied, apply_model, profile_for
+from aspectra.jobs.reasons import as_aspect, edited_model, known_reasons
+from aspectra.model.storage import Fitted, load_model, save_model
 from aspectra.report.statistics.summary import Summary
 
 Folder = str | os.PathLike[str]
@@ -34,19 +28,11 @@ Names = str | Sequence[str]
 class Result:
     """What a model says about some reviews, as polars tables. `Model.analyze` makes one."""
 
-    def __init__(
-        self,
-        fitted: Fitted,
-        reviews: Reviews,
-        layout: Layout,
-        parts: Sequence[Tables],
-        report: Callable[[], Report],
-    ) -> None:
-        self._fitted, self._input, self._layout, self._make_report = fitted, reviews, layout, report
+    def __init__(self, applied: Applied) -> None:
+        self._applied, parts = applied, list(applied.parts())
         self.mentions = pl.concat([MENTIONS.to_frame(), *(part.mentions for part in parts)])
         self.terms = pl.concat([TERMS.to_frame(), *(part.terms for part in parts)])
-        self.reviews = pl.concat([layout.reviews_schema.to_frame(), *(part.reviews for part in parts)])
-        self._parts = parts
+        self.reviews = pl.concat([applied.layout.reviews_schema.to_frame(), *(part.reviews for part in parts)])
 
     @property
     def summary(self) -> pl.DataFrame:
@@ -55,47 +41,26 @@ class Result:
 
     def save(self, folder: Folder, *, format: str = "csv", overwrite: bool = False) -> None:
         """Write the output folder that `aspectra analyze` would: tables, report and model."""
-        inputs = self._input.source.paths
-        with open_run(Path(folder).expanduser(), format=format, overwrite=overwrite, inputs=inputs) as run:
-            key = os.urandom(8).hex()  # nothing that an earlier run left belongs to this result
-            model = run.model_folder(key)
-            save_model(self._fitted, model, overwrite=False)
-            run.start(key, self._layout, self.reviews.height)
-            for part in self._parts:
-                run.add(part)
-            listed, to = self._fitted.reasons, Path(folder).expanduser()
-            if listed and not listed.path and listed.source == DRAFT:
-                listed = save_draft(listed, to / REASONS_FILE)
-            fitted = replace(
-                self._fitted, record=self._fitted.record | file_record(listed.path if listed else None, to)
-            )
-            analysis.finish(run, self._layout, self._input, fitted, fingerprint(model), self._report)
+        self._applied.save(Path(folder).expanduser(), format=format, overwrite=overwrite)
 
     def edit_reasons(self, edits: Mapping[str, str | None]) -> "Result":
         """A copy with other reasons, in its model too. See `Model.edit_reasons`."""
-        fitted, report, parts, layout, _ = edited_result(
-            self._fitted, self._report, lambda: self._parts, self._layout, edits
-        )
-        return Result(fitted or self._fitted, self._input, layout, [*parts()], lambda: report)
+        return Result(self._applied.edited(edits))
 
     def aspect_from(self, reason: str) -> dict[str, Any]:
         """An entry for a mapping of aspects, with all that is known of this reason."""
-        return aspects_to_mapping([as_aspect(reason, known_reasons(self._fitted, self._report, self._layout))])
-
-    @cached_property
-    def _report(self) -> Report:
-        """Looking for new reasons takes time, which a caller who reads only the tables need not spend."""
-        return self._make_report()
+        known = known_reasons(self._applied.fitted, self._applied.report(), self._applied.layout)
+        return aspects_to_mapping([as_aspect(reason, known)])
 
     @cached_property
     def _summary(self) -> Summary:
-        return self._report.summary(lambda: self._parts, self._layout)
+        return self._applied.report().summary(self._applied.parts, self._applied.layout)
 
     def __repr__(self) -> str:
         return f"<Result: {len(self.reviews):,} reviews, {len(self.mentions):,} mentions, {len(self.terms):,} terms>"
 
     def _repr_html_(self) -> str:
-        page, style = html.escape(self._report.page(self._summary)), "width:100%;height:40em;border:0"
+        page, style = html.escape(self._applied.report().page(self._summary)), "width:100%;height:40em;border:0"
         return f'<iframe sandbox="allow-scripts" title="Report" srcdoc="{page}" style="{style}"></iframe>'
 
 
@@ -143,15 +108,9 @@ class Model:
         checks: str | Path | None = None,
     ) -> Result:
         """`reviews` is a path, a list of texts, or a pandas, polars or Arrow table. The result is held in memory."""
-        opened, profile = analysis.profile_for(self._fitted, Reviews.open(reviews, InputOptions.among(locals())))
-        pipeline = self._fitted.pipeline
-        layout = layout_of(pipeline, profile, opened.source.columns)
-        options = ReportOptions.among(locals())
-        labelled = checks_in(options, layout.aspects, self._fitted.record["taught"])
-        parts = list(analyse(pipeline, opened.source, profile))
-        report = analysis.report_on(opened, profile, self._fitted).changed_by(options, labelled, lambda: parts, layout)
-        finished = partial(with_new, report, self._fitted, lambda: parts)
-        return Result(self._fitted, opened, layout, parts, finished)
+        reading, reporting = InputOptions.among(locals()), ReportOptions.among(locals())
+        opened, profile = profile_for(self._fitted, Reviews.open(reviews, reading))
+        return Result(apply_model(self._fitted, opened, profile, reporting))
 
     def save(self, folder: Folder, *, overwrite: bool = False) -> None:
         """Write a folder that `load` and `aspectra apply` read."""

@@ -73,7 +73,7 @@ class Trainer:
         self._warn_of_little_evidence(seeds)
         teach = teaching(self.networks, self.sample, seeds)
         self.networks.unload_teacher()  # before the sample's vectors take their room
-        pipeline = teach(self.from_seeds(aspects))
+        pipeline = teach(self._from_seeds(seeds))
         del teach  # its memory goes to the steps that follow
         pipeline = learn_from_labels(pipeline, self.sample.segments, labels, answers)
         prediction, reasons = self.finished(pipeline, reasons, Labels([*(answers or ()), *labels]))
@@ -92,9 +92,12 @@ class Trainer:
         return Fitted(fast, fitted.record | {"agreement": agreed}, reasons)
 
     def from_seeds(self, aspects: Sequence[Aspect]) -> Pipeline:
+        return self._from_seeds(self._seeds(aspects))
+
+    def _from_seeds(self, seeds: Seeds) -> Pipeline:
         options, segments = self.options, self.sample.segments
         self.networks.read(segments)
-        training = self._training(self._seeds(aspects))
+        training = self._training(seeds)
         if options.student != "default":
             classes, encoder = len(training.seeds.aspects), None if options.encoder is None else str(options.encoder)
             student = new_student(options.student, segments, classes, encoder=encoder, seed=options.seed)

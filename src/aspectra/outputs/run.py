@@ -32,15 +32,15 @@ class Run:
     _parts: Parts
 
     def __init__(self, folder: Path, format: str, overwrite: bool, inputs: Sequence[Path]) -> None:
-        self._folder, self._format, self._overwrite, self._inputs = folder, format, overwrite, inputs
+        self.folder, self._format, self._overwrite, self._inputs = folder, format, overwrite, inputs
         self._work = folder / WORK
         self._model: Path | None = None
         self._files_to_replace()
 
     def model_folder(self, key: str) -> Path:
         """Where to save the model that `finish` publishes. It exists only if a run with this key has saved one."""
-        folders.check_target(self._folder / _MODEL, marker=_MODEL_MARKER, overwrite=self._overwrite)
-        with folders.writing_to(self._folder):
+        folders.check_target(self.folder / _MODEL, marker=_MODEL_MARKER, overwrite=self._overwrite)
+        with folders.writing_to(self.folder):
             home, _ = self._folder_for("model", key)
         self._model = home / _MODEL
         return self._model
@@ -48,21 +48,21 @@ class Run:
     def start(self, key: str, layout: Layout, rows: int) -> int:
         """The number of parts that a run with this key has finished. `rows` is the number of reviews to come in all."""
         check_fits(self._format, rows)
-        with folders.writing_to(self._folder):
+        with folders.writing_to(self.folder):
             home, dropped = self._folder_for("parts", key)
             self._layout, self._parts = layout, Parts(home, layout)
         if dropped:
             inform(
-                f"The unfinished run in {self._folder} had another input, model or settings, so this one starts anew."
+                f"The unfinished run in {self.folder} had another input, model or settings, so this one starts anew."
             )
         if done := self._parts.rows["reviews"]:
             check_fits(self._format, max(self._parts.rows.values()))
-            inform(f"Going on with the unfinished run in {self._folder}: {done:,} reviews are done.")
+            inform(f"Going on with the unfinished run in {self.folder}: {done:,} reviews are done.")
         return len(self._parts)
 
     def add(self, tables: Tables) -> None:
         """Store the next part."""
-        with folders.writing_to(self._folder):
+        with folders.writing_to(self.folder):
             self._parts.add(tables)
         if self._format == "xlsx":  # now, and not after all the other parts
             check_fits(self._format, max(self._parts.rows.values()))
@@ -82,7 +82,7 @@ class Run:
         add_files: Callable[[Path], None] | None = None,
     ) -> None:
         """Write all files of the output, and only then put them in the place of an earlier one."""
-        with folders.writing_to(self._folder):
+        with folders.writing_to(self.folder):
             staged, _ = self._folder_for("output", "")
             self._discard(staged)  # what a killed `finish` left
             staged.mkdir()
@@ -95,7 +95,7 @@ class Run:
                 counts = record.get("counts", {}) | self._parts.rows | {"summary": summary.height}
                 write_record(staged, own | record | own | {"counts": counts, "formula_guards": guards})
                 replacing = self._files_to_replace() + self._stage_model(staged)
-                folders.swap_in(staged, self._folder, marker=RECORD, replacing=replacing)
+                folders.swap_in(staged, self.folder, marker=RECORD, replacing=replacing)
             finally:
                 shutil.rmtree(staged, ignore_errors=True)
             for path in list(self._work.iterdir()):
@@ -104,30 +104,30 @@ class Run:
 
     def _files_to_replace(self) -> list[str]:
         """The files of an earlier output. Refuses if the run would replace anything that it may not."""
-        earlier = load_record(self._folder)
+        earlier = load_record(self.folder)
         replacing = own_files(earlier) if earlier else []
         incoming = [*(file_name(table, self._format) for table in (*TABLES, "summary")), REPORT, RECORD]
-        for path in (self._folder / name for name in (*incoming, *replacing)):
+        for path in (self.folder / name for name in (*incoming, *replacing)):
             if path.exists() and any(source.exists() and path.samefile(source) for source in self._inputs):
                 raise AspectraError(
                     f"{path} is the input, and the output would replace it. Name another folder with -o."
                 )
         if earlier and not self._overwrite:
             raise AspectraError(
-                f"{self._folder} already holds a finished output. Pass --overwrite to replace it, or name another "
+                f"{self.folder} already holds a finished output. Pass --overwrite to replace it, or name another "
                 "folder with -o."
             )
-        folders.check_free(self._folder, incoming, replacing=replacing)
+        folders.check_free(self.folder, incoming, replacing=replacing)
         return replacing
 
     def _stage_model(self, staged: Path) -> list[str]:
         """Add this run's model, if it has one, to the staged files. Returns the files of the model that it replaces."""
         if self._model is None:
             return []
-        folders.check_target(self._folder / _MODEL, marker=_MODEL_MARKER, overwrite=self._overwrite)
+        folders.check_target(self.folder / _MODEL, marker=_MODEL_MARKER, overwrite=self._overwrite)
         shutil.copytree(self._model, staged / _MODEL)  # a copy, since a run killed from here on needs it again
         folders.write_contents(staged / _MODEL)
-        return [f"{_MODEL}/{name}" for name in folders.listed_contents(self._folder / _MODEL)]
+        return [f"{_MODEL}/{name}" for name in folders.listed_contents(self.folder / _MODEL)]
 
     def _folder_for(self, kind: str, key: str) -> tuple[Path, bool]:
         """The working folder of this kind and key, and whether work with another key was dropped to make way."""
