@@ -3,7 +3,8 @@
 Each domain's mentions are kept in --mentions, so only the first run reads. Empty that folder when the model changes.
 """
 
-from collections.abc import Iterator, Mapping
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ import polars as pl
 import aspectra
 from aspectra.base.arrays import Mask
 from aspectra.base.chance import Floats
-from aspectra.base.estimates import ALLOWANCE, Population, Sample, as_read, corrected, log_odds
+from aspectra.base.estimates import ALLOWANCE, Population, Sample, as_read, corrected
 from domains import OPEN, load
 from scoring import arguments, print_row
 
@@ -37,17 +38,25 @@ def readings(data: Path, name: str, part: str, kept: Path) -> Iterator[tuple[Mas
                 yield found, labelled
 
 
-def print_allowance(name: str, shares: Mapping[str, Floats]) -> None:
-    """`shares` has, for each set, rows of a share as read and as labelled. Chance in who wrote is left out."""
-    gaps = {own: np.abs(np.diff(log_odds(pairs)).ravel()) for own, pairs in shares.items()}
+def print_allowance(name: str, sets: Mapping[str, Sequence[tuple[Mask, Mask]]]) -> None:
+    """Each set has pairs of the texts that are counted and those labelled. Chance in who wrote is left out."""
+    shares = {one: [(found.mean(), labelled.sum(), len(found)) for found, labelled in sets[one]] for one in sets}
+
+    def holds(pairs: Sequence[tuple[float, int, int]], allowance: float) -> list[bool]:
+        counts = [(as_read(share, size, allowance).times(size), labelled) for share, labelled, size in pairs]
+        return [round(count.low) <= labelled <= round(count.high) for count, labelled in counts]
 
     def fitted(without: str | None) -> float:
-        return float(np.quantile(np.concatenate([own for one, own in gaps.items() if one != without]), HOLDING))
+        pairs = [pair for one, own in shares.items() if one != without for pair in own]
+        return bisect_left(range(300), HOLDING, key=lambda step: np.mean(holds(pairs, step / 100))) / 100
 
     print_row(name, "shares", "held with the shipped allowance", "held with one fitted on the other sets")
-    held = {one: [100 * np.mean(own <= limit) for limit in (ALLOWANCE[name], fitted(one))] for one, own in gaps.items()}
+    held = {
+        one: [100 * np.mean(holds(pairs, limit)) for limit in (ALLOWANCE[name], fitted(one))]
+        for one, pairs in shares.items()
+    }
     for one, own in held.items():
-        print_row(one, len(gaps[one]), *own)
+        print_row(one, len(shares[one]), *own)
     print_row("mean", "", *np.mean([*held.values()], axis=0))
     print(f"ALLOWANCE[{name!r}] is {ALLOWANCE[name]}, and should be {fitted(None):.2f}.\n")
 
@@ -74,7 +83,7 @@ def main() -> None:
     parser.add_argument("--mentions", type=Path, default=Path("build/mentions"))
     given = parser.parse_args()
     read = {name: list(readings(given.data, name, given.part, given.mentions)) for name in DOMAINS}
-    print_allowance("aspect", {name: np.mean(pairs, axis=2) for name, pairs in read.items()})
+    print_allowance("aspect", read)
     print_row("checks", "error, in points", "width", "held")
     for checks in (0, *CHECKS):
         print_row(checks, *np.mean([with_checks(*pair, checks) for pairs in read.values() for pair in pairs], axis=0))

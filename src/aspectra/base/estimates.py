@@ -8,7 +8,6 @@ sorts the reviews into those that it counts and the others, and the answers say 
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.special import betaincinv, expit, logit
 
 from aspectra.base.arrays import Mask
@@ -17,7 +16,8 @@ from aspectra.base.chance import Figure, Floats
 # How far misreading may move an unchecked share, in log-odds. benchmarks/ranges.py fits these to hold the labelled
 # share 85 times in 100. Run it again after a change to the reader or the detector.
 ALLOWANCE = {"aspect": 0.64, "reason": 0.65, "draft": 0.95, "question": 0.85}
-_FLOOR = 0.02  # is added to both sides of the odds: a rare thing is misread by more than its own size
+_FLOOR = 0.02  # is added to both sides of the odds: of a rare thing, many times what was found may be missed
+_LEAST_PART = 0.2  # but it is seldom less than this part of what was found
 FEWEST_ANSWERS = 20  # with fewer, the figure stays as read
 PERSON, MODEL = "person", "model"  # who checked it
 # Before any answer, the reading is taken to be right in this share of what it counts, and to miss as many as it adds.
@@ -48,14 +48,11 @@ class Sample:
     by: str = PERSON
 
 
-def log_odds(share: ArrayLike) -> Floats:
-    return np.asarray(logit((np.asarray(share) + _FLOOR) / (1 + 2 * _FLOOR)))
-
-
 def as_read(share: float, base: int, allowance: float) -> Figure:
     """An unchecked share, with the range that misreading gives it."""
-    ends = expit(log_odds(share) + np.array([-allowance, allowance])) * (1 + 2 * _FLOOR) - _FLOOR
-    low, high = np.clip(ends, 0, 1).tolist()
+    whole = 1 + 2 * _FLOOR
+    ends = expit(logit((share + _FLOOR) / whole) + np.array([-allowance, allowance])) * whole - _FLOOR
+    low, high = np.clip(ends, _LEAST_PART * share, 1).tolist()
     return Figure(share, low, high, base)
 
 
