@@ -25,18 +25,19 @@ class Answers:
     rows: Indices  # in the order of the draw
     sizes: Floats
     priorities: Floats  # one more than the rows: that of the first review that was not drawn
+    part: float = 1.0  # of all reviews, that the draw was made among
     # For PERSON and MODEL, the answer for each row. None is that of a teacher that would not say.
     given: dict[str, dict[int, bool | None]] = field(default_factory=lambda: {PERSON: {}, MODEL: {}})
 
     @classmethod
-    def drawn(cls, statement: str, rows: Indices, probabilities: Floats, seed: int = 0) -> "Answers":
+    def drawn(cls, statement: str, rows: Indices, probabilities: Floats, part: float = 1.0, seed: int = 0) -> "Answers":
         """The reviews in doubt are the likeliest to be drawn, by the root of p(1 - p) (Zrnic and Candès 2024)."""
         doubt = np.sqrt(probabilities * (1 - probabilities)) + 1e-9
         sizes = (1 - _EVEN) * doubt / doubt.mean() + _EVEN
         priorities = np.random.default_rng([seed, crc32(statement_key(statement).encode())]).random(len(rows)) / sizes
         order = np.argsort(priorities)
         ends = np.append(priorities[order], 1 / _EVEN)  # at which every chance is 1
-        return cls(statement, rows[order[:MOST_DRAWN]], sizes[order[:MOST_DRAWN]], ends[: MOST_DRAWN + 1])
+        return cls(statement, rows[order[:MOST_DRAWN]], sizes[order[:MOST_DRAWN]], ends[: MOST_DRAWN + 1], part)
 
     def sample(self, found: Mask, weights: Floats) -> Sample:
         """The answers before the first review that lacks one. A person's overrule a model's.
@@ -46,6 +47,6 @@ class Answers:
         said, selected = self.given[MODEL] | self.given[PERSON], weights > 0
         end = int(np.append(selected & ~np.isin(self.rows, list(said)), True).argmax())
         used = [place for place in np.flatnonzero(selected[:end]).tolist() if said[self.rows[place]] is not None]
-        rows, chances = self.rows[used].tolist(), np.minimum(self.sizes[used] * self.priorities[end], 1)
+        rows, chances = self.rows[used].tolist(), np.minimum(self.sizes[used] * self.priorities[end], 1) * self.part
         by = PERSON if self.given[PERSON].keys() >= set(rows) else MODEL
         return Sample(found[used], np.array([said[row] for row in rows], np.bool_), weights[used], 1 / chances - 1, by)

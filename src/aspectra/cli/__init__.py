@@ -9,7 +9,7 @@ import typer
 from tqdm import tqdm
 
 from aspectra.base import notes
-from aspectra.cli import advice, analysis, labels, reasons, serve, terms
+from aspectra.cli import advice, analysis, asking, labels, reasons, serve, terms
 from aspectra.cli.plain_help import PlainCommand, PlainGroup
 from aspectra.cli.terminal import printable
 from aspectra.errors import AspectraError
@@ -22,6 +22,7 @@ for _command in (
     analysis.fit,
     analysis.apply,
     analysis.report,
+    asking.ask,
     reasons.reasons,
     advice.discover,
     advice.check,
@@ -29,6 +30,7 @@ for _command in (
     labels.evaluate,
     serve.serve,
     serve.workbench,
+    asking.mcp,
 ):
     app.command(cls=PlainCommand)(_command)
 app.add_typer(terms.app, name="terms")

@@ -184,11 +184,11 @@ def apply(
 
 
 def report(
-    out: Annotated[Path, typer.Argument(metavar="OUT", help="The folder that `analyze` or `apply` wrote.")],
+    out: o.Finished,
     by: o.By = None,
     where: o.Where = None,
-    since: Annotated[str | None, typer.Option(metavar="DATE", help="From this day, month or year on.")] = None,
-    until: Annotated[str | None, typer.Option(metavar="DATE", help="Up to and including this one.")] = None,
+    since: o.Since = None,
+    until: o.Until = None,
     period: Annotated[str | None, typer.Option(metavar="day|week|month|quarter|year", help="Of the trends.")] = None,
     compare: Annotated[
         tuple[str, str] | None, typer.Option(metavar="A B", help="Two periods, groups or conditions to compare.")

@@ -19,6 +19,7 @@ ReviewFiles = Annotated[
     list[Path],
     typer.Argument(metavar="REVIEWS", help="CSV, TSV, xlsx, JSON, JSON Lines, Parquet or text files, or a folder."),
 ]
+Finished = Annotated[Path, typer.Argument(metavar="OUT", help="The folder that `analyze` or `apply` wrote.")]
 ModelFolder = Annotated[Path, typer.Argument(metavar="MODEL", help="The folder that `fit` wrote, or OUT/model.")]
 ReasonsFile = Annotated[
     Path | None,
@@ -42,6 +43,8 @@ By = Annotated[list[str] | None, _flag(_COLUMNS, "--by", "COLUMN", "Groups to co
 Where = Annotated[
     list[str] | None, _flag(_FILES, "--where", "COLUMN=VALUE", "Only such rows; also != < >. Repeatable.")
 ]
+Since = Annotated[str | None, typer.Option(metavar="DATE", help="From this day, month or year on.")]
+Until = Annotated[str | None, typer.Option(metavar="DATE", help="Up to and including this one.")]
 Encoding = Annotated[str, _flag(_FILES, "--encoding", "NAME", "Such as cp1252, or old.csv=cp1252 for one file.")]
 Sheet = Annotated[str | None, _flag(_FILES, "--sheet", "NAME", "The sheet of a workbook.")]
 ReplaceBadBytes = Annotated[bool, _flag(_FILES, "--replace-bad-bytes", None, "Replace and count undecodable bytes.")]

@@ -49,7 +49,7 @@ def reasons(
         show(f"Rewrote the tables and the report in {folder}.")
     else:
         output = read_output(folder)
-        _show_counted(Report.stored_in(output.record).summary(output.parts, output.layout))
+        _show_counted(Report.of(output).summary(output.parts, output.layout))
 
 
 def _edits(renames: list[str], joins: list[str], hidden: list[str]) -> dict[str, str | None]:

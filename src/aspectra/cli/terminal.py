@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from rich import box
 from rich.console import Console
 from rich.table import Table
+from rich.text import Text
 
 if TYPE_CHECKING:
     from aspectra.report.statistics.summary import Summary
@@ -23,6 +24,13 @@ def printable(text: str) -> str:
 def show(text: str, *, wrap: bool = False) -> None:
     """Print a result on stdout. Unless `wrap`, a line stays whole, so that a path in it can be copied."""
     _console().print(printable(text), soft_wrap=not wrap)
+
+
+def show_marked(text: str, start: int, end: int) -> None:
+    """With a span of it underlined."""
+    marked = Text(printable(re.sub("[\t\r]", " ", text)))
+    marked.stylize("bold underline", start, end)
+    _console().print(marked)
 
 
 def show_table(

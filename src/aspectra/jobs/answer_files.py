@@ -48,7 +48,8 @@ def read_answers(folder: Path, parts: Iterable[Tables], layout: Layout) -> list[
 def write_answers(folder: Path, stamp: str, answers: Answers) -> None:
     name = hashlib.sha256(statement_key(answers.statement).encode()).hexdigest()[:_DIGITS]
     arrays = {name: getattr(answers, name).tolist() for name in ("rows", "sizes", "priorities")}
-    record = {"format_version": _VERSION, "statement": answers.statement, "given": answers.given} | arrays
+    record = {"format_version": _VERSION, "statement": answers.statement, "given": answers.given}
+    record |= arrays | {"part": answers.part}
     with folders.writing_to(folder):
         (folder / ANSWERS).mkdir(exist_ok=True)
         folders.write_atomically(folder / ANSWERS / f"{stamp}-{name}.json", json.dumps(record).encode())
@@ -61,6 +62,6 @@ def _read(path: Path) -> Answers:
         rows, sizes, priorities = (np.array(record[name], float) for name in ("rows", "sizes", "priorities"))
         np.column_stack([rows, sizes, priorities[1:]])  # fails unless their lengths fit
         given = {by: {int(row): said for row, said in record["given"][by].items()} for by in (PERSON, MODEL)}
-        return Answers(str(record["statement"]), rows.astype(np.intp), sizes, priorities, given)
+        return Answers(str(record["statement"]), rows.astype(np.intp), sizes, priorities, float(record["part"]), given)
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise AspectraError(f"{path} is damaged. Restore it, or delete it and check again.") from error

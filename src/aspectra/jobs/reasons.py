@@ -85,7 +85,7 @@ def edit_output(folder: Path, edits: Edits) -> Summary:
                     f"{folder / name} has been saved by another program, and writing it anew would undo those "
                     "changes. Edit the reasons of the model instead, and apply it into a new folder."
                 )
-        fitted, report = own_model(output), Report.stored_in(record)
+        fitted, report = own_model(output), Report.of(output)
         fitted, report, parts, layout, names = edited_result(fitted, report, output.parts, output.layout, edits)
         change = _file_change(_file_of(folder, record), names)
         index = read_index(folder).renamed(names) if (folder / INDEX).exists() else None

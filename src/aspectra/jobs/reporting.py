@@ -10,9 +10,11 @@ from aspectra.base import folders, notes
 from aspectra.base.answers import Answers
 from aspectra.base.columns import find_column
 from aspectra.base.options import ReportOptions
+from aspectra.base.reasons import DRAFT
 from aspectra.base.tables import Layout, Tables
 from aspectra.errors import AspectraError
 from aspectra.inputs.account import Account
+from aspectra.jobs.answer_files import read_answers
 from aspectra.model.labels.checks import Checks, read_checks
 from aspectra.model.storage import MANIFEST, fingerprint
 from aspectra.outputs import Output, read_output
@@ -59,6 +61,14 @@ class Report:
             new_reasons=record.get("new_reasons", ()),
         )
 
+    @classmethod
+    def of(cls, output: Output) -> Self:
+        return cls.stored_in(output.record).answered_in(output.folder, output.parts, output.layout)
+
+    def answered_in(self, folder: Path, parts: Parts, layout: Layout) -> Self:
+        """With the yes-or-no answers that the folder keeps for these reviews."""
+        return replace(self, answers=read_answers(folder, parts(), layout))
+
     @property
     def record(self) -> dict[str, Any]:
         checks = self.checked and self.checked.record | {"warnings": list(self.check_warnings)}
@@ -88,10 +98,11 @@ class Report:
     def without_checks(self) -> Self:
         return replace(self, checked=None, check_warnings=())
 
+    def evidence(self, layout: Layout) -> Evidence:
+        return Evidence(self.checked, self.answers, "draft" if layout.reasons_source in (None, DRAFT) else "reason")
+
     def summary(self, parts: Parts, layout: Layout, view: View = _EVERYTHING) -> Summary:
-        evidence = Evidence(
-            self.checked, self.answers, "draft" if layout.reasons_source in (None, "draft") else "reason"
-        )
+        evidence = self.evidence(layout)
         extras: dict[str, Any] = {"no_quotes": self.no_quotes, "evidence": evidence, "new_reasons": self.new_reasons}
         return summarise(parts, layout, view, keep_names=self.keep_names, **extras)
 
@@ -147,7 +158,7 @@ def redraw(
         column = find_column(weight, layout.input_columns, "--weight") if weight else None
         layout = replace(layout, columns=replace(layout.columns, weight=column))
     checks = checks_in(options, layout.aspects, _taught(output) if options.checks else ())
-    stored = Report.stored_in(output.record)
+    stored = Report.of(output)
     report = (stored.without_checks() if no_checks else stored).changed_by(options, checks, output.parts, layout)
     summary = report.summary(output.parts, layout, view)
     reweighted = weighted_by(output.record, layout.columns.weight)

@@ -60,15 +60,15 @@ class Index:
     entries: tuple[Entry, ...]
     text_columns: tuple[str, ...]
     segments: dict[str, NDArray[Any]]  # the columns of `index_table`, with each text column as its number
-    is_sample: bool
+    part: float  # of the reviews with text, that it holds
 
     @classmethod
     def of(cls, pipeline: Pipeline, parts: Iterable[Tables], text_columns: tuple[str, ...]) -> Self | None:
-        frames, is_sample = [], False
+        frames, held, with_text = [], 0, 0
         for part in parts:
             if part.index is not None:
                 frames.append(part.index)
-                is_sample |= part.index["row"].n_unique() < part.mentions["row"].n_unique()
+                held, with_text = held + part.index["row"].n_unique(), with_text + part.mentions["row"].n_unique()
         if not frames:
             return None
         table = pl.concat(frames).with_columns(pl.col("column").cast(pl.Enum(text_columns)).to_physical())
@@ -79,12 +79,8 @@ class Index:
             entries=reasons.entries,
             text_columns=text_columns,
             segments={column.name: column.to_numpy() for column in table},
-            is_sample=is_sample,
+            part=held / with_text if held < with_text else 1.0,
         )
-
-    @property
-    def reviews(self) -> int:
-        return len(np.unique(self.segments["row"]))
 
     def renamed(self, names: Mapping[str, str | None]) -> Self:
         return replace(self, entries=renamed_entries(self.entries, names))
@@ -110,10 +106,8 @@ class Index:
     def _read(self, reason: Reason) -> tuple[Floats, Mask]:
         own, vector = self.segments, self.embedder.entry_vectors([reason])[0] / np.float32(STEPS)
         chunks = np.array_split(own["vector"], len(own["vector"]) // _CHUNK + 1)
-        likeness, (weight, _, length, bias) = (
-            np.concatenate([one @ vector for one in chunks]),
-            self.weights.of([reason]),
-        )
+        likeness = np.concatenate([one @ vector for one in chunks])
+        weight, _, length, bias = self.weights.of([reason])
         logits = weight * likeness + length * np.log(own["words"], dtype=np.float32) + bias
         lead = own["to_beat"][:, int(reason.kind == "praise")] - logits - self.weights.head_start
         return expit(logits - self.weights.lead * lead.clip(0) + self.weights.cut), (logits > 0) & (lead < 0)

@@ -19,13 +19,13 @@ from aspectra.report.trust import mark, standing
 from aspectra.report.wording import (
     AS_READ,
     capital,
-    clause_of,
     counted,
     listed,
     loss_decimals,
     name,
     percent,
     percent_range,
+    plain,
     rating_unit,
     spaced,
     statement,
@@ -68,7 +68,7 @@ def _first(slides: Deck, summary: Summary, first: Front, paragraph: str) -> None
         slides.table(_heading(summary, "Complaints about"), list(_problem_lines(summary))[:5])
         return
     for quote in summary.quotes.typical(1, reason=problems[0].name) if summary.quotes else ():
-        slides.quote(f"“{clause_of(quote)}”", "From a review that tells the first problem")
+        slides.quote(f"“{plain(quote.clause)}”", "From a review that tells the first problem")
     slides.table(_heading(summary, "The most common problems"), [_reason_line(summary, one) for one in problems])
 
 

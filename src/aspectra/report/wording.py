@@ -144,9 +144,9 @@ def excerpt(quote: Quote) -> tuple[str, str, str]:
     return before, clause, after
 
 
-def clause_of(quote: Quote) -> str:
-    """The clause alone, without the comma that joined it to the next."""
-    return _as_read(quote.clause).strip(" ,;:，、")
+def plain(clause: str) -> str:
+    """A clause on its own, without the comma that joined it to the next."""
+    return _as_read(clause).strip(" ,;:，、")
 
 
 def _as_read(text: str) -> str:

@@ -63,7 +63,7 @@ def export(project: Project, preview: Preview, query: Filter, wanted: Export) ->
 def report_on(project: Project, query: Filter, wanted: Reporting) -> bytes:
     """Of the reviews of the last run that fit, with all that they say. The report names the slice in each finding."""
     output = _output(project, query)
-    layout, parts, report = output.layout, output.parts, Report.stored_in(output.record)
+    layout, parts, report = output.layout, output.parts, Report.of(output)
     report = replace(
         report, title=wanted.title.strip() or report.title, no_quotes=not wanted.quotes, keep_names=wanted.keep_names
     )

@@ -46,6 +46,10 @@ class Block:
     def evaluate(self, expression: pl.Expr) -> pl.Series:
         return self.reviews.select(expression).to_series()
 
+    def has_text(self, layout: Layout) -> pl.Series:
+        texts = pl.col([layout.names_in_reviews[name] for name in layout.columns.all_text])
+        return self.evaluate(pl.any_horizontal(texts.str.contains(r"\S").fill_null(False)))
+
 
 @dataclass
 class LeftOut:
@@ -86,7 +90,7 @@ def blocks(
         yield Block(reviews, mentions, terms, verdicts, ratings, weights)
 
 
-def shown_reasons(statements: pl.Series, layout: Layout, keep_names: bool) -> pl.Series:
+def shown_reasons(statements: pl.Series, layout: Layout, keep_names: bool = False) -> pl.Series:
     """Masked. A name in a written list was chosen by its owner, and stays."""
     return mask_column(statements, keep_names=keep_names or layout.reasons_source in ("list", "teacher"))
 

@@ -48,7 +48,7 @@ class Corrector:
     def __init__(self, evidence: Evidence, layout: Layout, subjects: Sequence[Subject]) -> None:
         self._checked = evidence.checked or Checked.of_record({"rows": [], "verdicts": []})
         self._answers, self._subjects = {statement_key(one.statement): one for one in evidence.answers}, subjects
-        self._texts = [layout.names_in_reviews[name] for name in layout.columns.all_text]
+        self._layout = layout
         self._rows = np.unique(np.concatenate([self._checked.rows, *(one.rows for one in evidence.answers)]))
         self._weights, self._ratings = np.zeros((2, len(self._rows)))  # the weight stays 0 for a row that is not used
         self._read = np.zeros((len(self._rows), len(layout.aspects)), np.uint8)
@@ -62,8 +62,7 @@ class Corrector:
         self._total += weights.sum()
         self._squares += weights @ weights
         self._reviews += int(np.count_nonzero(weights))
-        has_text = block.evaluate(pl.any_horizontal(pl.col(self._texts).str.contains(r"\S").fill_null(False)))
-        rows, weights = block.reviews["row"].to_numpy(), weights * has_text.to_numpy()
+        rows, weights = block.reviews["row"].to_numpy(), weights * block.has_text(self._layout).to_numpy()
         is_settled, is_drawn = np.isin(rows, self._checked.settled), np.isin(rows, self._rows)
         sums = weights[:, None] * np.column_stack([~is_settled, is_settled])
         self._with_text += sums.sum(axis=0)

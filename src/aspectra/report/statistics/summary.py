@@ -58,6 +58,7 @@ class Summary:
     low_ratings: LowRatings | None
     comparison: Comparison | None
     correction: Correction | None
+    estimator: Estimator  # gives a reason's figures anew after more answers
     vocabulary: Vocabulary
     sample: TextSample | None  # None if no review may be shown
     keep_names: bool
@@ -198,6 +199,7 @@ def summarise(
         low_ratings=low_ratings(facts),
         comparison=compared,
         correction=correction,
+        estimator=estimator,
         vocabulary=vocabulary,
         sample=sample,
         keep_names=keep_names,
