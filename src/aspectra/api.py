@@ -17,8 +17,10 @@ from aspectra.components.reasons.component import Reasons
 from aspectra.inputs.reviews import Reviews
 from aspectra.jobs import analysis
 from aspectra.jobs.applying import Applied, apply_model, profile_for
+from aspectra.jobs.asking import Answer, Question, Searchable
 from aspectra.jobs.reasons import as_aspect, edited_model, known_reasons
 from aspectra.model.storage import Fitted, load_model, save_model
+from aspectra.report.statistics.selection import View
 from aspectra.report.statistics.summary import Summary
 
 Folder = str | os.PathLike[str]
@@ -39,6 +41,19 @@ class Result:
         """Every figure of the report, with its base and interval."""
         return self._summary.table
 
+    def ask(
+        self,
+        question: str,
+        *,
+        kind: str = "complaint",
+        where: Names = (),
+        since: str | None = None,
+        until: str | None = None,
+    ) -> Answer:
+        """How many of the reviews say this: `reviews`, `low`, `high`, `rows`, and the rest of `aspectra ask --json`."""
+        view = View(where=(where,) if isinstance(where, str) else tuple(where), since=since, until=until)
+        return Question(self._searchable, question, view, kind).answer()
+
     def save(self, folder: Folder, *, format: str = "csv", overwrite: bool = False) -> None:
         """Write the output folder that `aspectra analyze` would: tables, report and model."""
         self._applied.save(Path(folder).expanduser(), format=format, overwrite=overwrite)
@@ -51,6 +66,10 @@ class Result:
         """An entry for a mapping of aspects, with all that is known of this reason."""
         known = known_reasons(self._applied.fitted, self._applied.report(), self._applied.layout)
         return aspects_to_mapping([as_aspect(reason, known)])
+
+    @cached_property
+    def _searchable(self) -> Searchable:
+        return self._applied.searchable()
 
     @cached_property
     def _summary(self) -> Summary:

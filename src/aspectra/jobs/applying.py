@@ -13,9 +13,11 @@ from aspectra.base.options import ReportOptions
 from aspectra.base.reason_edits import Edits
 from aspectra.base.reasons import DRAFT
 from aspectra.base.tables import Layout, Tables
+from aspectra.errors import AspectraError
 from aspectra.inputs import InputProfile
 from aspectra.inputs.account import REPEATS
 from aspectra.inputs.reviews import Reviews
+from aspectra.jobs.asking import Searchable
 from aspectra.jobs.index import write_index
 from aspectra.jobs.proposals import with_new
 from aspectra.jobs.reason_lists import REASONS_FILE, file_record, save_draft
@@ -46,6 +48,11 @@ class Applied:
         fitted, report, parts, layout, _ = edited_result(self.fitted, self.report(), self.parts, self.layout, edits)
         return replace(self, fitted=fitted or self.fitted, layout=layout, parts=parts, report=lambda: report)
 
+    def searchable(self) -> Searchable:
+        if (index := Index.of(self.fitted.pipeline, self.parts(), self.layout.columns.all_text)) is None:
+            raise AspectraError("A question needs some reviews, and a model of this version. Fit the model again.")
+        return Searchable(self.parts, self.layout, self.report(), index)
+
     def save(self, folder: Path, *, format: str, overwrite: bool) -> None:
         """With its model, and with the reasons if they are a draft."""
         with open_run(folder, format=format, overwrite=overwrite, inputs=self.reviews.source.paths) as run:
@@ -61,7 +68,8 @@ class Applied:
 
     def publish(self, run: Run, model_id: str, reasons_file: Path | None = None) -> Summary:
         """Finish a run that holds these parts. `model_id` is the fingerprint of `fitted`."""
-        report, pipeline, record = self.report(), self.fitted.pipeline, self.fitted.record
+        report = self.report().answered_in(run.folder, run.parts, self.layout)
+        pipeline, record = self.fitted.pipeline, self.fitted.record
         summary, libraries = report.summary(run.parts, self.layout), ("numpy", "onnxruntime", "polars")
         about = {
             "versions": {"aspectra": __version__} | {name: version(name) for name in libraries},
