@@ -83,6 +83,6 @@ def test_a_real_server_takes_the_key_and_holds_a_tiny_model_to_the_schema(url, o
     with pytest.raises(AspectraError, match="401"):
         LanguageModel(url).ask(questions, "Asking")
     monkeypatch.setenv("ASPECTRA_TEACHER_KEY", KEY)
-    answers = LanguageModel(url).ask(questions, "Asking")
+    answers = LanguageModel(url, "any name").ask(questions, "Asking")
     assert None not in answers
     assert {aspect for answer in answers for _, _, aspect, *_ in answer["opinions"]} <= {"room", "wifi", "general"}

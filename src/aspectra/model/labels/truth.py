@@ -44,10 +44,10 @@ class Truth:
         quoted = np.zeros((len(passages.members), len(names), 3), np.bool_)
         for member, quote in passages.quoted:
             if quote.aspect in places and quote.sentiment in SIGNS:
-                text, aspect, said = passages.owner[member], places[quote.aspect], SIGNS[quote.sentiment]
+                place, said = (passages.owner[member], places[quote.aspect]), SIGNS[quote.sentiment]
                 # The user may have corrected the label, and left its quotes.
-                if quote.aspect == GENERAL or (mentions[text, aspect] and (signs[text, aspect] >= said).all()):
-                    quoted[member, aspect] |= [said[0], not any(said), said[1]]
+                if quote.aspect == GENERAL or (mentions[place] and (signs[place] >= said).all()):
+                    quoted[member, place[1]] |= [said[0], not any(said), said[1]]
         return cls(passages, mentions, is_judged, is_signed, signs, quoted)
 
     @property
