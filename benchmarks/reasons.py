@@ -57,9 +57,9 @@ def found_rows(mentions: pl.DataFrame) -> dict[str, set[int]]:
     return {name: set(rows) for name, rows in told.drop_nulls("reason").group_by("reason").agg("row").iter_rows()}
 
 
-def figures(coded: Coded, found: Rows, *, by_name: bool) -> tuple[float, float]:
-    """F1 and the count error. Unless `by_name`, reasons and problems are paired one to one, the best pair first."""
-    found, partner = {name: rows & set(coded.rows) for name, rows in found.items()}, {}
+def partners(coded: Coded, found: Rows, *, by_name: bool) -> dict[str, str]:
+    """The reason of each problem. Unless `by_name`, they are paired one to one, the best pair first."""
+    partner: dict[str, str] = {}
     pairs = [
         (2 * len(rows & own) / (len(rows) + len(own)), problem, name)
         for name, rows in found.items()
@@ -69,6 +69,13 @@ def figures(coded: Coded, found: Rows, *, by_name: bool) -> tuple[float, float]:
     for _, problem, name in sorted(pairs, reverse=True):
         if problem not in partner and name not in partner.values():
             partner[problem] = name
+    return partner
+
+
+def figures(coded: Coded, found: Rows, *, by_name: bool) -> tuple[float, float]:
+    """F1 and the count error."""
+    found = {name: rows & set(coded.rows) for name, rows in found.items()}
+    partner = partners(coded, found, by_name=by_name)
     right = sum(len(found[name] & coded.problems[problem]) for problem, name in partner.items())
     gaps = sum(abs(len(found.get(partner.get(one, ""), ())) - len(coded.problems[one])) for one in coded.largest)
     pairs_in_all = sum(map(len, [*found.values(), *coded.problems.values()]))

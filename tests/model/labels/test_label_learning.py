@@ -5,13 +5,16 @@ import pytest
 
 import aspectra
 from aspectra.base import notes
+from aspectra.base.reasons import ReasonList, read_reasons
 from aspectra.base.tables import INTENTS
 from aspectra.components.aspects.component import Aspects
+from aspectra.components.reasons.component import Reasons
 from aspectra.components.sentiment.component import Sentiment
 from aspectra.errors import AspectraError
 from aspectra.model.labels.files import write_labels
 from aspectra.model.labels.label import Label, Labels, Quote
 from aspectra.model.labels.learning import learn_from_labels
+from aspectra.model.labels.reason_learning import learn_reasons
 from aspectra.model.labels.scoring import evaluate
 from aspectra.model.storage import load_model
 from aspectra.text.segments import segment_texts
@@ -191,3 +194,20 @@ def test_labels_in_another_encoding_are_not_sent_to_the_reviews_flag(demo_aspect
     (tmp_path / "labels.csv").write_bytes("text,aspects\nA fine café,breakfast\n".encode("cp1252"))
     with pytest.raises(AspectraError, match="Save it as CSV UTF-8"):
         aspectra.fit(["Fine"], demo_aspects, labels=tmp_path / "labels.csv")
+
+
+def test_labelled_reasons_hold_for_their_texts_and_hers_overrule_the_teachers(pipeline):
+    slow, dirty = "The wifi is slow", "The room is dirty"
+    listed = ReasonList(read_reasons([slow, dirty]), "list")
+    counting = pipeline.with_component(pipeline[Reasons].with_list(listed, pipeline.seeds))
+    texts = ["The wifi was very slow.", "We waited an hour. The lift was broken.", "It rained. The room was dirty."]
+    quotes = (Quote("lift", "general", "negative", slow), Quote("waited", "general", "negative", dirty))
+    labels = [
+        Label(texts[0], (), among=(), reasons=()),
+        Label(texts[1], (), among=(), reasons=(slow, dirty), quotes=quotes),
+        Label(texts[2], (), among=(), reasons=(dirty,), whole_only=True),
+        Label("The room was dirty.", (), among=(), reasons=(slow,)),
+    ]
+    prediction = predict(counting.with_component(learn_reasons(counting, Labels(labels))), segment_texts(texts))
+    told = zip(prediction.mentions.segment.tolist(), prediction[Reasons].statements, strict=True)
+    assert [pair for pair in told if pair[1]] == [(1, dirty), (2, slow), (4, slow)]

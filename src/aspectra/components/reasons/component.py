@@ -11,13 +11,16 @@ from aspectra.base import notes, progress
 from aspectra.base.arrays import Floats, Indices
 from aspectra.base.reasons import DRAFT, Reason, ReasonList
 from aspectra.components.aspects.component import Aspects
+from aspectra.components.aspects.overrides import ABSENT, PRESENT, LabelOverrides
 from aspectra.components.component import Batch, Component, Training
 from aspectra.components.detection.seeds import Seeds
-from aspectra.components.reasons.detector import NONE, Detector, Likeness, Matches, Weights
+from aspectra.components.reasons.detector import NONE, Detector, Likeness, Matches, Weights, mention_sides
 from aspectra.components.reasons.drafting.draft import draft_reasons
 from aspectra.components.reasons.embedders import Embedder, NetworkEmbedder, TableEmbedder
 from aspectra.components.store import stored
 from aspectra.errors import AspectraError
+
+_CERTAIN = 12.0  # the logit of a labelled reason
 
 
 class Matcher(Protocol):
@@ -60,6 +63,7 @@ class Reasons(Component[FoundReasons]):
     entries: tuple[Entry, ...]
     matcher: Matcher | None  # models of format 1 have none
     source: str | None  # as in a ReasonList; None for the groups of format 2
+    overrides: LabelOverrides | None = None  # with a state for each entry
 
     @classmethod
     def fit(cls, training: Training, sample: Batch) -> Self:
@@ -83,6 +87,7 @@ class Reasons(Component[FoundReasons]):
         if self.matcher is None:
             return FoundReasons((), np.full(len(batch[Aspects].mentions.segment), NONE), np.zeros((0, 0), np.float32))
         found = self.matcher.match(batch)
+        found = _as_labelled(found, self.overrides, self.detector, batch) if self.overrides else found
         return FoundReasons(self.entries, found.entry, found.logits)
 
     def distil(self, training: Training, lessons: Sequence[Batch]) -> Self:
@@ -148,6 +153,20 @@ def renamed_entries(entries: Sequence[Entry], names: Mapping[str, str | None]) -
             raise AspectraError(f"{new!r} would name both praise and a complaint or request. Give them two names.")
         changed.append(replace(entry, statement=new, kind=first.kind, aspect=first.aspect) if new else entry)
     return tuple(changed)
+
+
+def _as_labelled(found: Matches, overrides: LabelOverrides, detector: Detector, batch: Batch) -> Matches:
+    """Each labelled entry takes a mention of its segment: one of its side if it can, and then one of its aspect."""
+    labelled, mentions = overrides.find(batch.segments, batch.heading), batch[Aspects].mentions
+    entry, logits = np.where(np.isin(mentions.segment, labelled.segment), NONE, found.entry), found.logits.copy()
+    logits[labelled.segment] = np.where(labelled.states == ABSENT, -np.inf, _CERTAIN)
+    sides = mention_sides(batch)
+    for place, told in np.argwhere(labelled.states == PRESENT):
+        own = np.arange(*np.searchsorted(mentions.segment, labelled.segment[place] + np.arange(2)))
+        if len(free := own[entry[own] == NONE]):
+            merit = 2 * sides[free, int(detector.is_praise[told])] + (mentions.aspect[free] == detector.aspect[told])
+            entry[free[merit.argmax()]] = told
+    return Matches(entry, logits)
 
 
 def _filed(reasons: Sequence[Reason], aspects: Sequence[str]) -> list[Reason]:

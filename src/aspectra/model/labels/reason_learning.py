@@ -1,4 +1,4 @@
-"""Labels with reasons as a teacher: they move each entry's vector and its threshold."""
+"""Labels with reasons as a teacher: they move each entry's vector and its threshold, and hold for their own texts."""
 
 from dataclasses import replace
 
@@ -6,12 +6,15 @@ import numpy as np
 
 from aspectra.base.arrays import Floats, Mask
 from aspectra.base.reasons import statement_key
+from aspectra.components.aspects.overrides import ABSENT, PRESENT, States
 from aspectra.components.correcting import CorrectionTask, Supervision
 from aspectra.components.linear import Linear
 from aspectra.components.reasons.component import Reasons
+from aspectra.components.reasons.detector import mention_sides
 from aspectra.model.labels.label import Labels
+from aspectra.model.labels.label_overrides import overrides_of
 from aspectra.model.labels.passages import Passages, passages_of
-from aspectra.model.pipeline import Pipeline
+from aspectra.model.pipeline import Pipeline, Prediction
 
 # Tuned on the coded exports, each with half of its reviews as labels.
 _L2, _BIAS_L2 = 0.1, 1.5
@@ -24,8 +27,8 @@ def learn_reasons(pipeline: Pipeline, labels: Labels) -> Reasons:
     passages = passages_of(pipeline, [label for _, label in keyed if label.reasons is not None])
     if not passages.labels or not reasons.entries:
         return reasons
-    detector = reasons.detector
-    logits = pipeline.predict(passages.segments, passages.heading)[Reasons].logits[passages.members].clip(_RULED_OUT)
+    detector, prediction = reasons.detector, pipeline.predict(passages.segments, passages.heading)
+    logits = prediction[Reasons].logits[passages.members].clip(_RULED_OUT)
     vectors = detector.likeness.embedder.vectors(passages.segments)[passages.members]
     centre = vectors.mean(axis=0)  # what all segments share is taken off, or one answer would move them all
 
@@ -45,7 +48,29 @@ def learn_reasons(pipeline: Pipeline, labels: Labels) -> Reasons:
         bias_l2=_BIAS_L2,
         cut=detector.weights.cut,
     )
-    return CorrectionTask(logits, [vectors - centre], corrected).learn(supervision)
+    taught = CorrectionTask(logits, [vectors - centre], corrected).learn(supervision)
+    return replace(taught, overrides=overrides_of(passages, _states(prediction, passages, targets, logits)))
+
+
+def _states(prediction: Prediction, passages: Passages, targets: Mask, logits: Floats) -> States:
+    """(members, entries). A reason stands where it is quoted, or else where it is likeliest.
+
+    A mention holds one reason. So where a segment has none left, the reason goes to the next best of its text.
+    """
+    reasons, states = prediction.pipeline[Reasons], np.full(logits.shape, ABSENT, np.int8)
+    room = np.zeros((len(passages.segments), 2), np.intp)
+    np.add.at(room, prediction.mentions.segment, mention_sides(prediction))
+    room, ends = room[passages.members], [*passages.openings[1:], len(passages.members)]
+    quoted: dict[tuple[int, str], list[int]] = {}
+    for member, quote in passages.quoted:
+        quoted.setdefault((passages.owner[member], statement_key(quote.reason)), []).append(member)
+    for text, entry in np.argwhere(targets):
+        first, side = passages.openings[text], int(reasons.detector.is_praise[entry])
+        likeliest = (first + np.argsort(-logits[first : ends[text], entry], kind="stable")).tolist()
+        places = quoted.get((text, statement_key(reasons.entries[entry].statement)), []) + likeliest
+        member = next((one for one in places if room[one, side] > 0), places[0])
+        states[member, entry], room[member, side] = PRESENT, room[member, side] - 1
+    return states
 
 
 def _targets(reasons: Reasons, passages: Passages, logits: Floats) -> tuple[Mask, Mask]:
