@@ -51,7 +51,7 @@ def replaying(answers: dict[str, Any]) -> Iterator[dict[str, str]]:
 
 
 def ranges_held(coded: Coded, partner: dict[str, str], folder: Path, **options: Any) -> list[bool]:
-    """For each of the ten largest problems, whether the range of its partner among the reasons holds the coded share."""
+    """For each of the ten largest problems, whether the range of its reason holds the coded share."""
     to = analysis.Destination(folder=folder, overwrite=True)
     summary = analysis.analyze(Reviews.open(coded.texts, InputOptions()), None, FitOptions(**options), to)
     shares = {topic.subject.name: topic.share for topic in summary.topics if topic.subject.kind == "reason"}

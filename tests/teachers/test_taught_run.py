@@ -42,8 +42,7 @@ def test_a_teacher_writes_codes_and_checks_in_analyze_and_is_not_called_by_apply
     assert len(read_labels("out/teacher-labels.csv", ["wifi"])) == len([text for text in server.texts if text]) == 180
 
     checks = json.loads((tmp_path / "out/run.json").read_bytes())["checks"]
-    assert len(checks["rows"]) + len(checks["settled"]) == 180
-    assert len(checks["rows"]) >= 20
+    assert (len(checks["rows"]), len(checks["settled"])) == (60, 120)
     told = pl.read_csv("out/mentions.csv").filter(pl.col("reason") == ODD, pl.col("row").is_in(checks["settled"]))
     assert told["row"].to_list() == [row for row in checks["settled"] if "breakfast" in texts[row].lower()]
     assert all("breakfast" in texts[row][start:end].lower() for row, start, end in told["row", "start", "end"].rows())

@@ -23,6 +23,7 @@ from aspectra.inputs import InputProfile, open_reviews
 from aspectra.model.labels.files import table_of, write_labels
 from aspectra.model.labels.label import Label, Labels, Quote, key_of
 from aspectra.model.languages import with_language
+from aspectra.model.sampling import SAMPLE_ROWS
 from aspectra.teachers.labelling import Labelling
 from aspectra.teachers.questions import LanguageModel, Question, Shipment, pieces
 from aspectra.teachers.server import Body
@@ -91,17 +92,18 @@ def prepare_request(
     def is_wanted(cell: _Cell) -> bool:
         return cell.says_something and cell.key not in own and len(cell.label.text) <= _LONGEST_CELL
 
-    drawn = min(int(_FOR_CHECKS * budget / len(names)), _MOST_CHECKS, profile.sample.height)
-    checks = _cells(profile, np.arange(drawn), entries, options)[0] if drawn >= _FEWEST_CHECKS else []
-    chosen = {cell.key: cell for cell in checks if is_wanted(cell)}
-
     rows = _lasting_order(profile, options.seed)[: max(_POOL_TEXTS, _POOL_PER_TEXT * budget)]
     pool, holds = _cells(profile, rows, entries, options)
-    distinct = np.array(sorted({one.key: at for at, one in [*enumerate(pool)][::-1] if is_wanted(one)}.values()), int)
-    if options.teacher_budget == ALL and (len(distinct) > budget or profile.rows > len(rows) > budget):
+    distinct = sorted({one.key: at for at, one in [*enumerate(pool)][::-1] if is_wanted(one)}.values())
+    is_enough = len(distinct) <= budget and len(rows) == profile.sample.height < SAMPLE_ROWS
+    if options.teacher_budget == ALL and not is_enough:
         raise AspectraError(f"--teacher-budget {ALL} takes up to {budget:,} texts, and there are more. Give a number.")
-    is_paid = np.array([pool[index].key in chosen for index in distinct], np.bool_)
-    teaching = [pool[index] for index in distinct[_choose(holds[distinct], is_paid, budget - len(chosen))]]
+
+    drawn = min(int(_FOR_CHECKS * budget / len(names)), _MOST_CHECKS, profile.sample.height)
+    checks = [] if is_enough or drawn < _FEWEST_CHECKS else _cells(profile, np.arange(drawn), entries, options)[0]
+    chosen = {cell.key: cell for cell in checks if is_wanted(cell)}
+    others = [at for at in distinct if pool[at].key not in chosen]
+    teaching = [pool[others[at]] for at in _choose(holds[others], budget - len(chosen))]
     chosen |= {cell.key: cell for cell in teaching}
 
     examples = _examples(labels)
@@ -216,18 +218,17 @@ def _cells(
     return cells, holds[kept]
 
 
-def _choose(holds: Mask, is_paid: Mask, budget: int) -> Indices:
-    """Those that are paid for as checks take nothing of the budget."""
-    is_chosen = np.cumsum(~is_paid) <= _AT_RANDOM * budget
-    counts, waiting = holds[is_chosen].sum(axis=0), [iter(np.flatnonzero(one & ~is_paid).tolist()) for one in holds.T]
-    left = budget - int((is_chosen & ~is_paid).sum())
+def _choose(holds: Mask, budget: int) -> Indices:
+    is_chosen = np.arange(len(holds)) < round(_AT_RANDOM * budget)
+    counts, waiting = holds[is_chosen].sum(axis=0), [iter(np.flatnonzero(column).tolist()) for column in holds.T]
+    left = budget - int(is_chosen.sum())
     while left and len(counts) and counts.min() <= len(holds):
         rarest = int(counts.argmin())
         if (index := next((one for one in waiting[rarest] if not is_chosen[one]), None)) is None:
             counts[rarest] = len(holds) + 1
         else:
             is_chosen[index], counts, left = True, counts + holds[index], left - 1
-    return np.flatnonzero(is_chosen | (np.cumsum(~is_chosen & ~is_paid) <= left))
+    return np.flatnonzero(is_chosen | (np.cumsum(~is_chosen) <= left))
 
 
 def _examples(labels: Labels) -> list[Body]:
