@@ -1,6 +1,6 @@
 """What a language model gains, from its recorded answers to the real prompts. See docs/benchmarks.md.
 
-The answers quote the data, so they stay outside the project. For each set, their folder has NAME-reply.txt, the answer
+The answers quote the data, so they stay outside the project. For each set, their folder has NAME-paste.txt, the answer
 to `aspectra discover --prompt`, and NAME-answers.json, from each coded text as it is sent to the teacher's answer.
 """
 
@@ -68,7 +68,7 @@ def main() -> None:
     parser.add_argument("--reader", default="auto")
     given = parser.parse_args()
     for name in given.sets:
-        options = {"reasons": given.replies / f"{name}-reply.txt", "reader": given.reader}
+        options = {"reasons": given.replies / f"{name}-paste.txt", "reader": given.reader}
         answers = json.loads((given.replies / f"{name}-answers.json").read_bytes())
         with TemporaryDirectory() as scratch, replaying(answers) as teacher:
             if "paste" in given.steps:
