@@ -107,7 +107,8 @@ def test_sentiment_is_learned_for_its_aspect(pipeline, sample, as_read):
     unseen = segment_texts(["We were 40 minutes from the station.", "The staff were lovely."])
     asked = np.arange(2), np.array([names.index("location"), names.index("staff")])
     before, after = (
-        predict(one, unseen).ask(*asked).sign for one in (pipeline, learn_from_labels(pipeline, sample, labels))
+        predict(one, unseen)[Sentiment].of_aspects(*asked).sign
+        for one in (pipeline, learn_from_labels(pipeline, sample, labels))
     )
     assert (before[0] >= 0, after.tolist()) == (True, [-1, 1])
 
@@ -127,7 +128,7 @@ def test_a_correction_that_does_harm_on_held_out_texts_is_not_kept(pipeline, sam
     """The model is right about every label, and so whatever else it learns can only be worse."""
     with caplog.at_level("INFO", "aspectra"):
         taught = learn_from_labels(pipeline, sample, Labels(as_read[:350]))
-    assert taught.corrections == ()
+    assert taught[Aspects].corrections == ()
     assert "so that part is not learned" in caplog.text
 
 
