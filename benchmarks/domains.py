@@ -18,7 +18,7 @@ from aspectra.components.detection.seeds import seeds_of
 from aspectra.text.segments import segment_texts
 from scoring import arguments, print_row
 
-OPEN = ("books", "shoes", "phones", "apps", "neighbourhoods", "airlines")
+OPEN = ("books", "shoes", "phones", "apps", "neighbourhoods", "airlines", "shops", "finance")
 WITH_SPANS = ("books", "goods")
 
 

@@ -17,7 +17,7 @@ from aspectra.base.estimates import ALLOWANCE, Population, Sample, as_read, corr
 from domains import OPEN, load
 from scoring import arguments, print_row
 
-DOMAINS = (*OPEN, "shops", "finance", "dining")
+DOMAINS = (*OPEN, "dining")
 HOLDING = 0.85  # on the sets that it is fitted on, so that it holds 8 times in 10 on others
 CHECKS, DRAWS = (30, 200), 100
 _MANY = 1_000_000

@@ -49,7 +49,8 @@ def losses(network: Network, step: Step) -> dict[str, Tensor]:
 
     def answers(name: str, width: int) -> Tensor:
         given = [getattr(question, name) for _, question in asked]
-        return torch.tensor(np.array([np.full(width, np.nan) if one is None else one for one in given], np.float32))
+        known = [np.full(width, np.nan) if one is None else one for one in given]
+        return torch.tensor(np.array(known, np.float32)).reshape(-1, width)  # a step may ask about reasons alone
 
     tokens, evidence = masks("tokens"), masks("evidence")
     aspect, weight = (torch.tensor([getattr(one, name) for _, one in asked]) for name in ("aspect", "weight"))
