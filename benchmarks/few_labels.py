@@ -10,6 +10,7 @@ import numpy as np
 
 from aspectra.base.aspects import read_aspects
 from aspectra.base.options import FitOptions, InputOptions
+from aspectra.base.reasons import GIVEN, ReasonList
 from aspectra.components.sentiment.component import Sentiment
 from aspectra.inputs.reviews import Reviews
 from aspectra.model.fitting import Trainer
@@ -50,7 +51,7 @@ class Bench:
         texts = whole.texts if name == "dining" or part == "dev" else self.scored.texts
         trainer = Trainer.open(Reviews.open(texts, InputOptions()).profile(sample_rows=SAMPLE_ROWS), options)
         self.sample = trainer.sample.segments
-        self.pipeline = trainer.taught(trainer.from_seeds(read_aspects(whole.aspects)))
+        self.pipeline = trainer.fit(read_aspects(whole.aspects), Labels(), reasons=ReasonList((), GIVEN)).pipeline
         self.segments = segment_texts(self.scored.texts)
         trainer.networks.read(self.segments)
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import polars as pl
 import pytest
+from tests.teachers.conftest import stand_in  # noqa: F401 (a fixture)
 
 from aspectra.workbench.app import workbench
 

@@ -109,10 +109,27 @@ def test_a_reply_is_shown_before_it_is_taken_and_adds_only_what_is_new(client):
     assert "spa" not in [one["name"] for one in client.post("undo")["state"]["aspects"]] and entries(client) == before
 
 
-def test_a_project_of_the_second_format_keeps_its_names_and_hidden_reasons(opened, tmp_path):
+def test_a_project_of_the_second_format_without_a_run_keeps_its_names_and_hidden_reasons(opened, tmp_path):
     with opened(shutil.copytree(Path(__file__).parent / "workbench-v2", tmp_path / "project")) as client:
         assert client.settled()["failure"] is None
         found = entries(client)
         assert [part.statement for part in found["Cold food"].parts()] == ["Cold eggs"]
         assert found["Never again"].hidden
         assert client.post("redo")["done"]["what"] == "Redone: Renamed “food” to “meals”"
+
+
+def test_a_project_of_the_second_format_keeps_the_reasons_of_its_run_and_can_be_edited(opened, tmp_path):
+    """Release 0.2 made it from the demo. Four edits are in its model, and one came after the run."""
+    with opened(shutil.copytree(Path(__file__).parent / "workbench-v2-run", tmp_path / "project")) as client:
+        state, found, counts = client.settled(), entries(client), client.counts()
+        assert state["preview"]["is_of_run"] and found["Room was very clean"].hidden
+        assert [counts[name] for name in ("Joined", "Renamed after the run", "Renamed", "Dirty sheets")] == [
+            13,
+            12,
+            8,
+            5,
+        ]
+        assert "Room was very clean" not in counts and found["Renamed after the run"].kind == "praise"
+        client.post("reply", reply=REPLY)
+        assert entries(client).keys() >= {"Joined", "Renamed", "Room was very clean", "The sauna was shut"}
+        assert client.counts()["Joined"] > 5

@@ -161,7 +161,9 @@ def test_later_discovery_proposes_what_the_aspects_miss_and_changes_nothing(clie
     assert (client.folder / "aspects.yaml").read_bytes() == typed
 
 
-@pytest.mark.parametrize("name", ["../../out.csv", "/tmp/../out.csv", "..\\..\\out.csv", "..", ".workbench", "a\0.csv"])
+@pytest.mark.parametrize(
+    "name", ["../../out.csv", "/tmp/../out.csv", "..\\..\\out.csv", "...csv", ".workbench.csv", "a\0.csv"]
+)
 def test_an_upload_lands_in_the_project_whatever_its_name(blank, tmp_path, name):
     state = blank.http.post("/api/upload", params={"name": name}, content=b"review\nGood\n").json()["state"]
     assert [path.name for path in (blank.folder / "reviews").iterdir()] == [state["reviews"]["reviews"]]

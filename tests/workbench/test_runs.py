@@ -4,8 +4,6 @@ import io
 import json
 import shutil
 import time
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from threading import Thread
 
 import huggingface_hub
 import polars as pl
@@ -147,7 +145,7 @@ def test_the_screen_the_file_and_a_recount_agree_after_edits_of_the_draft(ran):
 
 def test_a_question_is_checked_key_by_key_and_keeps_its_count_and_its_checks_as_a_reason(ran):
     def ask(query=None, **said):
-        return ran.http.post("/api/ask", params={"question": question} | (query or {}), json=said).json()
+        return ran.http.post("/api/ask", json={"asked": {"question": question, "filters": query or {}}} | said).json()
 
     question = "The breakfast was cold"
     unchecked = found = ask()
@@ -163,6 +161,8 @@ def test_a_question_is_checked_key_by_key_and_keeps_its_count_and_its_checks_as_
     planted = table(ran, "reviews")["review"].str.contains("cold").sum()
     assert [found["answer"][name] for name in ("low", "reviews", "high")] == [planted] * 3
     assert ran.settled()["results"]["needs_recount"]
+    (listed,) = [one for one in ran.get("problems") if one["statement"] == question]
+    assert (listed["reviews"], listed["mark"]) == (planted, f"checked on {FIRST} reviews")
     assert "checked for 1 reason" in run(ran, keeps_model=True)["results"]["standing"]
     assert ask(say="undo")["answer"]["checks"] == FIRST - 1
 
@@ -176,29 +176,31 @@ def test_checks_correct_the_report_only_up_to_the_first_drawn_review_without_a_l
     assert sorted(used) == sorted(label.row for label in drawn[:32])
 
 
-def test_a_teacher_gets_nothing_before_the_user_agrees_and_then_what_was_shown_with_the_typed_key(ran):
-    received = []
-
-    class Refusing(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            received.append((self.headers["Authorization"], body))
-            self.send_error(401)
-
-    with HTTPServer(("127.0.0.1", 0), Refusing) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        teacher = {"url": f"http://127.0.0.1:{server.server_port}/v1", "model": "big", "budget": 3}
-        ran.post("teacher", teacher=teacher, key="typed-key")
-        shown = ran.get("shipment")
-        assert "see first" in ran.post("run", 400)["detail"]
-        assert (shown["texts"], received) == (3 + 3, [])  # to code, and to write the reasons from
-        ran.post("run", sends_to=teacher)
-        while (state := ran.settled())["run"]["is_running"]:
-            time.sleep(0.2)
-        server.shutdown()
+def test_a_teacher_gets_nothing_before_the_user_agrees_and_then_what_was_shown_with_the_typed_key(ran, stand_in):
+    server = stand_in(lambda _: (401, {}, {}))
+    teacher = {"url": server.url, "model": "big", "budget": 3}
+    ran.post("teacher", teacher=teacher, key="typed-key")
+    shown = ran.get("shipment")
+    assert "see first" in ran.post("run", 400)["detail"]
+    assert (shown["texts"], server.requests) == (3 + 3, [])  # to code, and to write the reasons from
+    ran.post("run", sends_to=teacher)
+    while (state := ran.settled())["run"]["is_running"]:
+        time.sleep(0.2)
     assert "“Key”" in state["run"]["failure"]
-    assert received[0][0] == "Bearer typed-key" and received[0][1] in shown["requests"]
+    first = server.requests[0]
+    assert first["headers"]["Authorization"] == "Bearer typed-key" and first["body"] in shown["requests"]
     assert not any(b"typed-key" in path.read_bytes() for path in ran.folder.rglob("*.json"))
+
+
+def test_a_teacher_checks_a_question_only_at_the_address_that_the_page_showed(ran, stand_in):
+    server = stand_in(lambda request: json.dumps({"quote": "", "tells": "wifi" in request["material"]["text"].lower()}))
+    asked, teacher = {"question": "There is no internet"}, {"url": server.url, "model": server.url + str(ran.folder)}
+    ran.post("teacher", teacher=teacher)
+    assert ran.post("ask", asked=asked)["answer"]["checked_by"] is None
+    assert "has changed" in ran.post("run", 400, keeps_model=True, to_check=asked)["detail"]
+    run(ran, keeps_model=True, to_check=asked, sends_to=teacher)
+    answer, told = ran.post("ask", asked=asked)["answer"], table(ran, "reviews")["review"].str.contains("(?i)wifi")
+    assert (answer["checked_by"], answer["reviews"]) == ("model", told.sum())
 
 
 def test_a_file_beyond_the_sample_gets_the_fast_engine_and_a_run_that_was_cut_goes_on(
@@ -210,11 +212,12 @@ def test_a_file_beyond_the_sample_gets_the_fast_engine_and_a_run_that_was_cut_go
     monkeypatch.setattr(streaming, "_MOST_PART_ROWS", 40)
     monkeypatch.setattr(networks, "LARGE_READER_WORDS", 0)
     monkeypatch.setattr(preview, "FIRST_SEGMENTS", 50)
-    sizes, learn = [], bench.learn_seeds
-    monkeypatch.setattr(bench, "learn_seeds", lambda drawn, own: sizes.append(drawn.table.height) or learn(drawn, own))
+    sizes, learn = [], bench.learn
+    monkeypatch.setattr(bench, "learn", lambda drawn, *more: sizes.append(drawn.table.height) or learn(drawn, *more))
     shown = start(blank, stays, demo_aspects)["preview"]
     assert shown["sampled"] < shown["rows"] == stays.height
-    assert sizes[0] <= 50 < sizes[-1] == shown["segments"]
+    assert sizes[0] < 100 < sizes[-1] == shown["segments"]
+    assert not Project(blank.folder).read().needs_draft
 
     tabulate, firsts = streaming.tabulate, []
 

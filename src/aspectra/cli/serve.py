@@ -1,5 +1,6 @@
 """The commands of the HTTP API and the workbench."""
 
+import logging
 import os
 from pathlib import Path
 from typing import Annotated
@@ -58,6 +59,7 @@ def workbench(
             address = f"{url_of(listener)}/?token="
             shown = "TOKEN" if token else secret  # the user's own lasts, so it stays out of logs
             notes.inform(f"The workbench is at {address}{shown} and saves in {project}. Ctrl-C stops it.")
+            notes.logger.setLevel(logging.ERROR)  # the page shows the account and the warnings
             if not no_browser:  # in a thread, since some browsers do not return until they are closed
                 app, ticket = access.with_ticket(app, secret)
                 Thread(target=webbrowser.open, args=[address + ticket], daemon=True).start()

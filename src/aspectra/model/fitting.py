@@ -1,7 +1,7 @@
 """Fits a pipeline on a sample of the reviews: from the seeds, then from teachers, and last into the fast engine."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -38,10 +38,7 @@ _LEAST_AGREEMENT = {"aspects": 0.75, "sentiment": 0.6}  # F1, below which `auto`
 
 @dataclass(frozen=True)
 class Trainer:
-    """A sample and the networks that read it. They do so once, so a second fit with other seeds is quick.
-
-    `fit` takes all the steps. A caller that shows each step's result, or repeats only some, takes them one by one.
-    """
+    """A sample and the networks that read it. They do so once, so a second fit is quick."""
 
     profile: InputProfile
     options: FitOptions  # with the language settled
@@ -49,16 +46,18 @@ class Trainer:
     held_out: Sample | None  # to check the fast engine on, if that is wanted
     networks: Networks
     tagger: TrainedTagger | None
+    _last: dict[tuple[Aspect, ...], Pipeline] = field(default_factory=dict, init=False)  # that the seeds gave
 
     @classmethod
     def open(cls, profile: InputProfile, options: FitOptions, most_segments: int | None = None) -> Self:
-        """`most_segments` cuts the sample short. The networks are still those that the whole of it would get."""
+        """`most_segments` is for a preview. It has the reader of the whole sample, but no teacher or fast engine."""
         options = with_language(profile, options)
         tagger = load_tagger(options.tagger) if options.tagger else None
         sample, held_out = draw_samples(profile, options)
         networks = open_networks(options, len(sample.segments.words))
         if most_segments:
-            sample = sample.up_to(sample.segments.bounds[: most_segments + 1][-1])
+            sample, held_out = sample.up_to(sample.segments.bounds[: most_segments + 1][-1]), None
+            networks = replace(networks, teacher=None)
         return cls(profile, options, sample, held_out, networks, tagger)
 
     def fit(
@@ -76,7 +75,7 @@ class Trainer:
         pipeline = teach(self._from_seeds(seeds))
         del teach  # its memory goes to the steps that follow
         pipeline = learn_from_labels(pipeline, self.sample.segments, labels, answers)
-        prediction, reasons = self.finished(pipeline, reasons, Labels([*(answers or ()), *labels]))
+        prediction, reasons = self._finished(pipeline, reasons, Labels([*(answers or ()), *labels]))
         fitted = Fitted(prediction.pipeline, self._record(prediction.pipeline, labels), reasons)
         if not self.held_out:
             return fitted
@@ -95,6 +94,8 @@ class Trainer:
         return self._from_seeds(self._seeds(aspects))
 
     def _from_seeds(self, seeds: Seeds) -> Pipeline:
+        if known := self._last.get(seeds.aspects):
+            return known
         options, segments = self.options, self.sample.segments
         self.networks.read(segments)
         training = self._training(seeds)
@@ -102,13 +103,13 @@ class Trainer:
             classes, encoder = len(training.seeds.aspects), None if options.encoder is None else str(options.encoder)
             student = new_student(options.student, segments, classes, encoder=encoder, seed=options.seed)
             training = replace(training, paper_student=student)
-        return _extended(Pipeline(()).predict(segments, self.sample.heading), BEFORE_TEACHERS, training).pipeline
+        pipeline = _extended(Pipeline(()).predict(segments, self.sample.heading), BEFORE_TEACHERS, training).pipeline
+        self._last.clear()
+        return self._last.setdefault(seeds.aspects, pipeline)
 
-    def taught(self, pipeline: Pipeline) -> Pipeline:
-        """With the sentiment that a larger local model teaches. It is slower than the seeds, and moves no mention."""
-        return teaching(self.networks, self.sample, pipeline.seeds)(pipeline)
-
-    def finished(self, pipeline: Pipeline, reasons: ReasonList | None, labels: Labels) -> tuple[Prediction, ReasonList]:
+    def _finished(
+        self, pipeline: Pipeline, reasons: ReasonList | None, labels: Labels
+    ) -> tuple[Prediction, ReasonList]:
         """The sample as the whole pipeline reads it, and the reasons that it counts: those given, or a draft."""
         prediction = pipeline.predict(self.sample.segments, self.sample.heading)
         training = self._training(pipeline.seeds)

@@ -20,7 +20,7 @@ from aspectra.model.sampling import SAMPLE_ROWS
 from aspectra.model.storage import MANIFEST, load_model
 from aspectra.workbench.checking import LEAST_CHECKS
 from aspectra.workbench.editing import Edit
-from aspectra.workbench.preview import Material, Preview, draw, learn_labels, learn_seeds, taught
+from aspectra.workbench.preview import Material, Preview, draw, learn
 from aspectra.workbench.project import Project
 from aspectra.workbench.reasons import with_old_edits
 from aspectra.workbench.runs import has_model, kept_model
@@ -51,7 +51,7 @@ class Bench:
         self._shown: Shown | None = None
         self._followed: Work | None = None
         self._proposals: tuple[str, list[Proposal]] | None = None  # with the version of the reviews
-        self._waiting: dict[bool, tuple[str, Callable[[], None]]] = {}  # a refit, then (under True) a discovery
+        self._waiting: dict[bool, tuple[str, Callable[[], object]]] = {}  # a refit, then (under True) a discovery
 
     @property
     def doing(self) -> str | None:
@@ -90,6 +90,12 @@ class Bench:
             if not self.is_discovering:
                 self._queue(_DISCOVERING, lambda: self._discover(work))
 
+    def read_ahead(self) -> None:
+        """While the user is away at a chat model, the sample is read."""
+        with self._lock:
+            if not (work := self.follow()).aspects and not self._doing:
+                self._queue("preparing", lambda: self._draw(work))
+
     def proposals(self, work: Work) -> list[Proposal] | None:
         """Those that have not been added since."""
         if not self._proposals or self._proposals[0] != work.version():
@@ -102,7 +108,7 @@ class Bench:
         shown = self._shown
         return shown if shown and work.is_ready and shown.work.version() == work.version() else None
 
-    def _queue(self, doing: str, job: Callable[[], None]) -> None:
+    def _queue(self, doing: str, job: Callable[[], object]) -> None:
         self._waiting[doing == _DISCOVERING] = doing, job
         if not self._doing:
             self._set_doing(doing)
@@ -144,16 +150,16 @@ class Bench:
                 self._set_doing("checking")
             assert self._shown
             preview = self._shown.preview
-            self._shown = replace(self._shown, check=preview.seeded.check())
+            self._shown = replace(self._shown, check=preview.check())
+            if False not in self._waiting and work.needs_draft and not (material.is_first and work.reasons):
+                self._draft(preview, work)
             if False in self._waiting or material.is_first:
                 return
-            preview, accuracy = taught(preview, work), None
+            accuracy = None
             try:
                 accuracy = _accuracy(preview, work)
             finally:  # no estimate is better than one of another model
-                self._show(work, preview, replace(self._shown, accuracy=accuracy), is_complete=True)
-            if not work.versions[REASONS]:
-                self._draft(preview, work)
+                self._shown = replace(self._shown, accuracy=accuracy, is_complete=True)
 
     def _draw(self, work: Work) -> Material:
         """Of a large sample, a part comes first. Another thread reads the whole, so that edits need not wait."""
@@ -183,17 +189,20 @@ class Bench:
         """A project of the second format starts from the reasons of its model, and from the user's edits of those."""
         fitted = load_model(self.project.path(*MODEL)) if has_model(self.project) else None
         reasons = stored_reasons(fitted) if fitted and fitted.pipeline[Reasons].source is None else ()
-        reasons = reasons or preview.material.trainer.finished(preview.pipeline, None, work.labels)[1].reasons
+        is_first = preview.material.is_first and not reasons
+        if not reasons and (drafted := preview.material.trainer.fit(work.aspects, work.labels).reasons):
+            reasons = drafted.reasons
         if self.project.read().version(REASONS) == work.version(REASONS):
-            self.project.offer_reasons(draft_text(with_old_edits(reasons, work.old_names())).encode())
+            text = draft_text(with_old_edits(reasons, work.old_names(), preview.pipeline))
+            self.project.offer_reasons(text.encode(), is_first=is_first)
         self.follow()
 
-    def _show(self, work: Work, preview: Preview, shown: Shown | None, *, is_complete: bool = False) -> None:
+    def _show(self, work: Work, preview: Preview, shown: Shown | None) -> None:
         _ = preview.mentions, preview.terms  # here, so that no request waits for a network
-        self._shown = replace(shown or Shown(work, preview), work=work, preview=preview, is_complete=is_complete)
+        self._shown = replace(shown or Shown(work, preview), work=work, preview=preview, is_complete=False)
 
     def _learn(self, work: Work, material: Material, shown: Shown | None) -> Preview:
-        """Each stage is done again only if a file that it rests on has changed."""
+        """It is fitted again only if a file that it rests on has changed."""
 
         def earlier(*names: str) -> Preview | None:
             return shown.preview if shown and shown.work.version(*names) == work.version(*names) else None
@@ -202,17 +211,15 @@ class Bench:
         if preview and preview.is_of_run == work.is_model_current:
             return preview
         if not (work.is_model_current and (preview := earlier(ASPECTS, LABELS))):
-            seeded = same.seeded if (same := earlier(ASPECTS)) else learn_seeds(material, work.aspects)
-            preview = learn_labels(material, seeded, work, earlier())
+            preview = learn(material, work, earlier())
         return preview.of_run(kept_model(self.project, work).pipeline) if work.is_model_current else preview
 
 
 def _accuracy(preview: Preview, work: Work) -> Evaluation | None:
     if not work.checks:
         return None
-    preview.material.trainer.networks.read(
-        passages_of(preview.pipeline, work.checks).segments
-    )  # once, into the disk cache
+    segments = passages_of(preview.pipeline, work.checks).segments
+    preview.material.trainer.networks.read(segments)  # once, into the disk cache
     try:
         return evaluate(preview.pipeline, Labels(work.checks), taught_keys(preview.pipeline, work.corrections))
     except AspectraError:  # as when the only check so far holds a corrected segment
@@ -221,7 +228,7 @@ def _accuracy(preview: Preview, work: Work) -> Evaluation | None:
         return None
 
 
-def _failure_of(job: Callable[[], None]) -> str | None:
+def _failure_of(job: Callable[[], object]) -> str | None:
     try:
         job()
     except AspectraError as error:

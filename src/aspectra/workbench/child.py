@@ -15,10 +15,16 @@ from aspectra.base.options import ReportOptions
 from aspectra.base.progress import present_step
 from aspectra.errors import AspectraError
 from aspectra.jobs import analysis
+from aspectra.jobs.asking import Searchable
+from aspectra.jobs.reporting import redraw
 from aspectra.model.labels.files import write_labels
 from aspectra.model.storage import save_model
+from aspectra.outputs import read_output
+from aspectra.report.statistics.selection import View
 from aspectra.report.statistics.summary import Summary
 from aspectra.report.trust import standing
+from aspectra.teachers.questions import LanguageModel
+from aspectra.workbench.asking import TEACHER_CHECKS
 from aspectra.workbench.checking import draw_checks, fair_checks
 from aspectra.workbench.project import Project
 from aspectra.workbench.runs import Order, check_order, kept_model
@@ -40,29 +46,44 @@ _INTERVAL_SECONDS = 0.25
 
 
 def analyze(project: Project, order: Order) -> None:
-    work = project.read()
+    work, results = project.read(), project.path(RESULTS)
     check_order(project, work, order)
+    if order.to_check:
+        teacher = LanguageModel.of(work.fit_options())
+        assert teacher
+        order.to_check.of(Searchable.in_folder(project.current_results())).ask_teacher(teacher, TEACHER_CHECKS)
     with temporary_folder(project.path(PRIVATE)) as staged:
         shown = {"title": order.title.strip(), "no_quotes": not order.quotes, "keep_names": order.keep_names}
         report = ReportOptions.among(shown | {"checks": _checks(work, staged)})
-        to = analysis.Destination(folder=project.path(RESULTS), format=order.format, overwrite=True, report=report)
+        to = analysis.Destination(folder=results, format=order.format, overwrite=True, report=report)
         is_current = work.is_model_current or not order.keeps_model
-        summary, work = _keep(project, work, to) if order.keeps_model else _learn(project, work, to)
+        if not order.keeps_model:
+            summary, work = _learn(project, work, to)
+        elif (
+            work.has_stamp(RESULTS_VERSION, work.results_version) and read_output(results).record["format"] == to.format
+        ):
+            report = replace(report, title=report.title or work.open().title)
+            summary, _ = redraw(results, View(), report, None, weight=None, no_checks=False, overwrite=False)
+        else:
+            summary = _keep(project, work, to)
     write_atomically(project.path(PRIVATE, STANDING), standing(summary).encode())
     write_atomically(project.path(PRIVATE, RESULTS_VERSION), work.stamp(work.results_version).encode() * is_current)
 
 
-def _keep(project: Project, work: Work, to: analysis.Destination) -> tuple[Summary, Work]:
+def _keep(project: Project, work: Work, to: analysis.Destination) -> Summary:
     learned = work.versions[MODEL_VERSION].partition(" ")[0]
     if not work.has_stamp(MODEL_VERSION, learned):
         save_model(kept_model(project, work), project.path(*MODEL), overwrite=True)
         write_atomically(project.path(PRIVATE, MODEL_VERSION), work.stamp(learned).encode())
-    return analysis.apply(project.path(*MODEL), work.open(), to), work
+    return analysis.apply(project.path(*MODEL), work.open(), to)
 
 
 def _learn(project: Project, work: Work, to: analysis.Destination) -> tuple[Summary, Work]:
     """A teacher writes a list in the place of a draft. That, or the run's own draft, becomes the project's."""
-    written, is_open = project.path(RESULTS, REASONS), not work.versions[REASONS] or (work.is_draft and work.teacher)
+    written, is_open = (
+        project.path(RESULTS, REASONS),
+        work.needs_draft or (work.teacher and work.is_draft and not work.own_reasons),
+    )
     written.unlink(missing_ok=True)
     labels, reasons = project.path(LABELS) if work.labels else None, None if is_open else project.path(REASONS)
     summary = analysis.analyze(work.open(), work.aspects, work.fit_options(labels=labels, reasons=reasons), to)

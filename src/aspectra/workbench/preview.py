@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 
 import numpy as np
 import polars as pl
@@ -11,14 +11,12 @@ from scipy.special import expit
 from aspectra.advice.checks import SeedCheck, check_seeds
 from aspectra.base import notes
 from aspectra.base.arrays import Floats, Mask
-from aspectra.base.aspects import Aspect
 from aspectra.base.reasons import Reason
 from aspectra.base.tables import MENTIONS, Columns, in_columns
 from aspectra.components.reasons.component import Reasons
 from aspectra.components.terms.component import Terms
 from aspectra.model.fitting import Trainer
 from aspectra.model.labels.label import HEADINGS, Label, key_of
-from aspectra.model.labels.learning import learn_from_labels
 from aspectra.model.pipeline import Pipeline, Prediction
 from aspectra.model.sampling import SAMPLE_ROWS, Sample
 from aspectra.model.tables import mention_table
@@ -60,21 +58,12 @@ class Material:
         return set(self.table["key"].filter(is_drawn[self.sample.segments.row, self.sample.segments.column]))
 
 
-@dataclass(frozen=True)
-class Seeded:
-    """What the model knows before the user's labels."""
-
-    pipeline: Pipeline
-    check: Callable[[], SeedCheck]  # computed at the first call, so that the mentions need not wait for it
-    is_taught: bool  # by the large reader, if the sample has the small one
-
-
 @dataclass(frozen=True, kw_only=True)
 class Preview:
     """What the model says of the sample, and how that differs from before the last edit."""
 
     material: Material
-    seeded: Seeded
+    check: Callable[[], SeedCheck]  # computed at the first call, so that the mentions need not wait for it
     prediction: Prediction
     found: _Found  # to compare the next edit with; of aspects, always by the sample's own model
     before: _Found = field(default_factory=dict)
@@ -138,7 +127,7 @@ def draw(work: Work, *, is_first: bool = False) -> Material:
     with notes.collect_warnings() as warnings:
         trainer = Trainer.open(profile, options, SAMPLE_SEGMENTS)
         if is_first := is_first and len(trainer.sample.segments) > FIRST_SEGMENTS:
-            trainer = Trainer.open(profile, replace(options, reader="small", sentiment_model="none"), FIRST_SEGMENTS)
+            trainer = Trainer.open(profile, replace(options, reader="small"), FIRST_SEGMENTS)
     sample, networks = trainer.sample, trainer.networks
     networks.read(sample.segments)
     # With a warm cache the networks are not loaded yet, and the first new seed would wait for that.
@@ -160,27 +149,18 @@ def draw(work: Work, *, is_first: bool = False) -> Material:
     )
 
 
-def learn_seeds(material: Material, aspects: tuple[Aspect, ...]) -> Seeded:
-    pipeline, is_taught = material.trainer.from_seeds(aspects), material.trainer.networks.teacher is None
-    return Seeded(pipeline, cache(partial(check_seeds, material.sample, pipeline)), is_taught)
-
-
-def taught(preview: Preview, work: Work) -> Preview:
-    """With the sentiment that the large reader teaches. It takes longer than the seeds, and moves no mention."""
-    if preview.seeded.is_taught or preview.is_of_run:
-        return preview
-    seeded = replace(preview.seeded, pipeline=preview.material.trainer.taught(preview.seeded.pipeline), is_taught=True)
-    return replace(learn_labels(preview.material, seeded, work, None), before=preview.before)
-
-
-def learn_labels(material: Material, seeded: Seeded, work: Work, earlier: Preview | None) -> Preview:
+def learn(material: Material, work: Work, earlier: Preview | None) -> Preview:
     """`earlier` is the last preview of the same material."""
-    pipeline = learn_from_labels(seeded.pipeline, material.sample.segments, work.labels)
-    prediction, _ = material.trainer.finished(pipeline, work.listed, work.labels)
+    trainer, sample = material.trainer, material.sample
+    pipeline = trainer.fit(work.aspects, work.labels, reasons=work.listed).pipeline
+    prediction = pipeline.predict(sample.segments, sample.heading)
     names = [(name, "") for name in pipeline.seeds.names[:-1]]
     found = dict(zip(names, (prediction.scores > 0.5).T, strict=True)) | _told(prediction)
     before = _under_new_names(earlier.found, found) if earlier else {}
-    return Preview(material=material, seeded=seeded, prediction=prediction, found=found, before=before)
+    check = cache(lambda: check_seeds(sample, trainer.from_seeds(work.aspects)))
+    if earlier and earlier.pipeline.seeds.aspects == pipeline.seeds.aspects:
+        check = earlier.check
+    return Preview(material=material, check=check, prediction=prediction, found=found, before=before)
 
 
 def _told(prediction: Prediction) -> _Found:

@@ -34,6 +34,7 @@ from aspectra.workbench.teacher import Teacher
 from aspectra.workbench.work import (
     ASPECTS,
     CHECKS,
+    FIRST_DRAFT,
     FORMAT_VERSION,
     LABELS,
     MODEL,
@@ -88,10 +89,9 @@ class Project:
             statuses = [path.stat() for path in paths if path.exists()]
             versions[REVIEWS] = " ".join(f"{status.st_size} {status.st_mtime_ns}" for status in statuses)
             versions[MANIFEST] = checksum(self._bytes(*MODEL, MANIFEST) or b"")
-            for name in (MODEL_VERSION, RESULTS_VERSION):
-                versions[name] = (self._bytes(PRIVATE, name) or b"").decode(errors="replace") * self.path(
-                    *MODEL
-                ).is_dir()
+            has_run = self.path(*MODEL).is_dir()
+            for name, counts in ((MODEL_VERSION, has_run), (RESULTS_VERSION, has_run), (FIRST_DRAFT, True)):
+                versions[name] = (self._bytes(PRIVATE, name) or b"").decode(errors="replace") * counts
             if not self._work or self._work.versions != versions:
                 self._work = self._parse(Work(record, paths, versions))
             return self._work
@@ -161,10 +161,9 @@ class Project:
         with self._lock:
             work = self._sound()
             edit = change(work.aspects)
-            filed = tuple(
-                replace(one, aspect=edit.renamed.get(one.aspect or "", one.aspect)) for one in work.own_reasons
-            )
-            return self._edit(work, edit, ReasonsEdit("", filed) if filed != work.own_reasons else None, typed)
+            filed = tuple(replace(one, aspect=edit.renamed.get(one.aspect or "", one.aspect)) for one in work.reasons)
+            is_refiled = filed != work.reasons and not work.is_draft
+            return self._edit(work, edit, ReasonsEdit("", filed) if is_refiled else None, typed)
 
     def edit_reasons(self, change: Callable[[tuple[Reason, ...]], ReasonsEdit]) -> Done:
         with self._lock:
@@ -178,10 +177,11 @@ class Project:
             reasons = ReasonsEdit(what, (*work.own_reasons, *reply.reasons)) if reply.reasons else None
             return self._edit(work, aspects, reasons)
 
-    def offer_reasons(self, text: bytes) -> None:
+    def offer_reasons(self, text: bytes, *, is_first: bool = False) -> None:
         """A draft, or a teacher's list. It never replaces the user's own, and is no step to undo."""
         with self._lock:
             if (work := self.read()).is_draft and not work.problem:
+                write_atomically(self.path(PRIVATE, FIRST_DRAFT), checksum(text).encode() * is_first)
                 write_atomically(self.path(REASONS), text)
 
     def put_reasons(self, what: str, labels: Sequence[Label]) -> Done:

@@ -15,6 +15,7 @@ from starlette.requests import ClientDisconnect
 from aspectra.base.folders import temporary_folder, writing_to
 from aspectra.jobs.reasons import as_aspect
 from aspectra.workbench import browsing, labelling, reasons, slices
+from aspectra.workbench.asking import Asker, Said, largest_problems
 from aspectra.workbench.bench import Bench, Shown
 from aspectra.workbench.editing import Change, edit, with_aspect
 from aspectra.workbench.filters import Filter
@@ -124,6 +125,16 @@ def _add_edits(app: FastAPI, bench: Bench, answer: _Answering) -> None:
 
 
 def _add_browsing(app: FastAPI, bench: Bench) -> None:
+    asker = Asker(bench.project)
+
+    @app.post("/api/ask")
+    def ask(said: Said) -> Response:
+        return as_json(asker.ask(said))
+
+    @app.get("/api/problems")
+    def problems(request: Request) -> Response:
+        return as_json(largest_problems(bench.project, Filter.of(request.query_params)))
+
     @app.get("/api/filters")
     def filters() -> Response:
         return as_json(browsing.choices(_shown(bench).preview.material))
@@ -173,7 +184,9 @@ def _add_reasons(app: FastAPI, bench: Bench, answer: _Answering) -> None:
 
     @app.get("/api/prompt")
     def prompt() -> Response:
-        return as_json(prompt_for(project.with_reviews()))
+        text = prompt_for(project.with_reviews())
+        bench.read_ahead()
+        return as_json(text)
 
     @app.post("/api/reply/read")
     def read_reply(reply: Annotated[str, Body(embed=True)]) -> Response:

@@ -27,6 +27,7 @@ from aspectra.model.storage import Fitted, load_model
 from aspectra.outputs.formats import check_format
 from aspectra.outputs.record import load_record, own_files
 from aspectra.teachers.server import KEY_VARIABLE
+from aspectra.workbench.asking import Asked
 from aspectra.workbench.project import Project
 from aspectra.workbench.teacher import Teacher
 from aspectra.workbench.work import (
@@ -55,6 +56,7 @@ class Order(BaseModel):
     quotes: bool = True
     keep_names: bool = False
     keeps_model: bool = False
+    to_check: Asked | None = None  # the teacher first answers for the reviews that are drawn for this
     sends_to: Teacher | None = None  # as the page showed it. A project from someone else must not send by itself.
 
 
@@ -108,9 +110,13 @@ def check_order(project: Project, work: Work, order: Order) -> None:
     check_format(order.format)
     if not work.is_ready:
         raise AspectraError(work.problem or "A run needs reviews with confirmed columns, and aspects.")
+    if work.reason_edits and work.needs_draft:
+        raise AspectraError("Your names for the reasons are still being brought over. Try again in a moment.")
     if order.keeps_model and not has_model(project):
         raise AspectraError("There is no model of an earlier run to keep.")
-    if not order.keeps_model and order.sends_to != work.teacher:
+    if order.to_check and not work.teacher:
+        raise AspectraError("Set up a teacher first.")
+    if (order.to_check or not order.keeps_model) and order.sends_to != work.teacher:
         raise AspectraError("The teacher has changed. Start the run again, and see first what it will send.")
 
 

@@ -77,7 +77,9 @@ def report_on(project: Project, query: Filter, wanted: Reporting) -> bytes:
             partial(_marked, output, query, layout, about),
             replace(view, where=(*view.where, f"{column}={about}")),
         )
-        report = report.without_checks()  # checks cannot correct a slice that the model's own answers chose
+        report = replace(
+            report.without_checks(), answers=()
+        )  # checks cannot correct a slice that the model's own answers chose
     summary = report.summary(parts, layout, view)
     return report.slides(summary) if wanted.format == "pptx" else report.page(summary, to_send=True).encode()
 

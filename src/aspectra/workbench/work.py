@@ -24,6 +24,7 @@ REASON_EDITS = "reason-edits.json"  # of the second format. It is only read, for
 REVIEWS, RESULTS, PRIVATE = "reviews", "results", ".workbench"
 MODEL = RESULTS, "model"
 RESULTS_VERSION, MODEL_VERSION = "results-version", "model-version"  # in PRIVATE: what the last run rested on
+FIRST_DRAFT = "first-draft"  # in PRIVATE: the version of REASONS, while that is drafted from a part of the sample
 STANDING = "standing"  # in PRIVATE: whether the last run is corrected, in words
 
 
@@ -84,7 +85,13 @@ class Work:
 
     @property
     def own_reasons(self) -> tuple[Reason, ...]:
-        return () if self.is_draft else self.reasons
+        """Of a draft, only those that she named or hid in the second format."""
+        edited = {new or old for old, new in self.old_names().items()}
+        return tuple(one for one in self.reasons if not self.is_draft or one.statement in edited)
+
+    @property
+    def needs_draft(self) -> bool:
+        return self.versions[REASONS] in ("", self.versions[FIRST_DRAFT])
 
     @property
     def listed(self) -> ReasonList:

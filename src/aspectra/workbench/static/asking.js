@@ -2,13 +2,14 @@
 
 import { addressOf, go } from "./address.js";
 import { keyed } from "./card.js";
-import { button, counted, empty, field, h, heading, notice, number, progress, region, select } from "./dom.js";
+import { ask, button, counted, empty, field, h, heading, notice, number, progress, region, select } from "./dom.js";
 import { reviewFilters } from "./mentions.js";
 import { KINDS } from "./reason.js";
 import { lastOrder, recount, run, runNews } from "./running.js";
-import { asker, attempt, poll, request } from "./server.js";
+import { asker, attempt, change, request, store } from "./server.js";
 
 const KEYS = { y: "yes", n: "no", backspace: "undo" };
+const askedBy = ({ question, kind, ...filters }) => ({ question, kind, filters });
 
 export function askScreen() {
   let query = {};
@@ -21,9 +22,9 @@ export function askScreen() {
     document.querySelector("main").focus({ preventScroll: true }); // for the keys
   };
   const filters = region(
-    (found, own) => [
+    (choices, own) => [
       field("Kind", select(KINDS, own.kind ?? "complaint", { id: "kind", onchange: ({ target }) => refine({ kind: target.value }) })),
-      found && reviewFilters(refine, found, own),
+      choices && reviewFilters(refine, choices, own),
     ],
     h("div.filters"),
   );
@@ -33,14 +34,17 @@ export function askScreen() {
     h("form.fields.question", { onsubmit }, field("How many reviews say that…", text), h("button.primary", {}, "Ask")),
     filters,
   );
-  const body = region((...data) => (data[0] ? panes(say, ...data) : null));
+  const body = region((...data) => (data[0] ? found(say, ...data) : null));
   const waiting = region(needsRun);
-  const offer = asker("filters", ([found]) => filters.show((offered = found), query));
+  const offer = asker("filters", ([choices]) => filters.show((offered = choices), query));
 
   async function send(said) {
-    const asked = (latest = request(`ask?${new URLSearchParams(query)}`, said));
-    const found = await asked.catch((error) => ({ cause: error.message }));
-    if (asked === latest) body.show((shown = found), query);
+    const asked = query.question
+      ? request("ask", { asked: askedBy(query), ...said })
+      : request(`problems?${new URLSearchParams(query)}`).then((problems) => ({ problems }));
+    latest = asked;
+    const answer = await asked.catch((error) => ({ cause: error.message }));
+    if (asked === latest) body.show((shown = answer), query, store.state.teacher);
   }
 
   async function say(answer) {
@@ -48,7 +52,6 @@ export function askScreen() {
     isSaying = true;
     await send({ say: answer, row: shown.next?.row });
     isSaying = false;
-    poll();
   }
 
   let seen;
@@ -60,11 +63,11 @@ export function askScreen() {
     waiting.show(isReady, state.run, Boolean(state.results));
     offer({});
     filters.show(offered, query);
-    const wanted = JSON.stringify([isReady, query, state.version]);
+    const wanted = JSON.stringify([isReady, query, state.version, state.teacher]);
     if (wanted === seen) return;
     [seen, shown, latest] = [wanted, null, null];
-    body.show(isReady && query.question ? { is_waiting: true } : null);
-    if (isReady && query.question) send({});
+    body.show(isReady ? { is_waiting: true } : null);
+    if (isReady) send({});
   }
 
   function onKey(event) {
@@ -73,65 +76,106 @@ export function askScreen() {
     event.preventDefault();
     say(answer);
   }
-  const lead = "Put it as a writer would. To check the count of one of your reasons, ask its statement.";
+  const lead = "Count the reviews that say something, and check that count on a few of them.";
   return { node: h("div", {}, heading("Ask", lead), box, waiting, body), update, onKey };
 }
 
 function needsRun(isReady, status, hasResults) {
   if (isReady) return null;
   const start = button("Run on all reviews", () => run(lastOrder()), { id: "run", className: "primary" });
-  const why = hasResults ? "The last run is from before your latest edits." : "There has been none yet.";
-  return [runNews(status), !status.is_running && empty("An answer needs a run", why, start)];
+  const why = hasResults ? "The last run is from before your latest edits." : "So far, only a sample has been read.";
+  return [runNews(status), !status.is_running && empty("Counting needs a run", why, start)];
 }
 
-function panes(say, { is_waiting: isWaiting, cause, answer, next, least }, query) {
+function found(say, { is_waiting: isWaiting, cause, problems, answer, next, least }, query, teacher) {
   if (isWaiting) return progress({}, "Counting…");
-  if (cause) return notice("failed", cause);
-  return h("div.panes", {}, answerCard(answer, query), checkCard(say, answer, next, least));
+  if (problems) return largest(problems, query);
+  return [
+    query.question && h("p", {}, h("a", { href: addressOf("ask", { ...query, question: "", kind: "" }) }, "← The largest problems")),
+    cause
+      ? notice("failed", cause)
+      : h("div.panes", {}, checkCard(say, answer, next, least), answerCard(answer, query, teacher)),
+  ];
 }
 
-function answerCard(answer, { kind }) {
-  const { question, reviews, low, high, base, share, checks, checked_by: by, rating, trend, quotes, sample } = answer;
+function largest(problems, query) {
+  const row = ({ statement, reviews, range, mark, is_on_slide: isOnSlide }) =>
+    h(
+      "li",
+      {},
+      h("div.tags", {}, h("b", { dir: "auto" }, statement), isOnSlide && h("span.tag", {}, "on the first slide")),
+      h(
+        "div.tags",
+        {},
+        `${counted(reviews, "review")}${range ? ` (${range.map(number).join(" to ")})` : ""}`,
+        h(mark ? "span.tag.positive" : "span.tag.mixed", {}, mark || "not checked"),
+      ),
+      h("a.button", { href: addressOf("ask", { ...query, question: statement, kind: "" }), "aria-label": `Check ${statement}` }, "Check"),
+    );
+  return (
+    problems.length > 0 && [
+      h("h2", {}, "The largest problems"),
+      h("p.note", {}, "Check those on the slide. A check can change their order, so come back here after each."),
+      h("ul.card.flush.rows.problems", {}, problems.map(row)),
+      h("a.button", { href: "#results" }, "Go to the slides"),
+    ]
+  );
+}
+
+function answerCard(answer, query, teacher) {
+  const { question, reviews, low, high, base, share, checks, checked_by: by, rating, trend, caution, quotes, sample } = answer;
   const figure = (value, text) => h("p", {}, h("b", {}, value), text);
-  const mark = by ? `Checked${by === "model" ? " by a model" : ""} on ${counted(checks, "review")}` : "Not checked";
+  const mark = by ? `checked${by === "model" ? " by a model" : ""} on ${counted(checks, "review")}` : "not checked";
+  const save = () => attempt("reasons", { action: "add", reason: question, kind: query.kind });
   return h(
     "section.card.answer",
     { "aria-label": "Answer" },
-    h("h2", { dir: "auto" }, question),
     h(
       "div.figures",
       { role: "status" },
       figure(number(reviews), `of ${counted(base, "review")}, ${(100 * share).toFixed(1)}%`),
       figure(`${number(low)} to ${number(high)}`, mark),
-      rating !== null && figure(rating.toFixed(1), "their mean rating"),
+      rating !== null && figure(rating.toFixed(1), "their average rating"),
     ),
-    trend && h("p", {}, trend),
+    trend && h("p", {}, `Trend: ${trend}. ${caution ?? ""}`),
     sample && h("p.note", {}, `Estimated from a random sample of ${counted(sample, "review")}.`),
     h(
       "ul.quotes",
       {},
       quotes.map((quote) => h("li", { dir: "auto" }, quote)),
     ),
-    answer.is_reason
-      ? h("a", { href: addressOf("reasons", { name: question }) }, "Open this reason")
-      : button("Save as a reason", () => attempt("reasons", { action: "add", reason: question, kind }), { id: "save" }),
+    h(
+      "div.actions",
+      {},
+      answer.is_reason
+        ? h("a.button", { href: addressOf("reasons", { name: question }) }, "Open this reason")
+        : button("Save as a reason", save, { id: "save" }),
+      teacher && button("Let the teacher check", () => askTeacher(teacher, query), { id: "by-teacher" }),
+    ),
   );
 }
 
-function checkCard(say, { checks }, next, least) {
-  const key = (letter, text, answer) => button(keyed(letter, text), () => say(answer), { id: answer });
-  const more = checks < least ? `The count is checked from ${least} on.` : "Each further one narrows the range.";
+function askTeacher(teacher, query) {
+  const what = `This sends up to 200 reviews, with people's names masked, to ${teacher.url}. Your own answers overrule the teacher's.`;
+  ask("Let the teacher check", h("p", {}, what), "Send", () =>
+    change("run", { ...lastOrder(), keeps_model: true, to_check: askedBy(query), sends_to: teacher }),
+  );
+}
+
+function checkCard(say, { question, checks }, next, least) {
+  const key = (letter, text, answer) => button(keyed(letter, text), () => say(answer), { id: `say-${answer}` });
+  const more = checks < least ? `The count is checked from ${least} on.` : "Go on until the range is narrow enough.";
   return h(
     "section.card.labeller",
     { "aria-label": "Check" },
-    h("h2", {}, next ? "Does this review say so?" : "Every review is checked"),
+    h("h2", { dir: "auto" }, next ? `Does this review say “${question}”?` : "No review is left to check"),
     h(
       "div.actions.answers",
       {},
       next && [key("Y", "Yes", "yes"), key("N", "No", "no")],
       checks > 0 && key("⌫", "Take back", "undo"),
     ),
-    h("p.note", {}, `${counted(checks, "answer")} so far. ${more}`),
+    h("p.note", {}, `${counted(checks, "answer")} so far. ${next ? more : ""}`),
     next && h("p.review.whole", { dir: "auto" }, next.pieces[0], h("strong", {}, next.pieces[1]), next.pieces[2]),
   );
 }

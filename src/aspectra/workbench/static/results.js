@@ -2,7 +2,7 @@
 
 import { button, counted, empty, field, h, heading, notice, region, select, tick } from "./dom.js";
 import { lastOrder, recount, run, runNews } from "./running.js";
-import { download, refuse } from "./server.js";
+import { download, poll, refuse } from "./server.js";
 import { makeReport } from "./slices.js";
 import { teacherCard } from "./teacher.js";
 
@@ -30,6 +30,7 @@ const stem = (name) => name.split(".")[0];
 const size = (bytes) => (bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`);
 
 export function resultsScreen() {
+  poll(); // for the answers that were just given under Ask
   const last = lastOrder();
   const format = select(FORMATS, last.format);
   const title = h("input", { maxLength: 200, value: last.title, placeholder: "The file's name" });
