@@ -162,9 +162,10 @@ def test_a_question_is_checked_key_by_key_and_keeps_its_count_and_its_checks_as_
     assert [found["answer"][name] for name in ("low", "reviews", "high")] == [planted] * 3
     assert ran.settled()["results"]["needs_recount"]
     (listed,) = [one for one in ran.get("problems") if one["statement"] == question]
-    assert (listed["reviews"], listed["mark"]) == (planted, f"checked on {FIRST} reviews")
+    checks = found["answer"]["checks"]
+    assert (listed["reviews"], listed["mark"]) == (planted, f"checked on {checks} reviews")
     assert "checked for 1 reason" in run(ran, keeps_model=True)["results"]["standing"]
-    assert ask(say="undo")["answer"]["checks"] == FIRST - 1
+    assert ask(say="undo")["answer"]["checks"] == checks - 1
 
 
 def test_checks_correct_the_report_only_up_to_the_first_drawn_review_without_a_label(ran):
@@ -194,7 +195,7 @@ def test_a_teacher_gets_nothing_before_the_user_agrees_and_then_what_was_shown_w
 
 def test_a_teacher_checks_a_question_only_at_the_address_that_the_page_showed(ran, stand_in):
     server = stand_in(lambda request: json.dumps({"quote": "", "tells": "wifi" in request["material"]["text"].lower()}))
-    asked, teacher = {"question": "There is no internet"}, {"url": server.url, "model": server.url + str(ran.folder)}
+    asked, teacher = {"question": "There is no internet"}, {"url": server.url, "model": str(ran.folder), "budget": 0}
     ran.post("teacher", teacher=teacher)
     assert ran.post("ask", asked=asked)["answer"]["checked_by"] is None
     assert "has changed" in ran.post("run", 400, keeps_model=True, to_check=asked)["detail"]

@@ -10,21 +10,19 @@ from threadpoolctl import threadpool_limits
 from aspectra.advice.checks import SeedCheck
 from aspectra.advice.discovery import Proposal, as_aspects, propose
 from aspectra.base.reasons_writer import draft_text
-from aspectra.components.reasons.component import Reasons
 from aspectra.errors import AspectraError
-from aspectra.jobs.reasons import stored_reasons
 from aspectra.model.labels.label import Labels
 from aspectra.model.labels.passages import passages_of, taught_keys
 from aspectra.model.labels.scoring import Evaluation, evaluate
 from aspectra.model.sampling import SAMPLE_ROWS
-from aspectra.model.storage import MANIFEST, load_model
+from aspectra.model.storage import MANIFEST
 from aspectra.workbench.checking import LEAST_CHECKS
 from aspectra.workbench.editing import Edit
+from aspectra.workbench.old_reasons import of_old_run, with_old_edits
 from aspectra.workbench.preview import Material, Preview, draw, learn
 from aspectra.workbench.project import Project
-from aspectra.workbench.reasons import with_old_edits
-from aspectra.workbench.runs import has_model, kept_model
-from aspectra.workbench.work import ASPECTS, LABELS, MODEL, MODEL_VERSION, REASONS, Work
+from aspectra.workbench.runs import kept_model
+from aspectra.workbench.work import ASPECTS, LABELS, MODEL_VERSION, REASONS, Work
 
 _DISCOVERING = "discovering"
 
@@ -187,8 +185,7 @@ class Bench:
 
     def _draft(self, preview: Preview, work: Work) -> None:
         """A project of the second format starts from the reasons of its model, and from the user's edits of those."""
-        fitted = load_model(self.project.path(*MODEL)) if has_model(self.project) else None
-        reasons = stored_reasons(fitted) if fitted and fitted.pipeline[Reasons].source is None else ()
+        reasons = of_old_run(self.project)
         is_first = preview.material.is_first and not reasons
         if not reasons and (drafted := preview.material.trainer.fit(work.aspects, work.labels).reasons):
             reasons = drafted.reasons

@@ -48,10 +48,9 @@ _INTERVAL_SECONDS = 0.25
 def analyze(project: Project, order: Order) -> None:
     work, results = project.read(), project.path(RESULTS)
     check_order(project, work, order)
-    if order.to_check:
-        teacher = LanguageModel.of(work.fit_options())
-        assert teacher
-        order.to_check.of(Searchable.in_folder(project.current_results())).ask_teacher(teacher, TEACHER_CHECKS)
+    if order.to_check and work.teacher:
+        question = order.to_check.of(Searchable.in_folder(project.current_results()))
+        question.ask_teacher(LanguageModel(work.teacher.url, work.teacher.model or None), TEACHER_CHECKS)
     with temporary_folder(project.path(PRIVATE)) as staged:
         shown = {"title": order.title.strip(), "no_quotes": not order.quotes, "keep_names": order.keep_names}
         report = ReportOptions.among(shown | {"checks": _checks(work, staged)})
@@ -80,10 +79,8 @@ def _keep(project: Project, work: Work, to: analysis.Destination) -> Summary:
 
 def _learn(project: Project, work: Work, to: analysis.Destination) -> tuple[Summary, Work]:
     """A teacher writes a list in the place of a draft. That, or the run's own draft, becomes the project's."""
-    written, is_open = (
-        project.path(RESULTS, REASONS),
-        work.needs_draft or (work.teacher and work.is_draft and not work.own_reasons),
-    )
+    written = project.path(RESULTS, REASONS)
+    is_open = work.needs_draft or (work.teaching and work.is_draft and not work.own_reasons)
     written.unlink(missing_ok=True)
     labels, reasons = project.path(LABELS) if work.labels else None, None if is_open else project.path(REASONS)
     summary = analysis.analyze(work.open(), work.aspects, work.fit_options(labels=labels, reasons=reasons), to)

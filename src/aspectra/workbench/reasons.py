@@ -1,6 +1,6 @@
 """The Reasons screen: what each entry of the file finds in the sample, and the page's edits of the entries."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -10,10 +10,7 @@ from pydantic import BaseModel
 from aspectra.base.reason_edits import edited, find_statement, resolved, split
 from aspectra.base.reasons import Reason, read_reasons, reasons_to_mapping
 from aspectra.base.tables import GENERAL, INTENTS
-from aspectra.components.segmenter.component import Segmenter
-from aspectra.components.sentiment.component import Sentiment
 from aspectra.errors import AspectraError
-from aspectra.model.pipeline import Pipeline
 from aspectra.workbench.editing import ReasonsEdit, words_of
 from aspectra.workbench.preview import Preview
 
@@ -97,16 +94,3 @@ def _edit_words(entry: dict[str, Any], change: ReasonChange) -> str:
         verb = f"Added “{value[:60]}” to"
     entry[change.field] = words if change.field == "seeds" else list(words)
     return f"{verb} “{change.reason}”"
-
-
-def with_old_edits(
-    reasons: tuple[Reason, ...], names: Mapping[str, str | None], pipeline: Pipeline
-) -> tuple[Reason, ...]:
-    """With the names, joins and hidden reasons of a project of the second format. An old name becomes an entry."""
-    kinds, missing = {one.statement: one.kind for one in reasons}, []
-    for old in sorted(names.keys() - kinds.keys()):
-        signs = pipeline.predict(pipeline[Segmenter].segment_texts([old]))[Sentiment].of_mentions.sign
-        missing.append(
-            Reason(old, kind=kinds.setdefault(names[old] or old, "praise" if signs.sum() > 0 else "complaint"))
-        )
-    return edited([*reasons, *missing], names)

@@ -116,17 +116,17 @@ def check_order(project: Project, work: Work, order: Order) -> None:
         raise AspectraError("There is no model of an earlier run to keep.")
     if order.to_check and not work.teacher:
         raise AspectraError("Set up a teacher first.")
-    if (order.to_check or not order.keeps_model) and order.sends_to != work.teacher:
+    if (order.to_check or (work.teaching and not order.keeps_model)) and order.sends_to != work.teacher:
         raise AspectraError("The teacher has changed. Start the run again, and see first what it will send.")
 
 
 def shipment(work: Work) -> dict[str, Any]:
     """What a run would send to the teacher. Nothing is sent."""
-    if not (work.is_ready and work.teacher):
+    if not (work.is_ready and work.teaching):
         raise AspectraError("Set up a teacher first.")
     profile = work.open().profile(sample_rows=SAMPLE_ROWS)
     options = with_language(profile, work.fit_options())
-    sent = shipments(profile, work.aspects, work.own_reasons, replace(options, **work.teacher.options()), work.labels)
+    sent = shipments(profile, work.aspects, work.own_reasons, replace(options, **work.teaching.options()), work.labels)
     return {"to": sent.to, "texts": sent.texts, "summary": str(sent), "requests": sent.requests}
 
 
@@ -139,7 +139,7 @@ def kept_model(project: Project, work: Work) -> Fitted:
     fitted, answers = load_model(project.path(*MODEL)), project.path(RESULTS, TEACHER_LABELS)
     if work.has_stamp(MODEL_VERSION, work.versions[MODEL_VERSION].partition(" ")[0]):
         return fitted
-    taught = read_drawn(answers, None, allow_empty=True) if work.teacher and answers.exists() else []
+    taught = read_drawn(answers, None, allow_empty=True) if work.teaching and answers.exists() else []
     pipeline = fitted.pipeline.with_component(fitted.pipeline[Reasons].with_list(work.listed, fitted.pipeline.seeds))
     return replace(fitted, pipeline=pipeline.with_component(learn_reasons(pipeline, Labels([*taught, *work.labels]))))
 

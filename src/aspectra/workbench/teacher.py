@@ -15,7 +15,7 @@ class Teacher(BaseModel):
 
     url: str
     model: str = ""
-    budget: int = TEACHER_BUDGET
+    budget: int = TEACHER_BUDGET  # with 0, no run learns from it, and it only checks counts
 
     def options(self) -> dict[str, Any]:
         """Its share of a fit's options."""
@@ -24,4 +24,5 @@ class Teacher(BaseModel):
     def check(self) -> None:
         """It sends nothing."""
         address_of(self.url)
-        FitOptions(**self.options())
+        if self.budget:
+            FitOptions(**self.options())

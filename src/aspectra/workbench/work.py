@@ -97,6 +97,11 @@ class Work:
     def listed(self) -> ReasonList:
         return ReasonList(self.reasons, DRAFT if self.is_draft else GIVEN)
 
+    @property
+    def teaching(self) -> Teacher | None:
+        """The teacher, if runs learn from it."""
+        return self.teacher if self.teacher and self.teacher.budget else None
+
     @cached_property
     def corrections(self) -> Labels:
         """Without the labels that tell only of reasons."""
@@ -110,15 +115,19 @@ class Work:
     def results_version(self) -> str:
         """Checks that have no `row` change no report."""
         has_drawn = any(label.row is not None for label in self.checks)
-        later = self.versions[TEACHER] + self.versions[REASON_EDITS] + self.versions[CHECKS] * has_drawn
+        later = self._teacher_version + self.versions[REASON_EDITS] + self.versions[CHECKS] * has_drawn
         return self.version(ASPECTS, LABELS) + later
 
     @property
     def model_version(self) -> str:
         """Of what a run learns from. A later export leaves it as it is, and so do the reasons, which need no fit."""
         first = self.record.model_dump_json(include={"reviews", "settings"}).replace('"where":[],', "")  # as format 2
-        learned = (self.versions[name] for name in (ASPECTS, LABELS, TEACHER))
+        learned = self.versions[ASPECTS], self.versions[LABELS], self._teacher_version
         return checksum(" ".join([first, *learned, *(one.model_dump_json() for one in self.reason_edits)]).encode())
+
+    @property
+    def _teacher_version(self) -> str:
+        return self.versions[TEACHER] if self.teaching else ""
 
     def stamp(self, version: str) -> str:
         """What a run stores of its model or its results: that version, and the reasons that they count."""
@@ -144,7 +153,7 @@ class Work:
 
     def fit_options(self, **others: Any) -> FitOptions:
         """Those of a full run."""
-        return self.record.settings.fit_options(**others, **(self.teacher.options() if self.teacher else {}))
+        return self.record.settings.fit_options(**others, **(self.teaching.options() if self.teaching else {}))
 
     def open(self) -> Reviews:
         return self.record.settings.open(self.paths, self.record.encodings)

@@ -7,6 +7,7 @@ import { reviewFilters } from "./mentions.js";
 import { KINDS } from "./reason.js";
 import { lastOrder, recount, run, runNews } from "./running.js";
 import { asker, attempt, change, request, store } from "./server.js";
+import { setUp } from "./teacher.js";
 
 const KEYS = { y: "yes", n: "no", backspace: "undo" };
 const askedBy = ({ question, kind, ...filters }) => ({ question, kind, filters });
@@ -150,7 +151,9 @@ function answerCard(answer, query, teacher) {
       answer.is_reason
         ? h("a.button", { href: addressOf("reasons", { name: question }) }, "Open this reason")
         : button("Save as a reason", save, { id: "save" }),
-      teacher && button("Let the teacher check", () => askTeacher(teacher, query), { id: "by-teacher" }),
+      teacher
+        ? button("Let the teacher check", () => askTeacher(teacher, query), { id: "by-teacher" })
+        : button("Set up a teacher to check", () => setUp(null, 0)),
     ),
   );
 }

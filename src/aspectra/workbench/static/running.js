@@ -14,7 +14,7 @@ export function lastOrder() {
 
 export function run(order) {
   const { teacher } = store.state;
-  if (teacher && !order.keeps_model) confirmSending(() => change("run", { ...order, sends_to: teacher }));
+  if (teacher?.budget && !order.keeps_model) confirmSending(() => change("run", { ...order, sends_to: teacher }));
   else attempt("run", order);
 }
 
@@ -32,7 +32,7 @@ export async function upToDate() {
   };
   await ended();
   if (store.state.results.is_current) return;
-  if (store.state.teacher && !lastOrder().keeps_model) throw new Error("Run again first, under Results.");
+  if (store.state.teacher?.budget && !lastOrder().keeps_model) throw new Error("Run again first, under Results.");
   await change("run", lastOrder());
   await ended();
   if (!store.state.results.is_current) throw new Error(store.state.run.failure ?? "The run was cut short.");

@@ -4,9 +4,12 @@ import { ask, button, counted, field, h, notice, number, progress } from "./dom.
 import { attempt, change, request } from "./server.js";
 
 export function teacherCard(teacher) {
-  const about = teacher
-    ? `${teacher.model || "The model"} at ${teacher.url} labels up to ${counted(teacher.budget, "text")} in each run that learns. Answers are kept, so none is paid for twice.`
-    : "Optional. A language model on a server that you name can label a sample, and the run learns from it. Without one, no text leaves this machine.";
+  const name = teacher && `${teacher.model || "The model"} at ${teacher.url}`;
+  const about = !teacher
+    ? "Optional. A language model on a server that you name can code a sample for the run to learn from, and check counts. Without one, no text leaves this machine."
+    : teacher.budget
+      ? `${name} codes up to ${counted(teacher.budget, "review")} in each run that learns. Answers are kept, so none is paid for twice.`
+      : `${name} checks counts when you ask it to.`;
   return [
     h("h2", {}, "Teacher"),
     h("p.note", {}, about),
@@ -19,15 +22,15 @@ export function teacherCard(teacher) {
   ];
 }
 
-function setUp(teacher) {
+export function setUp(teacher, usualBudget = 1000) {
   const url = h("input", { required: true, type: "url", value: teacher?.url, placeholder: "http://127.0.0.1:8080/v1" });
   const model = h("input", { value: teacher?.model });
-  const budget = h("input", { required: true, type: "number", min: 1, value: teacher?.budget ?? 1000 });
+  const budget = h("input", { required: true, type: "number", min: 0, value: teacher?.budget ?? usualBudget });
   const key = h("input", { type: "password", autocomplete: "off" });
   const fields = [
     field("Address", url, "Of a server that speaks the OpenAI protocol."),
     field("Model", model),
-    field("Texts to label", budget),
+    field("Reviews to code in a run", budget, "With 0, it only checks counts, under Ask."),
     field("Key", key, "If the server needs one. It is kept only until the workbench stops."),
     h("p.note", {}, "Saving sends nothing. Each run first shows you what it would send."),
   ];
@@ -51,7 +54,6 @@ export async function confirmSending(run) {
   const all = new Blob([JSON.stringify(sent.requests, null, 2)], { type: "application/json" });
   body.replaceChildren(
     h("p", {}, sent.texts ? sent.summary : `${sent.to} has already labelled these texts, so they are not sent again.`),
-    h("p.note", {}, "The server is also asked to name the reasons, and gets a few masked quotes of each for that."),
     ...(sent.texts
       ? [
           h("h3", {}, "The instructions"),
