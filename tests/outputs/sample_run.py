@@ -31,7 +31,7 @@ def part(texts, first_row=0, layout=LAYOUT):
         reviews.append((row, "reviews.csv", *own, 4.5 if row % 2 else None, date(2024, 2, 1 + row % 29), *said, *marks))
         if text:
             place = (row, own[0], "text", 0, len(text))
-            more = ("died", 2, 6, "battery died", "leaving")
+            more = ("died", 2, 6, "battery died", "leaving", "left")
             mentions.append((*place, text, "battery", 0.875, *said, "" if row % 2 else "battery;charg*", *more))
             terms += [(*place, text, "battery", "negative", "died")] * (row % 2 == 0)
     tables = ((mentions, MENTIONS), (terms, TERMS), (reviews, layout.reviews_schema))

@@ -37,7 +37,7 @@ def test_an_output_of_version_1_gains_empty_columns_and_still_opens_after_a_new_
     folder = Path(shutil.copytree(FIXTURE / format, tmp_path / format))
     read_output(folder).replace_report(summary=NEW_SUMMARY, report="new", to=None)
     [tables], today = read_output(folder).parts(), sample.part([])
-    assert [table.schema for table in vars(tables).values()] == [table.schema for table in vars(today).values()]
+    assert [table.schema for table in sample.joined([tables])] == [table.schema for table in sample.joined([today])]
     assert tables.mentions.select("end", "reason", "opinion_end").rows() == [(18, None, None), (14, None, None)]
 
 
@@ -69,7 +69,7 @@ def test_a_missing_foreign_or_unfinished_folder_is_told_apart(sample, tmp_path):
 
 def test_a_newer_output_asks_for_an_upgrade(sample, tmp_path):
     sample.write(tmp_path, [])
-    edit_record(tmp_path, format_version=3, layout=None)
+    edit_record(tmp_path, format_version=4, layout=None)
     with pytest.raises(AspectraError, match=r"newer aspectra.*Upgrade"):
         read_output(tmp_path)
 

@@ -45,7 +45,7 @@ def test_a_finished_output_has_the_files_of_the_contract_and_no_others(sample, t
     tables = {"mentions.csv", "terms.csv", "reviews.csv", "summary.csv"}
     assert {path.name for path in tmp_path.iterdir()} == tables | {"report.html", "run.json", "model"}
     record = json.loads((tmp_path / "run.json").read_text())
-    assert (record["format_version"], record["format"], record["warnings"]) == (2, "csv", ["made up"])
+    assert (record["format_version"], record["format"], record["warnings"]) == (3, "csv", ["made up"])
     assert record["counts"] == {"mentions": 6, "terms": 3, "reviews": 6, "summary": 1}
     assert (tmp_path / "model" / "model.json").read_text() == "first"
 

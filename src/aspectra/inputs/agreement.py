@@ -59,17 +59,17 @@ class Evidence:
         if parsed["rating"].count() < _FEWEST:
             return
         rows, texts = parsed.with_columns(polarity=self._polarity), self._columns.all_text
-        rows = rows.with_columns(is_new=self.cells.select(pl.struct(texts).is_first_distinct()).to_series())
+        rows = rows.with_columns(text=self.cells.select(pl.struct(texts).hash()).to_series())
         parts = pl.concat(
             _with_group(rows, labels)
-            .filter("is_new", _RATING.is_not_null(), _POLARITY.is_not_null())
+            .filter(pl.struct("group", "text").is_first_distinct(), _RATING.is_not_null(), _POLARITY.is_not_null())
             .group_by("group")
-            .agg(pl.first("file"), pl.len(), r=pl.corr(_RATING, _POLARITY).clip(-0.999, 0.999), place=pl.lit(place))
+            .agg(pl.first("file"), pl.len(), r=pl.corr(_RATING, _POLARITY), place=pl.lit(place))
             for place, labels in enumerate(
                 [self.files.str.head(0), self.files, *map(self.cells.get_column, self._groups)]
             )
         ).filter(pl.col("len") >= _FEWEST, pl.col("r").is_not_nan())
-        z = pl.col("r").arctanh() * (pl.col("len") - 3).sqrt()
+        z = pl.col("r") * (pl.col("len") - 1).sqrt()  # as in a permutation test
         bound = NormalDist().inv_cdf(_FALSE_ALARM / max(parts.height, 1))
         if (opposed := parts.filter(pl.col("r") < _OPPOSED, z < bound).sort(z, "place")).is_empty():
             return

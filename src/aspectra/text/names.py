@@ -18,6 +18,7 @@ from safetensors.numpy import load
 from scipy.sparse import csr_array
 
 from aspectra.base.arrays import Floats, Indices
+from aspectra.text.lexicon import function_words
 
 REACH, BUCKETS, SHAPES = 4, 1 << 15, 12
 # Logits from which a word is a name, chosen on the dev split of benchmarks/planted_names.py. They are low, since to
@@ -75,6 +76,8 @@ def find_names(texts: Sequence[str]) -> Iterator[tuple[int, int, int]]:
     runs: list[list[int]] = []
     words = np.column_stack([in_text, tokens.starts[places], tokens.ends[places], is_sure])
     for text, start, end, sure in words[logits > _BESIDE_A_NAME].tolist():
+        if not sure and (word := tokens.text[start:end]).isupper() and word.lower() in function_words("en"):
+            continue  # "CARLOS WAS GREAT"
         if runs and _WITHIN_NAME.fullmatch(tokens.text, runs[-1][2], start):
             runs[-1][2:] = end, runs[-1][3] or sure
         else:
