@@ -18,13 +18,13 @@ _TASK = f"""\
 You code one `text` from a review, a survey or a ticket, so that an analyst can count what writers say. `question` is \
 what the writer was asked, and `heading` says whether it asked for pros or for cons. `aspects` are broad topics, and \
 `reasons` are numbered, specific statements. Those two only say what to look for. `examples` show how the analyst \
-codes; do not code those.
-List one opinion for each reason that the text tells, and one for each other thing that it says of an aspect or of the \
-whole. `quote` is the few words that tell it, copied exactly. `aspect` is one of the aspects, \
-or "{GENERAL}" if none fits. `sentiment` is positive, negative, or neutral where it is only mentioned; a fault or a \
-wish for a change is negative. `reason` is the number of the statement that those words tell, in any wording or by \
-clear implication, or 0 if none does. The same topic is not enough. Where two statements fit the same words, take the \
-more specific. The list may be empty.
+codes; do not code those. Marks such as [name] hide private details.
+List one opinion for each separate point that the writer makes. A fault and what merely follows from it are one point. \
+`quote` is the few words that make it, copied exactly. `aspect` is one of the aspects, or "{GENERAL}" if none fits. \
+`sentiment` is positive, negative, or neutral where it is only mentioned; a fault or a wish for a change is negative. \
+`reason` is the number of the statement that the writer would agree is their point, in whatever words. It is 0 if a \
+statement only has the same topic, or if you would have to guess. Where two fit, take the more specific. The list is \
+empty for a text that makes no point.
 `leaving` is true only if the writer has stopped buying, using or working there, or says that they will or may.
 The form of the reply is \
 {{"opinions": [{{"quote": "...", "aspect": "...", "sentiment": "...", "reason": 0}}], "leaving": false}}."""
