@@ -1,4 +1,4 @@
-"""What a language model gains, from its recorded answers to the real prompts. See docs/benchmarks.md.
+"""What a language model gains, from its recorded answers to the real prompts. See docs/teacher.md.
 
 The answers quote the data, so they stay outside the project. For each set, their folder has NAME-paste.txt, the answer
 to `aspectra discover --prompt`, and NAME-answers.json, from each coded text as it is sent to the teacher's answer.
@@ -8,6 +8,7 @@ import argparse
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from difflib import get_close_matches
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -17,15 +18,18 @@ from typing import Any
 from uuid import uuid4
 
 import numpy as np
+import polars as pl
 
+from aspectra.base.chance import Figure
 from aspectra.base.options import FitOptions, InputOptions
 from aspectra.inputs.reviews import Reviews
 from aspectra.jobs import analysis
-from reasons import Coded, analyze, figures, found_rows, load, partners
+from aspectra.outputs import read_output
+from reasons import Coded, Rows, analyze, figures, found_rows, load, partners
 from scoring import print_row
 
-ANSWERED = 300  # the first of each set's coded reviews
-CHECKING_BUDGET, SEEDS = 180, 3
+ANSWERED = 600  # the first of each set's coded reviews
+BUDGET = 300
 
 
 @contextmanager
@@ -50,42 +54,52 @@ def replaying(answers: dict[str, Any]) -> Iterator[dict[str, str]]:
         server.shutdown()
 
 
-def ranges_held(coded: Coded, partner: dict[str, str], folder: Path, **options: Any) -> list[bool]:
-    """For each of the ten largest problems, whether the range of its reason holds the coded share."""
-    to = analysis.Destination(folder=folder, overwrite=True)
-    summary = analysis.analyze(Reviews.open(coded.texts, InputOptions()), None, FitOptions(**options), to)
-    shares = {topic.subject.name: topic.share for topic in summary.topics if topic.subject.kind == "reason"}
-    found = [(shares.get(partner.get(problem)), len(coded.problems[problem])) for problem in coded.largest]
-    return [share is not None and share.low <= count / len(coded.rows) <= share.high for share, count in found]
+def taught(texts: list[str], folder: Path, **options: Any) -> tuple[dict[str, Figure], Rows, set[int]]:
+    """The share and the reviews of each reason, and the reviews that keep the teacher's answers."""
+    to = analysis.Destination(folder=folder, format="parquet", overwrite=True)
+    summary = analysis.analyze(Reviews.open(texts, InputOptions()), None, FitOptions(**options), to)
+    shares, output = {one.subject.name: one.share for one in summary.topics}, read_output(folder)
+    found = found_rows(pl.concat(part.mentions for part in output.parts()))
+    return shares, found, set(output.record["checks"]["settled"])
+
+
+def measure_teacher(name: str, coded: Coded, folder: Path, seeds: int, **options: Any) -> None:
+    _, read, _ = taught(coded.texts, folder / "all", **options, teacher_budget="all")
+    print_row(name, "the teacher reads all: F1, count error", *figures(coded, read, by_name=False))
+    partner, held, on_the_rest = partners(coded, read, by_name=False), [], []
+    for seed in range(seeds):
+        shares, found, settled = taught(coded.texts, folder / f"{seed}", **options, teacher_budget=BUDGET, seed=seed)
+        on_the_rest.append(figures(coded.only(sorted({*coded.rows} - settled)), found, by_name=False))
+        for problem in coded.largest:
+            counts = len(coded.problems[problem]), len(read.get(reason := partner.get(problem, ""), ()))
+            share = shares.get(reason)
+            held.append([bool(share and share.low <= count / len(coded.rows) <= share.high) for count in counts])
+    if seeds:
+        print_row(name, "on the reviews that taught nothing: F1, count error", *np.mean(on_the_rest, axis=0))
+        print_row(name, "ranges in 10 that hold the coder's share, the teacher's", *10 * np.mean(held, axis=0))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of public data")
     parser.add_argument("replies", type=Path, help="the folder of answers")
-    parser.add_argument("steps", nargs="+", choices=("paste", "teacher", "ranges"))
+    parser.add_argument("steps", nargs="+", choices=("paste", "teacher"))
     parser.add_argument("--sets", nargs="+", default=("bank", "employer"))
-    parser.add_argument("--reader", default="auto")
+    parser.add_argument("--seeds", type=int, default=3, help="runs in which the teacher codes a sample")
+    parser.add_argument("--engine", default="auto")
     given = parser.parse_args()
     for name in given.sets:
-        options = {"reasons": given.replies / f"{name}-paste.txt", "reader": given.reader}
-        answers = json.loads((given.replies / f"{name}-answers.json").read_bytes())
-        with TemporaryDirectory() as scratch, replaying(answers) as teacher:
+        options = {"reasons": given.replies / f"{name}-paste.txt", "engine": given.engine}
+        with TemporaryDirectory() as scratch:
             if "paste" in given.steps:
                 coded = load(given.data, name)
                 found = found_rows(analyze(coded.texts, Path(scratch, "paste"), **options))
                 print_row(name, "one paste: F1, count error", *figures(coded, found, by_name=False))
-            if given.steps == ["paste"]:
-                continue
-            whole = load(given.data, name, coded_only=True).only(rows := list(range(ANSWERED)))
-            coded = Coded(whole.texts[:ANSWERED], rows, whole.problems, whole.reasons)
-            found = found_rows(analyze(coded.texts, Path(scratch, "all"), **options, **teacher, teacher_budget="all"))
-            print_row(name, "the teacher reads: F1, count error", *figures(coded, found, by_name=False))
-            if "ranges" in given.steps:
-                options |= teacher | {"teacher_budget": CHECKING_BUDGET}
-                partner = partners(coded, found, by_name=False)
-                held = [ranges_held(coded, partner, Path(scratch, f"{n}"), **options, seed=n) for n in range(SEEDS)]
-                print_row(name, "corrected ranges that hold, in 10", 10 * float(np.mean(held)))
+            if "teacher" in given.steps:
+                coded = load(given.data, name, coded_only=True).only(list(range(ANSWERED)))
+                coded = replace(coded, texts=coded.texts[:ANSWERED])
+                with replaying(json.loads((given.replies / f"{name}-answers.json").read_bytes())) as teacher:
+                    measure_teacher(name, coded, Path(scratch), given.seeds, **options, **teacher)
 
 
 if __name__ == "__main__":

@@ -64,11 +64,13 @@ def discover(
     profile = Reviews.open(reviews, reading).profile(sample_rows=SAMPLE_ROWS, seed=seed)
     if prompt:
         write_atomically(prompt, paste_prompt(profile, fitting, *known, count).encode())
-        show(
-            f"Wrote {prompt}, and sent nothing. It holds masked excerpts of the reviews. Paste it into a chat model, "
-            "save the whole answer as reply.txt, and give that to `aspectra analyze` with --reasons reply.txt.",
-            wrap=True,
+        then = (
+            "and copy the entries that you want into your own files. The answer will hold only what those lack."
+            if aspects or reasons
+            else "save the whole answer as reply.txt, and give that to `aspectra analyze` with --reasons reply.txt."
         )
+        said = f"Wrote {prompt}, and sent nothing. It holds masked excerpts of the reviews."
+        show(f"{said} Paste it into a chat model, {then}", wrap=True)
         return
     if teacher:
         show(extend_lists(profile, fitting, aspects, reasons, count, target), wrap=True)

@@ -12,10 +12,11 @@ from aspectra.base.aspects_yaml import read_text
 from aspectra.base.estimates import MODEL
 from aspectra.base.folders import write_atomically, write_beside
 from aspectra.base.options import FitOptions
-from aspectra.base.reasons import Reason, read_reasons
+from aspectra.base.reasons import OF_TEACHER, Reason, ReasonList, read_reasons
 from aspectra.base.reasons_writer import reasons_text, revised_reasons
 from aspectra.errors import AspectraError
 from aspectra.inputs import InputProfile
+from aspectra.jobs.reason_lists import REASONS_FILE, drop_stale_draft
 from aspectra.model.labels.asking import Coded, ask_teacher, prepare_request
 from aspectra.model.labels.checks import Checks, checks_of
 from aspectra.model.labels.label import Labels
@@ -55,13 +56,15 @@ def consult(
         return Taught(aspects, reasons)
     with notes.collect_warnings() as warnings:
         if not (aspects and reasons):
-            plan = plan_codebook(teacher, profile, options, aspects, reasons, 0 if aspects else MOST_ASPECTS)
+            # Without the reasons: a second run is given those that the first wrote, and must ask the same.
+            plan = plan_codebook(teacher, profile, options, aspects, count=0 if aspects else MOST_ASPECTS)
             new_aspects, new_reasons = write_codebook(*plan)
             if not aspects and not new_aspects:
                 raise AspectraError(_NO_ASPECT)
             if folder and not aspects:
                 _save(folder, "aspects", revised(b"", new_aspects, {}))
             if folder and new_reasons and not reasons:
+                drop_stale_draft(ReasonList(new_reasons, OF_TEACHER), folder / REASONS_FILE)
                 _save(folder, "reasons", reasons_text(new_reasons).encode())
             aspects = aspects or tuple(sorted(new_aspects, key=lambda aspect: aspect.name))
             reasons = reasons or read_reasons(new_reasons)

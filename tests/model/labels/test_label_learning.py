@@ -212,3 +212,19 @@ def test_labelled_reasons_hold_for_their_texts_and_hers_overrule_the_teachers(pi
     prediction = predict(counting.with_component(learn_reasons(counting, Labels(labels))), segment_texts(texts))
     told = zip(prediction.mentions.segment.tolist(), prediction[Reasons].statements, strict=True)
     assert [pair for pair in told if pair[1]] == [(1, dirty), (2, slow), (4, slow)]
+
+
+@pytest.mark.parametrize(("whole_only", "kept"), [(False, True), (True, False)])
+def test_her_labels_say_nothing_of_a_reason_that_is_newer_than_they_are(pipeline, whole_only, kept):
+    """A teacher has seen the whole list, so its silence is an answer."""
+    slow, dirty = "The wifi is slow", "The room is dirty"
+    listed = ReasonList(read_reasons([slow, dirty]), "list")
+    counting = pipeline.with_component(pipeline[Reasons].with_list(listed, pipeline.seeds))
+    texts = [f"The room was {word}dirty." for word in ("", "very ", "so ", "really ", "quite ", "rather ", "a bit ")]
+    labels = [Label(text, (), among=(), reasons=(), whole_only=whole_only) for text in texts]
+    labels += [Label("The wifi crawled.", (), among=(), reasons=(slow,))]
+    with notes.collect_warnings() as warnings:
+        taught = learn_reasons(counting, Labels([*labels, Label("Cold eggs.", (), reasons=("Breakfast is cold",))]))
+    told = predict(counting.with_component(taught), segment_texts(texts))[Reasons].statements
+    assert (told == dirty).sum() == kept * len(texts)
+    assert "such as 'Breakfast is cold'" in warnings[0]

@@ -11,7 +11,7 @@ from aspectra.base import notes, progress
 from aspectra.base.arrays import Floats, Indices
 from aspectra.base.reasons import DRAFT, Reason, ReasonList
 from aspectra.components.aspects.component import Aspects
-from aspectra.components.aspects.overrides import ABSENT, PRESENT, LabelOverrides
+from aspectra.components.aspects.overrides import PRESENT, UNKNOWN, LabelOverrides
 from aspectra.components.component import Batch, Component, Training
 from aspectra.components.detection.seeds import Seeds
 from aspectra.components.reasons.detector import NONE, Detector, Likeness, Matches, Weights, mention_sides
@@ -158,9 +158,12 @@ def renamed_entries(entries: Sequence[Entry], names: Mapping[str, str | None]) -
 def _as_labelled(found: Matches, overrides: LabelOverrides, detector: Detector, batch: Batch) -> Matches:
     """Each labelled entry takes a mention of its segment: one of its side if it can, and then one of its aspect."""
     labelled, mentions = overrides.find(batch.segments, batch.heading), batch[Aspects].mentions
-    entry, logits = np.where(np.isin(mentions.segment, labelled.segment), NONE, found.entry), found.logits.copy()
-    logits[labelled.segment] = np.where(labelled.states == ABSENT, -np.inf, _CERTAIN)
-    sides = mention_sides(batch)
+    logits, said = found.logits.copy(), np.where(labelled.states == PRESENT, _CERTAIN, -np.inf)
+    logits[labelled.segment] = np.where(labelled.states == UNKNOWN, logits[labelled.segment], said)
+    is_settled, sides = np.zeros(logits.shape, np.bool_), mention_sides(batch)
+    is_settled[labelled.segment] = labelled.states != UNKNOWN
+    is_settled[labelled.segment[(labelled.states == PRESENT).any(axis=1)]] = True  # the label needs the mention
+    entry = np.where(is_settled[mentions.segment, found.entry], NONE, found.entry)
     for place, told in np.argwhere(labelled.states == PRESENT):
         own = np.arange(*np.searchsorted(mentions.segment, labelled.segment[place] + np.arange(2)))
         if len(free := own[entry[own] == NONE]):

@@ -4,14 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from aspectra.base import notes
 from aspectra.base.arrays import Floats, Mask
 from aspectra.base.reasons import statement_key
-from aspectra.components.aspects.overrides import ABSENT, PRESENT, States
+from aspectra.components.aspects.overrides import ABSENT, PRESENT, UNKNOWN, States
 from aspectra.components.correcting import CorrectionTask, Supervision
 from aspectra.components.linear import Linear
 from aspectra.components.reasons.component import Reasons
 from aspectra.components.reasons.detector import mention_sides
-from aspectra.model.labels.label import Labels
+from aspectra.model.labels.label import Label, Labels
 from aspectra.model.labels.label_overrides import overrides_of
 from aspectra.model.labels.passages import Passages, passages_of
 from aspectra.model.pipeline import Pipeline, Prediction
@@ -19,12 +20,13 @@ from aspectra.model.pipeline import Pipeline, Prediction
 # Tuned on the coded exports, each with half of its reviews as labels.
 _L2, _BIAS_L2 = 0.1, 1.5
 _RULED_OUT = -12.0  # a logit
+_NEVER_NAMED = 5  # labelled reviews in which the model finds an entry that no label names: it is newer than they are
 
 
 def learn_reasons(pipeline: Pipeline, labels: Labels) -> Reasons:
     """The pipeline's component, taught by those of the labels that name reasons."""
-    reasons, keyed = pipeline[Reasons], sorted(zip(labels.keys, labels, strict=True), key=lambda pair: pair[0])
-    passages = passages_of(pipeline, [label for _, label in keyed if label.reasons is not None])
+    reasons = pipeline[Reasons]
+    passages = passages_of(pipeline, _made_with(reasons, labels))
     if not passages.labels or not reasons.entries:
         return reasons
     detector, prediction = reasons.detector, pipeline.predict(passages.segments, passages.heading)
@@ -49,7 +51,21 @@ def learn_reasons(pipeline: Pipeline, labels: Labels) -> Reasons:
         cut=detector.weights.cut,
     )
     taught = CorrectionTask(logits, [vectors - centre], corrected).learn(supervision)
-    return replace(taught, overrides=overrides_of(passages, _states(prediction, passages, targets, logits)))
+    states = _states(prediction, passages, targets, logits)
+    states[(~is_known)[passages.owner] & ~targets.any(axis=0)] = UNKNOWN
+    return replace(taught, overrides=overrides_of(passages, states))
+
+
+def _made_with(reasons: Reasons, labels: Labels) -> list[Label]:
+    """Those that speak of reasons, and of no other than these, in an order that does not depend on the file's."""
+    keyed = sorted(zip(labels.keys, labels, strict=True), key=lambda pair: pair[0])
+    known = {statement_key(entry.statement) for entry in reasons.entries}
+    if others := {one for label in labels for one in label.reasons or () if statement_key(one) not in known}:
+        notes.warn(
+            f"The labels name reasons that this run does not count, such as {min(others)!r}, so those labels teach no "
+            "reason. Give their list with --reasons."
+        )
+    return [label for _, label in keyed if label.reasons is not None and others.isdisjoint(label.reasons)]
 
 
 def _states(prediction: Prediction, passages: Passages, targets: Mask, logits: Floats) -> States:
@@ -76,7 +92,8 @@ def _states(prediction: Prediction, passages: Passages, targets: Mask, logits: F
 def _targets(reasons: Reasons, passages: Passages, logits: Floats) -> tuple[Mask, Mask]:
     """(labels, entries): whether each tells each, and whether that is known.
 
-    Of the entries that a told reason joins, only the likeliest is taught. Labels say nothing of a hidden one.
+    Of the entries that a told reason joins, only the likeliest is taught. Labels say nothing of a hidden one, and the
+    user's labels of whole reviews nothing of one that was added to the list after them.
     """
     keys = np.array([statement_key(entry.statement) for entry in reasons.entries], object)
     highest = np.maximum.reduceat(logits, passages.openings)
@@ -87,4 +104,6 @@ def _targets(reasons: Reasons, passages: Passages, logits: Floats) -> tuple[Mask
             is_known[number, own] = False
             best = own[np.argsort(-highest[number, own], kind="stable")[:1]]
             targets[number, best], is_known[number, best] = True, highest[number, best] > _RULED_OUT
-    return targets, is_known
+    is_review = np.array([not (label.review or label.whole_only) for label in passages.labels])
+    is_newer = ~np.isin(keys, keys[targets.any(axis=0)]) & ((highest[is_review] > 0).sum(axis=0) >= _NEVER_NAMED)
+    return targets, is_known & ~np.outer(is_review, is_newer)
