@@ -1,16 +1,19 @@
-"""The workbench's time from an edit to its result, through the requests that the page makes.
+"""The workbench's time to a first model and from an edit to its result, through the requests that the page makes.
 
-    python benchmarks/refit.py REVIEWS --aspects FILE [--labels 200]
+    python benchmarks/refit.py REVIEWS --aspects FILE [--reasons FILE] [--labels 200] [--first-only]
 
-Each edit takes the first suggested seed of an aspect. Its result is the new figures and the segments that changed.
+It starts with an empty vector cache. Each edit takes the first suggested seed of an aspect. Its result is the new
+figures and the segments that changed.
 """
 
 import argparse
+import os
 import secrets
+import shutil
 import statistics
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from threading import Thread
@@ -37,6 +40,32 @@ def settled(client: httpx.Client, *also: str) -> dict[str, Any]:
     if cause := state["problem"] or state["failure"]:
         raise SystemExit(cause)
     return state["preview"]
+
+
+def wait_for(client: httpx.Client, part: str) -> None:
+    doing = ""
+    while not (state := call(client, f"state?after={doing}")["state"])[part]:
+        if not state["busy"]:
+            raise SystemExit(state["problem"] or state["failure"] or f"The workbench shows no {part}.")
+        doing = state["busy"]["doing"]
+
+
+def first_model(client: httpx.Client, aspects: Path) -> None:
+    call(client, "aspects-file", content=aspects.read_bytes())
+    wait_for(client, "preview")
+
+
+def open_reasons(client: httpx.Client) -> None:
+    wait_for(client, "reasons")
+    while not call(client, "reasons")["reasons"]:  # the preview has yet to count a new draft
+        time.sleep(0.05)
+
+
+def edit_reason(client: httpx.Client, seeds: Iterator[str]) -> None:
+    reason = max(call(client, "reasons")["reasons"], key=lambda one: one["reviews"])["name"]
+    call(client, "reasons", json={"action": "extend", "reason": reason, "value": next(seeds)})
+    settled(client, "checking")
+    call(client, f"segments?{httpx.QueryParams(reason=reason, only='came', count=6)}")
 
 
 def edit_seeds(client: httpx.Client, name: str) -> None:
@@ -76,10 +105,18 @@ def print_row(name: str, seconds: list[float], cpu: float | None = None) -> None
     print(f"| {name} | {statistics.median(seconds):.2f} | {max(seconds):.2f} | {mean_cpu} |", flush=True)
 
 
-def benchmark(client: httpx.Client, aspects: Path, labels: int) -> None:
+def benchmark(client: httpx.Client, aspects: Path, labels: int, *, first_only: bool) -> None:
     call(client, "settings", json=call(client, "look", json={})["settings"])
     print("| | median s | longest s | mean CPU s |\n|---|---|---|---|")
-    measure("first fit", lambda: (call(client, "aspects-file", content=aspects.read_bytes()), settled(client)), 1)
+    measure("a first model", partial(first_model, client, aspects), 1)
+    measure("then the Reasons screen, with a first draft if there is no list", partial(open_reasons, client), 1)
+    if first_only:
+        return
+    measure("then the model of the whole sample", partial(settled, client), 1)
+    measure("the Reasons screen", partial(open_reasons, client), _EDITS)
+    measure("its proposals", partial(call, client, "reasons/proposed"), 1)
+    seeds = (one["text"] for aspect in settled(client)["aspects"] for one in aspect["suggestions"])
+    measure("a reason's seed, to the segments that came", partial(edit_reason, client, seeds), _EDITS)
     edit_seeds(client, "a seed edit")
     measure("a label, to the next segment", partial(add_label, client), labels)
     settled(client)
@@ -90,7 +127,7 @@ def benchmark(client: httpx.Client, aspects: Path, labels: int) -> None:
     )
     edit_seeds(client, f"a seed edit with {labels} labels")
     preview = settled(client)
-    print(f"\n{preview['segments']:,} segments, {len(preview['aspects'])} aspects")
+    print(f"\n{preview['segments']:,} segments, {len(preview['aspects'])} aspects", flush=True)
 
 
 def main() -> None:
@@ -98,19 +135,24 @@ def main() -> None:
     parser.add_argument("reviews", type=Path)
     parser.add_argument("--aspects", type=Path, required=True)
     parser.add_argument("--labels", type=int, default=200)
+    parser.add_argument("--reasons", type=Path)
+    parser.add_argument("--first-only", action="store_true")
     given = parser.parse_args()
     with (
-        tempfile.TemporaryDirectory() as folder,
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
         listen("127.0.0.1", 0) as listener,
         workbench(Path(folder), given.reviews, token := secrets.token_urlsafe()) as app,
         httpx.Client(base_url=url_of(listener), trust_env=False, timeout=120) as client,
     ):
+        os.environ["ASPECTRA_CACHE"] = str(Path(folder, "cache"))
+        if given.reasons:
+            shutil.copy(given.reasons, Path(folder, "reasons.yaml"))
         client.headers["Authorization"] = f"Bearer {token}"
         server = server_of(app)
         thread = Thread(target=server.run, args=[[listener]])
         thread.start()
         try:
-            benchmark(client, given.aspects, given.labels)
+            benchmark(client, given.aspects, given.labels, first_only=given.first_only)
         finally:
             server.should_exit = True
             thread.join()
@@ -118,3 +160,4 @@ def main() -> None:
 
 if __name__ == "__main__":
     main()
+    os._exit(0)  # the workbench may still be reading, inside a C++ library

@@ -161,7 +161,7 @@ def test_a_question_is_checked_key_by_key_and_keeps_its_count_and_its_checks_as_
     planted = table(ran, "reviews")["review"].str.contains("cold").sum()
     assert [found["answer"][name] for name in ("low", "reviews", "high")] == [planted] * 3
     assert ran.settled()["results"]["needs_recount"]
-    (listed,) = [one for one in ran.get("problems") if one["statement"] == question]
+    (listed,) = [one for one in ran.get("reasons/in-run") if one["statement"] == question]
     checks = found["answer"]["checks"]
     assert (listed["reviews"], listed["mark"]) == (planted, f"checked on {checks} reviews")
     assert "checked for 1 reason" in run(ran, keeps_model=True)["results"]["standing"]

@@ -8,18 +8,17 @@ import polars as pl
 from pydantic import BaseModel
 
 from aspectra.base.estimates import FEWEST_ANSWERS
+from aspectra.base.reasons import KINDS
 from aspectra.jobs.asking import Question, Searchable
 from aspectra.jobs.reporting import Report
 from aspectra.outputs import read_output
 from aspectra.report.statistics.blocks import shown_reasons
-from aspectra.report.statistics.problems import MOST_PROBLEMS
 from aspectra.report.trust import mark
 from aspectra.workbench.filters import Filter
 from aspectra.workbench.project import Project
 from aspectra.workbench.slices import view_of
 
 TEACHER_CHECKS = 200
-_LISTED = 2 * MOST_PROBLEMS
 
 
 class Asked(BaseModel):
@@ -67,8 +66,8 @@ class Asker:
         return self._last[1]
 
 
-def largest_problems(project: Project, query: Filter) -> list[dict[str, Any]]:
-    """As a report would count them now: those of its first slide, and those that a check may put there."""
+def reason_figures(project: Project, query: Filter) -> list[dict[str, Any]]:
+    """As a report would count them now, with all checks so far. The commonest of each kind come first."""
     output = read_output(project.current_results())
     layout = output.layout
     summary = Report.of(output).summary(output.parts, layout, view_of(query, layout))
@@ -77,10 +76,12 @@ def largest_problems(project: Project, query: Filter) -> list[dict[str, Any]]:
     return [
         {
             "statement": statements.get(one.name, one.name),
+            "kind": kind,
             "reviews": one.count,
             "range": one.estimate and [round(one.estimate.low), round(one.estimate.high)],
             "mark": mark(one.share),
             "is_on_slide": one in summary.top_problems,
         }
-        for one in summary.entries("complaint")[:_LISTED]
+        for kind in KINDS
+        for one in summary.entries(kind)
     ]

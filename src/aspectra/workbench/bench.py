@@ -92,7 +92,7 @@ class Bench:
         """While the user is away at a chat model, the sample is read."""
         with self._lock:
             if not (work := self.follow()).aspects and not self._doing:
-                self._queue("preparing", lambda: self._draw(work))
+                self._queue("preparing", lambda: self._read_on(work))
 
     def proposals(self, work: Work) -> list[Proposal] | None:
         """Those that have not been added since."""
@@ -142,6 +142,7 @@ class Bench:
         shown = shown if shown and shown.preview.material is material else None
         with threadpool_limits(1, "blas"):  # its products are narrow, and more threads spin while others need the core
             self._show(work, self._learn(work, material, shown), shown)
+            self._read_on(work)
             with self._lock:
                 if False in self._waiting:
                     return
@@ -160,14 +161,18 @@ class Bench:
                 self._shown = replace(self._shown, accuracy=accuracy, is_complete=True)
 
     def _draw(self, work: Work) -> Material:
-        """Of a large sample, a part comes first. Another thread reads the whole, so that edits need not wait."""
+        """Of a large sample, a part comes first."""
         if not self._material or self._material[0] != work.version():
             self._material = work.version(), draw(work, is_first=True)
-        with self._lock:
-            if self._material[1].is_first and work.version() not in self._improving:
-                self._improving.add(work.version())
-                Thread(target=self._improve, args=[work], daemon=True).start()
-            return self._material[1]
+        return self._material[1]
+
+    def _read_on(self, work: Work) -> None:
+        """Another thread reads the whole sample, so that edits need not wait."""
+        if self._draw(work).is_first:
+            with self._lock:
+                if work.version() not in self._improving:
+                    self._improving.add(work.version())
+                    Thread(target=self._improve, args=[work], daemon=True).start()
 
     def _improve(self, work: Work) -> None:
         def improve() -> None:

@@ -10,6 +10,7 @@ import polars as pl
 
 from aspectra.base.arrays import Floats, Indices
 from aspectra.base.tables import GENERAL, SENTIMENTS
+from aspectra.components.reasons.component import Reasons
 from aspectra.errors import AspectraError
 from aspectra.workbench.filters import GROUP, Filter, terms_in
 from aspectra.workbench.preview import Material, Preview
@@ -52,7 +53,7 @@ def search(preview: Preview, work: Work, query: Filter) -> dict[str, Any]:
         "reviews": mentions["row"].n_unique(),
         "sentiments": {name: int((mentions["sentiment"] == name).sum()) for name in SENTIMENTS},
         "terms": terms.sort("count", "term", descending=[True, False])[:_TERMS].rows(),
-        "segments": describe(preview, work, segments[shown], query.aspect),
+        "segments": describe(preview, work, segments[shown], query.aspect, query.reason),
     }
 
 
@@ -92,12 +93,20 @@ def place_of(material: Material, segment: int, key: str) -> dict[str, Any]:
     return material.table.row(segment, named=True)
 
 
-def describe(preview: Preview, work: Work, segments: Indices, aspect: str = "") -> list[dict[str, Any]]:
+def describe(
+    preview: Preview, work: Work, segments: Indices, aspect: str = "", reason: str = ""
+) -> list[dict[str, Any]]:
     """The text comes in pieces, every second one a seed: offsets count code points, and JavaScript's do not."""
     material, seeds, all_segments = preview.material, preview.pipeline.seeds, preview.prediction.segments
+    is_wanted = np.array([name == aspect or aspect not in seeds.names for name in seeds.names])
+    if reason and (reasons := preview.pipeline[Reasons]).source:
+        seeds, is_wanted = (
+            reasons.detector.seeds.seeds,
+            np.array([one.statement == reason for one in reasons.entries], bool),
+        )
     hits, words, held = seeds.find(all_segments), all_segments.words, held_out(material, work)
     labels, mentions = dict(zip(work.corrections.keys, work.corrections, strict=True)), _by_segment(preview, segments)
-    is_marked = seeds.aspect[hits.seed] == seeds.names.index(aspect) if aspect in seeds.names else hits.seed >= 0
+    is_marked = is_wanted[seeds.aspect[hits.seed]]
     described = []
     for segment, place in zip(segments.tolist(), material.table[segments].iter_rows(named=True), strict=True):
         cell, start, end = material.sample.cells[place["column"]][place["row"]], place["start"], place["end"]

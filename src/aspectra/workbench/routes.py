@@ -15,7 +15,7 @@ from starlette.requests import ClientDisconnect
 from aspectra.base.folders import temporary_folder, writing_to
 from aspectra.jobs.reasons import as_aspect
 from aspectra.workbench import browsing, labelling, reasons, slices
-from aspectra.workbench.asking import Asker, Said, largest_problems
+from aspectra.workbench.asking import Asker, Said, reason_figures
 from aspectra.workbench.bench import Bench, Shown
 from aspectra.workbench.editing import Change, edit, with_aspect
 from aspectra.workbench.filters import Filter
@@ -131,9 +131,9 @@ def _add_browsing(app: FastAPI, bench: Bench) -> None:
     def ask(said: Said) -> Response:
         return as_json(asker.ask(said))
 
-    @app.get("/api/problems")
-    def problems(request: Request) -> Response:
-        return as_json(largest_problems(bench.project, Filter.of(request.query_params)))
+    @app.get("/api/reasons/in-run")
+    def in_run(request: Request) -> Response:
+        return as_json(reason_figures(bench.project, Filter.of(request.query_params)))
 
     @app.get("/api/filters")
     def filters() -> Response:

@@ -2,7 +2,7 @@
 
 import { addressOf, go } from "./address.js";
 import { keyed } from "./card.js";
-import { ask, button, counted, empty, field, h, heading, notice, number, progress, region, select } from "./dom.js";
+import { ask, button, counted, empty, field, finePercent, h, heading, notice, number, progress, region, select } from "./dom.js";
 import { reviewFilters } from "./mentions.js";
 import { KINDS } from "./reason.js";
 import { lastOrder, recount, run, runNews } from "./running.js";
@@ -10,12 +10,14 @@ import { asker, attempt, change, request, store } from "./server.js";
 import { setUp } from "./teacher.js";
 
 const KEYS = { y: "yes", n: "no", backspace: "undo" };
+const LISTED = 10; // the problems of the first slide, and those that a check may put there
 const askedBy = ({ question, kind, ...filters }) => ({ question, kind, filters });
 
 export function askScreen() {
   let query = {};
   let offered, shown, latest, isSaying;
   const refine = (changes) => go("ask", { ...query, ...changes });
+  const title = heading("Ask", "Count the reviews that say something, and check that count on a few of them.");
   const text = h("input", { type: "search", required: true, maxLength: 200, placeholder: "I was charged twice" });
   const onsubmit = (event) => {
     event.preventDefault();
@@ -42,10 +44,15 @@ export function askScreen() {
   async function send(said) {
     const asked = query.question
       ? request("ask", { asked: askedBy(query), ...said })
-      : request(`problems?${new URLSearchParams(query)}`).then((problems) => ({ problems }));
+      : request(`reasons/in-run?${new URLSearchParams(query)}`).then((all) => ({
+          problems: all.filter(({ kind }) => kind === "complaint").slice(0, LISTED),
+        }));
     latest = asked;
     const answer = await asked.catch((error) => ({ cause: error.message }));
-    if (asked === latest) body.show((shown = answer), query, store.state.teacher);
+    if (asked !== latest) return;
+    body.show((shown = answer), query, store.state.teacher);
+    const marked = body.querySelector(".review strong");
+    marked?.parentNode.scrollTo(0, marked.offsetTop - marked.parentNode.clientHeight / 3);
   }
 
   async function say(answer) {
@@ -60,6 +67,7 @@ export function askScreen() {
     const isReady = Boolean(state.results?.has_reasons) && !state.run.is_running;
     if (choices.question !== query.question) text.value = choices.question ?? "";
     query = choices;
+    title.classList.toggle("unseen", Boolean(query.question)); // so that the review to check fits the window
     if (!state.results?.has_reasons) recount(state);
     waiting.show(isReady, state.run, Boolean(state.results));
     offer({});
@@ -77,14 +85,13 @@ export function askScreen() {
     event.preventDefault();
     say(answer);
   }
-  const lead = "Count the reviews that say something, and check that count on a few of them.";
-  return { node: h("div", {}, heading("Ask", lead), box, waiting, body), update, onKey };
+  return { node: h("div", {}, title, box, waiting, body), update, onKey };
 }
 
 function needsRun(isReady, status, hasResults) {
   if (isReady) return null;
   const start = button("Run on all reviews", () => run(lastOrder()), { id: "run", className: "primary" });
-  const why = hasResults ? "The last run is from before your latest edits." : "So far, only a sample has been read.";
+  const why = hasResults ? "The last run is from before your latest edits." : "It reads every review, and takes from seconds to a few minutes.";
   return [runNews(status), !status.is_running && empty("Counting needs a run", why, start)];
 }
 
@@ -134,7 +141,7 @@ function answerCard(answer, query, teacher) {
     h(
       "div.figures",
       { role: "status" },
-      figure(number(reviews), `of ${counted(base, "review")}, ${(100 * share).toFixed(1)}%`),
+      figure(number(reviews), `of ${counted(base, "review")}, ${finePercent(share)}`),
       figure(`${number(low)} to ${number(high)}`, mark),
       rating !== null && figure(rating.toFixed(1), "their average rating"),
     ),
@@ -179,6 +186,6 @@ function checkCard(say, { question, checks }, next, least) {
       checks > 0 && key("⌫", "Take back", "undo"),
     ),
     h("p.note", {}, `${counted(checks, "answer")} so far. ${next ? more : ""}`),
-    next && h("p.review.whole", { dir: "auto" }, next.pieces[0], h("strong", {}, next.pieces[1]), next.pieces[2]),
+    next && h("p.review.whole.scrolled", { dir: "auto" }, next.pieces[0], h("strong", {}, next.pieces[1]), next.pieces[2]),
   );
 }

@@ -33,7 +33,7 @@ async function copyPrompt() {
 }
 
 function pasteAnswer() {
-  const text = h("textarea", { required: true, rows: 7, oninput: read });
+  const text = h("textarea", { required: true, rows: 4, oninput: read });
   const understood = h("div", { role: "status" });
   const hint = "The whole of it, as it comes. Nothing changes until you take it.";
   const dialog = ask("Paste the answer", [field("The chat model's answer", text, hint), understood], "Take these", take);

@@ -3,6 +3,7 @@
 import { pasteActions } from "./chat.js";
 import { button, filePicker, h, heading, percent, progress } from "./dom.js";
 import { addAspect } from "./edits.js";
+import { account } from "./reviews.js";
 import { attempt } from "./server.js";
 
 export const openFile = (text, properties) =>
@@ -41,6 +42,7 @@ export function startScreen() {
         button("Add an aspect", () => addAspect()),
       ),
     ),
+    h("section.card", { "aria-label": "Account" }, h("h2", {}, "What was read"), account()),
   );
   return { node, update() {} };
 }

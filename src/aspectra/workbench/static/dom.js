@@ -38,6 +38,7 @@ export function region(draw, node = h("div")) {
 export const number = (value) => value.toLocaleString("en");
 export const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 export const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`);
+export const finePercent = (share) => `${(100 * share).toFixed(share < 0.1 ? 1 : 0)}%`;
 
 export function button(text, onclick, properties = {}) {
   return h("button", { type: "button", onclick, ...properties }, text);

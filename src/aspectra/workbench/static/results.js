@@ -45,10 +45,8 @@ export function resultsScreen() {
     return hasModel && [tick("Keep the model of the last run", keep), h("small", {}, why)];
   }, h("div.keeping"));
 
-  function start() {
-    const shown = { title: title.value, quotes: quotes.checked, keep_names: names.checked };
-    run({ ...shown, format: format.value, keeps_model: keep.checked });
-  }
+  const shown = () => ({ title: title.value, quotes: quotes.checked, keep_names: names.checked });
+  const start = () => run({ ...shown(), format: format.value, keeps_model: keep.checked });
 
   const choices = h(
     "div",
@@ -72,7 +70,7 @@ export function resultsScreen() {
     status.is_running &&
       h("p.note", {}, "You can go on editing, or close this page: the run goes on with what it started with."),
   ]);
-  const files = region(downloads);
+  const files = region((...data) => downloads(shown, ...data));
   return {
     node: h(
       "div.narrow",
@@ -98,12 +96,11 @@ export function resultsScreen() {
   };
 }
 
-function downloads(results, isRunning, latest) {
+function downloads(shown, results, isRunning, latest) {
   if (!results)
     return !isRunning && empty("No results yet", "The report and the downloads show here after the first run.");
-  const { quotes, keep_names } = results;
   const save = (format) => () =>
-    download("report", { format, quotes, keep_names }, `report.${format}`).catch((error) => refuse(error.message));
+    download("report", { ...shown(), format }, `report.${format}`).catch((error) => refuse(error.message));
   const order = Object.keys(CONTENTS);
   const files = [...results.files, ...(results.has_model ? [{ name: "model.zip" }] : [])]
     .filter(({ name }) => stem(name) !== "index")

@@ -98,12 +98,17 @@ export function reviewsScreen() {
   return { node, update: (state) => node.show(state.reviews, uploading, state.folder) };
 }
 
-function exportList({ reviews, added, encodings, settings }) {
-  const account = h("div.account", { role: "status" }, h("p.note", {}, "Counting the rows…"));
+// The rows that count and those that are left out, and what each column is taken for.
+export function account() {
+  const node = h("div.account", { role: "status" }, h("p.note", {}, "Counting the rows…"));
   request("account").then(
-    (lines) => account.replaceChildren(...lines.map((line) => h("p", {}, line))),
-    ({ message }) => account.replaceChildren(notice("failed", message)),
+    (lines) => node.replaceChildren(...lines.map((line) => h("p", {}, line))),
+    ({ message }) => node.replaceChildren(notice("failed", message)),
   );
+  return node;
+}
+
+function exportList({ reviews, added, encodings, settings }) {
   const encodingOf = (name) => h("small", {}, encodings[name] ?? settings.encoding);
   const leaveOut = (name) =>
     button("Leave out", () => attempt("leave-out", { name }), { "aria-label": `Leave out ${name}` });
@@ -117,7 +122,7 @@ function exportList({ reviews, added, encodings, settings }) {
       h("li", {}, reviews, encodingOf(reviews)),
       added.map((name) => h("li", {}, name, encodingOf(name), leaveOut(name))),
     ),
-    account,
+    account(),
     h("p.note", {}, "Add next month's file here. Your work stays, and a review that is in two files counts once."),
     filePicker("Add an export", ENDINGS, addExport),
   );
