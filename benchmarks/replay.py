@@ -20,11 +20,11 @@ from uuid import uuid4
 import numpy as np
 import polars as pl
 
-from aspectra.base.chance import Figure
 from aspectra.base.options import FitOptions, InputOptions
 from aspectra.inputs.reviews import Reviews
 from aspectra.jobs import analysis
 from aspectra.outputs import read_output
+from aspectra.report.statistics.reasons import ReasonStats
 from reasons import Coded, Rows, analyze, figures, found_rows, load, partners
 from scoring import print_row
 
@@ -54,13 +54,22 @@ def replaying(answers: dict[str, Any]) -> Iterator[dict[str, str]]:
         server.shutdown()
 
 
-def taught(texts: list[str], folder: Path, **options: Any) -> tuple[dict[str, Figure], Rows, set[int]]:
-    """The share and the reviews of each reason, and the reviews that keep the teacher's answers."""
+def taught(texts: list[str], folder: Path, **options: Any) -> tuple[dict[str, ReasonStats], Rows, set[int]]:
+    """The figures and the reviews of each reason, and the reviews that keep the teacher's answers."""
     to = analysis.Destination(folder=folder, format="parquet", overwrite=True)
     summary = analysis.analyze(Reviews.open(texts, InputOptions()), None, FitOptions(**options), to)
-    shares, output = {one.subject.name: one.share for one in summary.topics}, read_output(folder)
+    stats, output = {one.name: one for one in summary.reason_stats}, read_output(folder)
     found = found_rows(pl.concat(part.mentions for part in output.parts()))
-    return shares, found, set(output.record["checks"]["settled"])
+    return stats, found, set(output.record["checks"]["settled"])
+
+
+def holds(reason: ReasonStats | None, count: int, reviews: int) -> tuple[bool, bool]:
+    """The share's range also allows for chance in who wrote. That of the count is for these very reviews."""
+    if not reason or not (estimate := reason.estimate):
+        return False, False
+    return reason.share.low <= count / reviews <= reason.share.high, round(estimate.low) <= count <= round(
+        estimate.high
+    )
 
 
 def measure_teacher(name: str, coded: Coded, folder: Path, seeds: int, **options: Any) -> None:
@@ -68,15 +77,15 @@ def measure_teacher(name: str, coded: Coded, folder: Path, seeds: int, **options
     print_row(name, "the teacher reads all: F1, count error", *figures(coded, read, by_name=False))
     partner, held, on_the_rest = partners(coded, read, by_name=False), [], []
     for seed in range(seeds):
-        shares, found, settled = taught(coded.texts, folder / f"{seed}", **options, teacher_budget=BUDGET, seed=seed)
+        stats, found, settled = taught(coded.texts, folder / f"{seed}", **options, teacher_budget=BUDGET, seed=seed)
         on_the_rest.append(figures(coded.only(sorted({*coded.rows} - settled)), found, by_name=False))
         for problem in coded.largest:
             counts = len(coded.problems[problem]), len(read.get(reason := partner.get(problem, ""), ()))
-            share = shares.get(reason)
-            held.append([bool(share and share.low <= count / len(coded.rows) <= share.high) for count in counts])
+            held.append([holds(stats.get(reason), count, len(coded.rows)) for count in counts])
     if seeds:
         print_row(name, "on the reviews that taught nothing: F1, count error", *np.mean(on_the_rest, axis=0))
-        print_row(name, "ranges in 10 that hold the coder's share, the teacher's", *10 * np.mean(held, axis=0))
+        for whose, own in zip(("coder", "teacher"), 10 * np.mean(held, axis=0), strict=True):
+            print_row(name, f"ranges in 10 that hold the {whose}'s share, count", *own)
 
 
 def main() -> None:
