@@ -16,6 +16,7 @@ from aspectra.base.chance import Figure, Floats
 # How far misreading may move an unchecked share, in log-odds. benchmarks/ranges.py fits these to hold the labelled
 # share 85 times in 100. Run it again after a change to the reader or the detector.
 ALLOWANCE = {"aspect": 0.64, "reason": 0.65, "draft": 0.95, "question": 0.85}
+_OF_A_MODEL = 0.2  # the same between two codings by a language model, which no number of its answers removes
 _FLOOR = 0.02  # is added to both sides of the odds: of a rare thing, many times what was found may be missed
 _LEAST_PART = 0.2  # but it is seldom less than this part of what was found
 FEWEST_ANSWERS = 20  # with fewer, the figure stays as read
@@ -72,14 +73,19 @@ def corrected(population: Population, sample: Sample, base: int) -> Figure | Non
     value = population.settled + sample.weights @ sample.said + rests[:, 0].sum()
     below, above = np.linalg.norm(rests[:, 1:] - rests[:, :1], axis=0)
     value, low, high = np.clip(np.array([value, value - below, value + above]) / population.total, 0, 1).tolist()
-    return Figure(value, low, high, base, len(sample.said), sample.by)
+    figure = Figure(value, low, high, base, len(sample.said), sample.by)
+    return _widened(figure, as_read(value, base, _OF_A_MODEL)) if sample.by == MODEL else figure
 
 
 def with_chance(figure: Figure, size: float) -> Figure:
     """Widened for the chance in who happened to write. `size` is the effective number of reviews."""
-    chance = Figure.share(figure.value * size, size)
-    below = np.hypot(figure.value - figure.low, figure.value - chance.low)
-    above = np.hypot(figure.high - figure.value, chance.high - figure.value)
+    return _widened(figure, Figure.share(figure.value * size, size))
+
+
+def _widened(figure: Figure, other: Figure) -> Figure:
+    """`other` has the same value, and the range of an independent error."""
+    below = np.hypot(figure.value - figure.low, figure.value - other.low)
+    above = np.hypot(figure.high - figure.value, other.high - figure.value)
     return replace(figure, low=max(figure.value - float(below), 0), high=min(figure.value + float(above), 1))
 
 

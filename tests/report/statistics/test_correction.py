@@ -93,7 +93,8 @@ def test_reviews_that_a_teacher_has_settled_count_as_they_stand(thousand):
     """The checks find half of the counted reviews wrong, but they stand only for the 20 that are not settled."""
     labels = labelled(range(180, 190), food="negative") + labelled(range(190, 240))
     result, food, _ = corrected(labels, thousand, by="model", settled=[*range(180), *range(240, 900)])
-    assert (food["share"].low, food["share"].high) == pytest.approx((0.19, 0.19))
+    assert food["share"].value == pytest.approx(0.19)
+    assert (food["share"].low, food["share"].high) == pytest.approx((0.16, 0.225), abs=0.005)  # a model misreads too
     assert (result.by, food["share"].checked_by) == ("model", "model")
 
 
