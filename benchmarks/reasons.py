@@ -16,11 +16,13 @@ from aspectra.base.options import FitOptions, InputOptions
 from aspectra.base.reasons import Reason, read_reasons
 from aspectra.inputs.reviews import Reviews
 from aspectra.jobs import analysis
+from aspectra.jobs.asking import Question, Searchable
 from aspectra.outputs import read_output
+from aspectra.report.statistics.selection import View
 from scoring import print_row
 
 SETS = ("bank", "employer", "german", "laptops", "lounges", "restaurants")
-STEPS = ("draft", "list", "statements", "labels")
+STEPS = ("draft", "ask", "list", "statements", "labels")
 Rows = Mapping[str, set[int]]  # the reviews of each statement
 
 
@@ -89,8 +91,22 @@ def analyze(texts: list[str], folder: Path, **options: Any) -> pl.DataFrame:
     return pl.concat(part.mentions for part in read_output(folder).parts())
 
 
+def asked(coded: Coded, folder: Path) -> tuple[float, float]:
+    """The mean F1 of the largest problems, each asked alone by its statement, and their count error."""
+    result, scores = Searchable.in_folder(folder), []
+    for statement in coded.largest:
+        rows, own = set(Question(result, statement, View()).answer().rows) & set(coded.rows), coded.problems[statement]
+        scores.append((2 * len(rows & own) / (len(rows) + len(own)), abs(len(rows) - len(own)), len(own)))
+    f1, gap, size = np.mean(scores, axis=0)
+    return 100 * f1, 100 * gap / size
+
+
 def measure(coded: Coded, step: str, folder: Path, **options: Any) -> tuple[float, float]:
-    """`labels` teaches every second coded review, and scores the others."""
+    """`ask` asks the output of `draft`. `labels` teaches every second coded review, and scores the others."""
+    if step == "ask":
+        if not folder.exists():
+            analyze(coded.texts, folder, **options)
+        return asked(coded, folder)
     reasons = {"draft": None, "statements": [one.statement for one in coded.reasons]}.get(step, coded.reasons)
     if step == "labels":
         taught, coded = coded, coded.only(coded.rows[1::2])
@@ -115,7 +131,8 @@ def main() -> None:
     print_row("F1 / count error", *given.sets, "mean")
     with TemporaryDirectory() as scratch:
         for step in given.steps:
-            folders = [(given.keep or Path(scratch)) / f"{name}-{step}" for name in given.sets]
+            run = "draft" if step == "ask" else step
+            folders = [(given.keep or Path(scratch)) / f"{name}-{run}" for name in given.sets]
             rows = [
                 measure(load(given.data, name), step, folder, engine=given.engine, reader=given.reader)
                 for name, folder in zip(given.sets, folders, strict=True)

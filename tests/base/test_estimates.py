@@ -24,7 +24,7 @@ def planted(size, seed, missed=0.0):
 
 def after_answers(probabilities, found, truth, count, seed, selected=None):
     selected = np.ones(len(found), bool) if selected is None else selected
-    answers = Answers.drawn("The parcel came late", np.arange(len(found)), probabilities, seed)
+    answers = Answers.drawn("The parcel came late", np.arange(len(found)), probabilities, seed=seed)
     answers.given[PERSON].update((row, truth[row]) for row in answers.rows[selected[answers.rows]][:count].tolist())
     sample = answers.sample(found[answers.rows], selected[answers.rows].astype(float))
     size = selected.sum()
@@ -86,6 +86,14 @@ def test_after_eighty_answers_the_range_holds_in_all_reviews_and_in_a_slice(miss
     figures = [after_answers(probabilities, found, truth, 80, seed, selected)[0] for seed in range(200)]
     assert np.mean([one.low <= truth[selected].sum() <= one.high for one in figures]) >= 0.9
     assert np.mean([one.value for one in figures]) == pytest.approx(truth[selected].sum(), rel=0.1)
+
+
+def test_answers_for_all_of_a_sampled_index_stand_for_the_other_reviews_too():
+    probabilities, found, truth = planted(20_000, 3, missed=0.05)
+    answers, ones = Answers.drawn("Cold food", np.arange(2000), probabilities[:2000], part=0.1), np.ones(2000)
+    answers.given[MODEL].update(enumerate(truth[:2000]))
+    figure = corrected(Population(20_000, found.sum(), (~found).sum()), answers.sample(found[answers.rows], ones), 1)
+    assert figure.low < truth.mean() < figure.high < 1.3 * figure.low
 
 
 @pytest.mark.parametrize("size", [5, 300])

@@ -3,6 +3,9 @@
 The order is a priority sample (Duffield, Lund and Thorup 2007): each review has a random lot divided by its size, and
 the lowest come first. Wherever the answers stop, a review's chance of being among them is its size times the first
 unanswered priority. That holds within any selection of the reviews too, so one draw serves every filter.
+
+The lots step by the golden ratio from a random start, in the order of the model's probabilities. Each is still uniform,
+and the draw is spread evenly over likely and unlikely reviews, as a stratified one is.
 """
 
 from dataclasses import dataclass, field
@@ -16,6 +19,7 @@ from aspectra.base.estimates import MODEL, PERSON, Sample
 from aspectra.base.reasons import statement_key
 
 MOST_DRAWN = 5_000
+_GOLDEN = (5**0.5 - 1) / 2
 _EVEN = 0.1  # the part of the draw that ignores the model, so that what it is sure of is checked too
 
 
@@ -34,7 +38,8 @@ class Answers:
         """The reviews in doubt are the likeliest to be drawn, by the root of p(1 - p) (Zrnic and Candès 2024)."""
         doubt = np.sqrt(probabilities * (1 - probabilities)) + 1e-9
         sizes = (1 - _EVEN) * doubt / doubt.mean() + _EVEN
-        priorities = np.random.default_rng([seed, crc32(statement_key(statement).encode())]).random(len(rows)) / sizes
+        start = np.random.default_rng([seed, crc32(statement_key(statement).encode())]).random()
+        priorities = (start + _GOLDEN * probabilities.argsort(kind="stable").argsort()) % 1 / sizes
         order = np.argsort(priorities)
         ends = np.append(priorities[order], 1 / _EVEN)  # at which every chance is 1
         return cls(statement, rows[order[:MOST_DRAWN]], sizes[order[:MOST_DRAWN]], ends[: MOST_DRAWN + 1], part)
