@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import sys
+from dataclasses import replace
 
 import anyio
 import polars as pl
@@ -15,8 +16,11 @@ from typer.testing import CliRunner
 
 import aspectra
 from aspectra.base import notes
+from aspectra.base.reasons import ReasonList, read_reasons
 from aspectra.cli import app
+from aspectra.components.reasons.component import Reasons
 from aspectra.jobs.asking import Question, Searchable
+from aspectra.model import index
 from aspectra.report.statistics.selection import View
 
 WIFI = "The wifi keeps dropping"
@@ -85,6 +89,36 @@ def test_a_reason_gets_the_figure_of_the_report(saved, result, reason):
     answer, row = asked(saved, reason.upper()), result.summary.filter(reason=reason).row(0, named=True)
     for name in ("reviews", "share", "share_low", "share_high"):
         assert answer[name] == pytest.approx(row[name])
+
+
+@pytest.mark.parametrize("engine", ["demo_model", "fast_model"])
+@pytest.mark.parametrize(("question", "kind"), [(WIFI, "complaint"), ("The staff are friendly", "praise")])
+def test_a_question_that_is_saved_as_a_reason_keeps_its_reviews(request, engine, table, question, kind):
+    """The list has a twin of the first question, and a rival of it that is bare too."""
+    fitted, twin = request.getfixturevalue(engine)._fitted, {"examples": ["The wifi dropped all the time."]}
+    listed = {"The wifi is unreliable": twin, "The internet is slow": None, "Breakfast is cold": {"seeds": ["cold"]}}
+
+    def counting(entries):
+        reasons = fitted.pipeline[Reasons].with_list(ReasonList(read_reasons(entries), "list"), fitted.pipeline.seeds)
+        return aspectra.Model(replace(fitted, pipeline=fitted.pipeline.with_component(reasons))).analyze(
+            table["review"]
+        )
+
+    before = counting(listed).ask(question, kind=kind)
+    after = counting(listed | {question: {"kind": kind}}).ask(question)
+    assert (before.is_reason, after.is_reason) == (False, True)
+    assert before.rows == after.rows != []
+
+
+def test_a_large_run_is_asked_by_a_sample_and_says_so(demo_model, table, saved, tmp_path, monkeypatch):
+    monkeypatch.setattr(index, "INDEXED_CHARACTERS", table["review"].str.len_chars().sum() // 2)
+    demo_model.analyze(table, text="review").save(tmp_path / "out")
+    answer, whole = asked(tmp_path / "out"), asked(saved)
+    assert (answer["sample"], answer["base"]) == (pytest.approx(60, abs=3), 120)
+    assert set(answer["rows"]) < set(whole["rows"])
+    assert answer["reviews"] == round(len(answer["rows"]) * 120 / answer["sample"])
+    assert answer["low"] < whole["reviews"] < answer["high"]
+    assert "random sample of" in command("ask", tmp_path / "out", WIFI)
 
 
 @pytest.mark.parametrize(

@@ -46,6 +46,7 @@ def index_table(prediction: Prediction, is_wanted: Mask) -> pl.DataFrame | None:
         vector=np.rint(detector.likeness.embedder.vectors(segments)[kept] * STEPS).astype(np.int8),
         words=np.diff(segments.bounds)[kept].astype(np.int16),
         to_beat=np.where(open_sides(prediction)[kept], to_beat, np.inf).astype(np.float32),
+        rivals=np.column_stack(detector.rivals(logits)).astype(np.int16),
         entries=np.where(likeliest < len(found.entries), likeliest, NONE).astype(np.int16),
         probabilities=np.take_along_axis(probabilities, likeliest, axis=1).astype(np.float32),
         found=np.take_along_axis(is_found, likeliest, axis=1),
@@ -58,6 +59,7 @@ class Index:
     embedder: Embedder
     weights: Weights
     entries: tuple[Entry, ...]
+    vectors: Floats  # of the entries
     text_columns: tuple[str, ...]
     segments: dict[str, NDArray[Any]]  # the columns of `index_table`, with each text column as its number
     part: float  # of the reviews with text, that it holds
@@ -77,6 +79,7 @@ class Index:
             embedder=reasons.detector.likeness.embedder,
             weights=reasons.detector.weights,
             entries=reasons.entries,
+            vectors=reasons.detector.likeness.vectors,
             text_columns=text_columns,
             segments={column.name: column.to_numpy() for column in table},
             part=held / with_text if held < with_text else 1.0,
@@ -104,10 +107,11 @@ class Index:
         return best.unique("row", keep="first", maintain_order=True)
 
     def _read(self, reason: Reason) -> tuple[Floats, Mask]:
-        own, vector = self.segments, self.embedder.entry_vectors([reason])[0] / np.float32(STEPS)
+        own, vectors, side = self.segments, self.embedder.entry_vectors([reason]), int(reason.kind == "praise")
         chunks = np.array_split(own["vector"], len(own["vector"]) // _CHUNK + 1)
-        likeness = np.concatenate([one @ vector for one in chunks])
+        likeness = np.concatenate([one @ vectors[0] for one in chunks]) / np.float32(STEPS)
         weight, _, length, bias = self.weights.of([reason])
         logits = weight * likeness + length * np.log(own["words"], dtype=np.float32) + bias
-        lead = own["to_beat"][:, int(reason.kind == "praise")] - logits - self.weights.head_start
+        head_start = self.weights.head_starts(self.vectors, vectors)[own["rivals"][:, side], 0]
+        lead = own["to_beat"][:, side] - logits - head_start
         return expit(logits - self.weights.lead * lead.clip(0) + self.weights.cut), (logits > 0) & (lead < 0)

@@ -20,6 +20,7 @@ from aspectra.components.reasons.embedders import Embedder
 from aspectra.components.segmenter.component import Segmenter
 from aspectra.components.sentiment.component import Sentiment
 from aspectra.components.store import stored
+from aspectra.encoders.encoder import unit
 from aspectra.text.segments import Segments
 
 NONE = -1
@@ -35,7 +36,8 @@ class Weights:
     length: float = 0.4
     with_examples: float = -8.2
     without_examples: float = -7.3
-    head_start: float = 1.0  # of a bare statement against its rivals, which a twin with examples would else starve
+    twin: float = 0.65  # the cosine from which an entry with seeds or examples says the same as a bare statement
+    head_start: float = 5.0  # of the bare one where its twin leads, which would else starve it
     lead: float = 0.75  # what a rival's lead takes from the log odds
     cut: float = -1.4  # the log odds at which F1 is highest
 
@@ -44,8 +46,9 @@ class Weights:
         biases = [self.with_examples if reason.examples else self.without_examples for reason in reasons]
         return np.array([[self.likeness, self.seed, self.length, bias] for bias in biases], np.float32).reshape(-1, 4).T
 
-    def head_starts(self, reasons: Sequence[Reason]) -> Floats:
-        return np.array([self.head_start * (not one.seeds and not one.examples) for one in reasons], np.float32)
+    def head_starts(self, rivals: Floats, bare: Floats) -> Floats:
+        """(rivals + 1, bare statements), from the vectors of both. The last row is for NONE."""
+        return np.pad(unit(rivals) @ unit(bare).T >= self.twin, ((0, 1), (0, 0))) * np.float32(self.head_start)
 
 
 @stored("likeness")
@@ -82,7 +85,7 @@ class Detector:
     likeness: Likeness
     seeds: SeedMatches
     blend_weights: Floats
-    head_starts: Floats  # (entries,)
+    is_bare: Mask  # (entries,): it has neither seeds nor examples
     is_praise: Mask  # (entries,)
     aspect: Indices  # (entries,): of a segment's mentions, the one of this aspect gets the entry; or NONE
     weights: Weights
@@ -95,7 +98,7 @@ class Detector:
             likeness=Likeness(embedder, embedder.entry_vectors(reasons)),
             seeds=SeedMatches(replace(aspects, aspects=entries, unrelated={})),
             blend_weights=weights.of(reasons),
-            head_starts=weights.head_starts(reasons),
+            is_bare=np.array([not one.seeds and not one.examples for one in reasons], np.bool_),
             is_praise=np.array([reason.kind == "praise" for reason in reasons], np.bool_),
             aspect=np.array([aspects.names.index(one.aspect) if one.aspect else NONE for one in reasons], np.intp),
             weights=weights,
@@ -122,19 +125,31 @@ class Detector:
 
     def winners(self, logits: Floats) -> list[tuple[Indices, Floats]]:
         """For complaints and for praise: each segment's best entry or NONE, and what a rival would have to beat."""
-        found = []
-        for side in (False, True):
-            own = np.flatnonzero(self.is_praise == side)
-            merit = np.where(logits[:, own] > 0, logits[:, own] + self.head_starts[own], -np.inf)
-            merit = np.pad(merit, ((0, 0), (1, 0)), constant_values=-np.inf)
-            found.append((np.append(NONE, own)[merit.argmax(axis=1)], merit.max(axis=1)))
-        return found
+        merits = np.where(logits > 0, self._merits(logits), -np.inf)
+        return [_best(merits, self.is_praise == side) for side in (False, True)]
+
+    def rivals(self, logits: Floats) -> list[Indices]:
+        """For complaints and for praise: each segment's best entry among those that are not bare, or NONE."""
+        return [_best(logits, (self.is_praise == side) & ~self.is_bare)[0] for side in (False, True)]
 
     def probabilities(self, logits: Floats) -> Floats:
         """(segments, entries): that each tells each."""
-        finite = logits.clip(-30)
-        lead = (best_of_others(finite + self.head_starts) - finite - self.head_starts).clip(0) if finite.size else 0
+        finite, merits = logits.clip(-30), self._merits(logits).clip(-30)
+        lead = (best_of_others(merits) - merits).clip(0) if finite.size else 0
         return np.asarray(1 / (1 + np.exp(-(finite - self.weights.lead * lead + self.weights.cut).clip(-60))))
+
+    def _merits(self, logits: Floats) -> Floats:
+        if self.is_bare.all() or not self.is_bare.any():
+            return logits
+        starts = self.weights.head_starts(self.likeness.vectors, self.likeness.vectors) * self.is_bare
+        complaint, praise = self.rivals(logits)
+        return np.asarray(logits + np.where(self.is_praise, starts[praise], starts[complaint]))
+
+
+def _best(scores: Floats, among: Mask) -> tuple[Indices, Floats]:
+    """Each row's highest score above 0 among some columns, and its column; or minus infinity and NONE."""
+    own = np.pad(np.where(scores[:, among] > 0, scores[:, among], -np.inf), ((0, 0), (1, 0)), constant_values=-np.inf)
+    return np.append(NONE, np.flatnonzero(among))[own.argmax(axis=1)], own.max(axis=1)
 
 
 def mention_sides(batch: Batch) -> Mask:
