@@ -60,7 +60,7 @@ def test_the_version_and_the_help_import_nothing_heavy(run, flag):
 def test_the_demo_writes_a_whole_output_and_says_what_it_is(command, demo_texts):
     printed = command("demo -o out")
     names = {"mentions.csv", "terms.csv", "reviews.csv", "summary.csv", "report.html", "run.json", "model"}
-    assert {path.name for path in Path("out").iterdir()} == names
+    assert {path.name for path in Path("out").iterdir()} == {*names, "reasons.yaml", "index.zip"}
     assert table("reviews")["review"].fill_null("").str.strip_prefix("'").to_list() == demo_texts
     assert "model-written" in printed.err
     assert "Warning" not in printed.err
@@ -72,10 +72,15 @@ def test_analyze_is_fit_and_then_apply(command):
     assert "'review'" in command(f"analyze reviews.csv {QUICK} -o out").err
     command(f"fit reviews.csv {QUICK} -o fitted")
     command("apply fitted reviews.csv -o applied")
-    assert files("out/model") == files("fitted")
+    assert files("out/model") | {"model.json": b""} == files("fitted") | {"model.json": b""}
+    assert (
+        record("out/model/model.json")["fit"] | {"reasons_file": "../fitted-reasons.yaml"}
+        == (record("fitted/model.json")["fit"])
+    )
+    assert Path("out/reasons.yaml").read_bytes() == Path("fitted-reasons.yaml").read_bytes()
     for name in ("mentions", "terms", "reviews", "summary"):
         assert table(name).equals(table(name, "applied"))
-    assert record()["model"] == record("applied/run.json")["model"]
+    assert record()["model"] | {"fingerprint": ""} == record("applied/run.json")["model"] | {"fingerprint": ""}
     assert record()["layout"]["columns"]["guessed"] == ["text", "date", "rating"]
 
 
@@ -142,7 +147,7 @@ def test_a_folder_is_its_files_and_overlapping_exports_count_once(command):
     assert table("reviews", "folder").equals(table("reviews", "listed"))
     assert table("reviews", "folder")["source"].to_list() == ["1.csv"] * 25 + ["2.parquet"] * 15
 
-    assert "Left out 10 rows" in command("apply model exports --dedupe-on Review_ID,date -o out").err
+    assert "Left out: 10 repeating another" in command("apply model exports --dedupe-on Review_ID,date -o out").err
     command("apply model reviews.csv -o whole")
     assert table("reviews")["row"].cast(int).to_list() == [*range(25), *range(35, 50)]
     assert table("mentions").drop("row").equals(table("mentions", "whole").drop("row"))
@@ -204,7 +209,7 @@ MISTAKES = {
     "analyze absent.csv --aspects aspects.yaml -o out": "no file or folder 'absent.csv'",
     "analyze reviews.csv --aspects absent.yaml -o out": "absent.yaml: No such file",
     "analyze reviews.csv --aspects reviews.csv -o out": "reviews.csv, line",
-    "analyze reviews.csv --aspects model -o out": "Give --aspects a YAML file",
+    "analyze reviews.csv --aspects model -o out": "model: Is a directory. Name a YAML file",
     "analyze aspects.yaml --aspects aspects.yaml -o out": "ends in one of",
     "analyze reviews.csv --labels labels.csv -o out": "--aspects",
     f"analyze reviews.csv {QUICK} --text reveiw -o out": "Did you mean 'review'",

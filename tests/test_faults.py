@@ -253,4 +253,4 @@ def test_without_a_network_the_first_run_says_what_to_do(run, no_hub, tmp_path):
 
 def test_without_a_network_a_cached_encoder_is_used_at_once(run, no_hub, demo_model_folder):
     assert "Downloading" not in run("apply", demo_model_folder, "reviews.csv", "-o", "out", **no_hub).stderr
-    assert pl.read_csv("out/reviews.csv").height == 40
+    assert pl.read_csv("out/reviews.csv").height == 35

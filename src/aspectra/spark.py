@@ -88,7 +88,7 @@ def _table(
         *(f"CAST({_quoted(name)} AS STRING) AS text_{place}" for place, name in enumerate(columns.all_text)),
     )
     archive = _ship(fitted, frame.sparkSession)
-    task = partial(_analyse_partition, table, archive, columns.text, columns.pros, columns.cons)
+    task = partial(_analyze_partition, table, archive, columns.text, columns.pros, columns.cons)
     return reviews.mapInArrow(task, _schema(table, reviews.schema["id"].dataType))
 
 
@@ -174,7 +174,7 @@ def _load_carried(folder: Path) -> "Pipeline":
         return load_model(folder / "model").pipeline
 
 
-def _analyse_partition(
+def _analyze_partition(
     table: _Table,
     archive: str,
     text: tuple[str, ...],

@@ -61,6 +61,11 @@ def test_ratings_that_run_against_the_text_stop_the_run_and_the_advice_works(cou
     assert (mean(read), "against" in read.warnings) == (3.25, False)
 
 
+def test_the_account_names_the_column_that_showed_repeats(counted, exports):
+    account = counted(exports / "same-review-id-repeated-in-one-file.csv").account
+    assert "'reviewId' as the key to repeats" in account.lines[-1]
+
+
 def test_a_scale_that_the_user_names_is_kept_with_a_warning(counted):
     read = counted(TURNED, rating_scale="1-5")
     assert (mean(read), "runs against the text" in read.warnings) == (2.75, True)

@@ -86,11 +86,14 @@ def write_atomically(path: Path, data: bytes) -> None:
         staged.write_bytes(data)
 
 
-def write_beside(path: Path, data: bytes) -> Path:
+def free_path(path: Path, data: bytes) -> Path:
     """A file of that name that holds anything else is the user's, so the next free name is taken."""
     paths = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in count(1))
-    free = next(one for one in paths if not os.path.lexists(one) or (one.is_file() and one.read_bytes() == data))
-    write_atomically(free, data)
+    return next(one for one in paths if not os.path.lexists(one) or (one.is_file() and one.read_bytes() == data))
+
+
+def write_beside(path: Path, data: bytes) -> Path:
+    write_atomically(free := free_path(path, data), data)
     return free
 
 

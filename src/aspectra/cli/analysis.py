@@ -1,6 +1,5 @@
 """The commands of the main job. Each only parses and calls; heavy imports wait until it runs."""
 
-from dataclasses import replace
 from importlib.resources import as_file, files
 from pathlib import Path
 from typing import Annotated
@@ -119,29 +118,11 @@ def fit(
     """Learn a model from seeds and unlabelled reviews."""
     reading, fitting = o.input_options(locals()), FitOptions.among(locals())
     from aspectra.base.aspects import read_aspects
-    from aspectra.base.folders import check_target
     from aspectra.inputs.reviews import Reviews
     from aspectra.jobs import analysis
-    from aspectra.jobs.reason_lists import REASONS_FILE, file_record, save_draft
-    from aspectra.jobs.teaching import TEACHER_LABELS
-    from aspectra.model.storage import MANIFEST, save_model
 
     wanted = read_aspects(aspects)
-    check_target(output, marker=MANIFEST, overwrite=overwrite)
-    beside = output.resolve().parent / f"{output.resolve().name}-{TEACHER_LABELS}"  # a model holds no review
-    fitted = analysis.fit(Reviews.open(reviews, reading), wanted, fitting, beside)
-    listed = fitted.reasons
-    if listed and not listed.path:
-        listed = save_draft(listed, beside.with_name(f"{output.resolve().name}-{REASONS_FILE}"))
-        notes.inform(
-            f"The reasons that it counts are in {listed.path}. To change them, edit it and name it with --reasons."
-        )
-    save_model(
-        replace(fitted, record=fitted.record | file_record(listed.path if listed else None, output)),
-        output,
-        overwrite=overwrite,
-    )
-    notes.inform(f"Saved a model with the {fitted.pipeline.engine} engine in {output}. Use it with `aspectra apply`.")
+    analysis.fit_into(output, Reviews.open(reviews, reading), wanted, fitting, overwrite)
 
 
 def apply(

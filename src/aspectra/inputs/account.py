@@ -1,6 +1,6 @@
 """The account of a run: which rows were read, which were left out and why, and what each column was taken for."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from aspectra.base.tables import Columns
@@ -32,11 +32,14 @@ class Account:
         return [*lines, f"Columns: {'; '.join(f'{name[:80]!r} as {use}' for name, use in self.columns.items())}."]
 
 
-def uses_of(columns: Columns, ratings: Mapping[str, str], dates: Mapping[str, str]) -> dict[str, str]:
-    """What each column was taken for. The mappings give each file's own column."""
+def uses_of(
+    columns: Columns, ratings: Mapping[str, str], dates: Mapping[str, str], keys: Sequence[str]
+) -> dict[str, str]:
+    """What each column was taken for. The mappings give each file's own column, and `keys` have shown repeats."""
     scale = columns.rating_scale
     rating = f"the rating, from {scale[0]:g} to {scale[1]:g}" if scale else "a rating on no one scale"
     roles = [
+        ("keys", "the key to repeats", keys),
         ("by", "groups", columns.by),
         ("text", "the text", columns.text),
         ("text", "pros", columns.pros),

@@ -94,7 +94,7 @@ def profile_input(
         layout = replace(layout, columns=columns)
         left_out, reasons = _read(stats, sample, layout, rules(layout), formats)
     rows = stats.rows.total() + len(left_out)
-    repeats, seen = find_repeats(stats, keys, columns, formats, left_out)
+    repeats, seen, shown_by = find_repeats(stats, keys, columns, formats, left_out)
     sample.trim(without=repeats)
     used = (*columns.all_text, *columns.by, columns.rating, columns.date, columns.weight)
     return InputProfile(
@@ -103,7 +103,7 @@ def profile_input(
             rows=rows,
             left_out=dict(reasons + Counter({REPEATS: len(repeats)})),
             new={file: stats.rows[file] - seen[file] for file in source.files if file},
-            columns=uses_of(columns, formats.ratings.columns, formats.dates.columns),
+            columns=uses_of(columns, formats.ratings.columns, formats.dates.columns, shown_by),
         ),
         rows=rows,
         characters=sum(stats.characters[name] for name in columns.all_text),

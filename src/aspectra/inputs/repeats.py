@@ -5,6 +5,7 @@ Rows that are merely alike must all stay, so a likeness counts only where it can
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import polars as pl
 
@@ -30,6 +31,12 @@ _SECOND = r"([0-9]:[0-9]{2}:(?:0[1-9]|[1-5][0-9]))"
 _FILE, _ID, _KEY, _DATE, _LENGTH = map(pl.col, ("file", "id", "key", "date", "length"))
 
 
+class Repeats(NamedTuple):
+    rows: pl.Series  # to leave out
+    seen: Counter[str]  # how many rows of each file were there before
+    keys: Sequence[str]  # the columns that showed some of them
+
+
 def key_columns(source: Source, given: Sequence[str]) -> list[str] | None:
     """The columns of --dedupe-on, each value of which is one name or several with commas. None for `none`."""
     if list(given) == [KEEP_ALL] and KEEP_ALL not in source.columns:
@@ -48,9 +55,9 @@ def key_columns(source: Source, given: Sequence[str]) -> list[str] | None:
 
 def find_repeats(
     stats: ColumnStats, keys: Sequence[str] | None, columns: Columns, formats: Formats, left_out: pl.Series
-) -> tuple[pl.Series, Counter[str]]:
-    """The rows to leave out, by `keys` or else by ids and content. Also how many of each file were there before."""
-    source, none = stats.source, (left_out.clear(), Counter[str]())
+) -> Repeats:
+    """By `keys`, or else by ids and content."""
+    source, none = stats.source, Repeats(left_out.clear(), Counter(), ())
     if keys is None or not (keys or source.files[1:] or stats.id_hashes.is_duplicated().any()):
         return none
     if not keys and stats.rows.total() > MAX_COMPARED_ROWS:
@@ -68,7 +75,8 @@ def find_repeats(
             f"date and then by the order of the files, such as row {row:,}{place}."
         )
     later = pl.concat([keyed.filter(~pl.struct("id", "id_2").is_first_distinct())["file"], overlap["file"]])
-    return pl.concat([repeats, overlap["row"]]), Counter(source.files[number] for number in later)
+    seen = Counter(source.files[number] for number in later)
+    return Repeats(pl.concat([repeats, overlap["row"]]), seen, (keys or stats.ids) if len(repeats) else ())
 
 
 def _hashed(

@@ -8,15 +8,16 @@ from aspectra.advice.discovery import as_aspects, as_yaml, propose
 from aspectra.base import notes
 from aspectra.base.aspects import Aspect, aspects_to_mapping, read_aspects
 from aspectra.base.aspects_yaml import read_text
-from aspectra.base.folders import check_file_target, write_beside
+from aspectra.base.folders import check_file_target, check_target, write_atomically, write_beside
 from aspectra.base.options import AUTO, FitOptions, ReportOptions
-from aspectra.base.reasons import DRAFT, OF_TEACHER, ReasonList, reasons_to_mapping
+from aspectra.base.reasons import DRAFT, OF_TEACHER, ReasonList, read_reasons, reasons_to_mapping
+from aspectra.base.reasons_writer import reasons_text
 from aspectra.base.replies import has_both_lists
 from aspectra.errors import AspectraError, UndecodableError
 from aspectra.inputs import InputProfile
 from aspectra.inputs.reviews import Reviews
 from aspectra.jobs.applying import apply_model, profile_for, run_key
-from aspectra.jobs.reason_lists import REASONS_FILE, drop_stale_draft, given_list, save_draft
+from aspectra.jobs.reason_lists import REASONS_FILE, file_record, given_list, with_its_file
 from aspectra.jobs.reporting import checks_in
 from aspectra.jobs.teaching import TEACHER_LABELS, Taught, consult
 from aspectra.model.fitting import Trainer
@@ -25,7 +26,7 @@ from aspectra.model.labels.label import Labels
 from aspectra.model.labels.sheets import ENDINGS
 from aspectra.model.languages import with_language
 from aspectra.model.sampling import SAMPLE_ROWS
-from aspectra.model.storage import Fitted, fingerprint, load_model, save_model
+from aspectra.model.storage import MANIFEST, Fitted, fingerprint, load_model, save_model
 from aspectra.outputs import check_fits, open_run
 from aspectra.report.statistics.summary import Summary
 from aspectra.teachers.questions import LanguageModel
@@ -51,7 +52,19 @@ def fit(reviews: Reviews, aspects: tuple[Aspect, ...], options: FitOptions, answ
     found = reviews.profile(sample_rows=SAMPLE_ROWS, seed=options.seed)
     options = with_language(found, options)
     taught = consult(found, aspects, listed.reasons if listed else (), options, labels, answers)
-    return _fit(found, taught, listed, options, labels)
+    return _fit(found, taught, _with_teachers(listed, taught), options, labels)
+
+
+def fit_into(folder: Path, reviews: Reviews, aspects: tuple[Aspect, ...], options: FitOptions, overwrite: bool) -> None:
+    """A model holds no review, so a draft of the reasons and a teacher's labels go beside its folder."""
+    check_target(folder, marker=MANIFEST, overwrite=overwrite)
+    answers, draft = (Path(f"{folder.resolve()}-{name}") for name in (TEACHER_LABELS, REASONS_FILE))
+    fitted = fit(reviews, aspects, options, answers)
+    with with_its_file(fitted.reasons, draft) as path:
+        save_model(replace(fitted, record=fitted.record | file_record(path, folder)), folder, overwrite=overwrite)
+    if path and not options.reasons:
+        notes.inform(f"The reasons that it counts are in {path}. To change them, edit it and name it with --reasons.")
+    notes.inform(f"Saved a model with the {fitted.pipeline.engine} engine in {folder}. Use it with `aspectra apply`.")
 
 
 def analyze(reviews: Reviews, aspects: tuple[Aspect, ...] | None, options: FitOptions, to: Destination) -> Summary:
@@ -80,21 +93,20 @@ def analyze(reviews: Reviews, aspects: tuple[Aspect, ...] | None, options: FitOp
         check_fits(to.format, max(found.rows, found.characters // _CHARACTERS_PER_MENTION))
         options = with_language(found, options)
         taught = consult(found, aspects or (), reasons, options, labels, to.folder / TEACHER_LABELS, to.folder)
+        listed, kept_draft = _with_teachers(listed, taught, draft_file), model.with_name(REASONS_FILE)
         if model.exists():
-            fitted = load_model(model)
+            fitted = replace(load_model(model), reasons=listed or ReasonList(read_reasons(kept_draft), DRAFT))
         else:
             taught = replace(taught, aspects=taught.aspects or _discover(found, options, to.folder))
             fitted = _fit(found, taught, listed, options, labels)
-            if not listed and fitted.reasons and fitted.reasons.source == DRAFT:
-                save_draft(fitted.reasons, draft_file)
+            if fitted.reasons and not listed:  # a model holds no review, and so no draft
+                write_atomically(kept_draft, reasons_text(fitted.reasons.reasons).encode())
             save_model(fitted, model, overwrite=False)
-        if listed:
-            drop_stale_draft(listed, draft_file)
         model_id = fingerprint(model)
         applied = apply_model(
             fitted, reviews, found, to.report, run, model_id, of_teacher=taught.checks, is_own_input=True
         )
-        return applied.publish(run, model_id, listed.path if listed else draft_file)
+        return applied.publish(run, model_id)
 
 
 def apply(model: Path, reviews: Reviews, to: Destination) -> Summary:
@@ -123,9 +135,13 @@ def _prepare(aspects: tuple[Aspect, ...] | None, listed: ReasonList | None, opti
         raise AspectraError(f"{options.labels} is not UTF-8. Save it as CSV UTF-8, or as .xlsx.") from error
 
 
+def _with_teachers(listed: ReasonList | None, taught: Taught, file: Path | None = None) -> ReasonList | None:
+    """The teacher's list, which is in `file`, if the user gave none."""
+    is_teachers = taught.reasons and not (listed and listed.reasons)
+    return ReasonList(taught.reasons, OF_TEACHER, file) if is_teachers else listed
+
+
 def _fit(found: InputProfile, taught: Taught, listed: ReasonList | None, options: FitOptions, labels: Labels) -> Fitted:
-    if taught.reasons and not (listed and listed.reasons):
-        listed = ReasonList(taught.reasons, OF_TEACHER)
     with notes.collect_warnings() as warnings:
         fitted = Trainer.open(found, options).fit(taught.aspects, labels, taught.coded.teaching, listed)
     teacher = options.teacher and {"model": options.teacher_model, "answers": len(taught.coded.teaching)}

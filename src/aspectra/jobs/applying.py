@@ -20,10 +20,10 @@ from aspectra.inputs.reviews import Reviews
 from aspectra.jobs.asking import Searchable
 from aspectra.jobs.index import write_index
 from aspectra.jobs.proposals import with_new
-from aspectra.jobs.reason_lists import REASONS_FILE, file_record, save_draft
+from aspectra.jobs.reason_lists import REASONS_FILE, file_record, with_its_file
 from aspectra.jobs.reasons import edited_result
 from aspectra.jobs.reporting import Parts, Report, checks_in
-from aspectra.jobs.streaming import analyse, part_rows
+from aspectra.jobs.streaming import analyze_parts, part_rows
 from aspectra.model.index import Index
 from aspectra.model.labels.checks import Checks
 from aspectra.model.results import layout_of
@@ -61,12 +61,9 @@ class Applied:
             run.start(key, self.layout, self.profile.account.counted)
             for part in self.parts():
                 run.add(part)
-            listed = self.fitted.reasons
-            if listed and not listed.path and listed.source == DRAFT:
-                listed = save_draft(listed, folder / REASONS_FILE)
-            self.publish(run, fingerprint(model), listed.path if listed else None)
+            self.publish(run, fingerprint(model))
 
-    def publish(self, run: Run, model_id: str, reasons_file: Path | None = None) -> Summary:
+    def publish(self, run: Run, model_id: str) -> Summary:
         """Finish a run that holds these parts. `model_id` is the fingerprint of `fitted`."""
         report = self.report().answered_in(run.folder, run.parts, self.layout)
         pipeline, record = self.fitted.pipeline, self.fitted.record
@@ -75,15 +72,14 @@ class Applied:
             "versions": {"aspectra": __version__} | {name: version(name) for name in libraries},
             "model": {"fingerprint": model_id, "engine": pipeline.engine, "split": pipeline.split}
             | {name: record.get(name) for name in ("sample", "student", "encoder", "sentiment_model", "agreement")},
-            **file_record(reasons_file, run.folder),
             "inputs": [path.name for path in self.reviews.source.paths],
             "settings": asdict(self.reviews.options) | {"dedupe_on": list(self.profile.keys)},
             "counts": {"duplicates_left_out": self.profile.account.left_out.get(REPEATS, 0)},
         }
         add_index = partial(write_index, Index.of(pipeline, run.parts(), self.layout.columns.all_text))
-        run.finish(
-            summary=summary.table, report=report.page(summary), record=report.record | about, add_files=add_index
-        )
+        with with_its_file(self.fitted.reasons, run.folder / REASONS_FILE) as reasons_file:
+            entries = report.record | about | file_record(reasons_file, run.folder)
+            run.finish(summary=summary.table, report=report.page(summary), record=entries, add_files=add_index)
         return summary
 
 
@@ -115,7 +111,7 @@ def apply_model(
     if run:
         key = run_key(reviews.identity, model_id, profile.keys, len(profile.left_out), part_rows(pipeline, profile))
         add, parts, done = run.add, run.parts, run.start(key, layout, profile.rows)
-    for tables in analyse(pipeline, reviews.source, profile, skip=done):
+    for tables in analyze_parts(pipeline, reviews.source, profile, skip=done):
         add(tables)
     earlier = [f"When the model was fitted: {one}" for one in fitted.record["warnings"] if one not in reviews.warnings]
     warnings = list(dict.fromkeys([*reviews.warnings, *earlier]))

@@ -2,14 +2,15 @@
 
 import os
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from aspectra.base import notes
 from aspectra.base.aspects_yaml import Fault, read_text
-from aspectra.base.folders import write_atomically, write_beside
+from aspectra.base.folders import free_path, write_atomically
 from aspectra.base.reasons import DRAFT, GIVEN, KINDS, ReasonList, ReasonsSource, read_reasons
-from aspectra.base.reasons_writer import draft_text, is_draft
+from aspectra.base.reasons_writer import draft_text, is_draft, reasons_text
 
 REASONS_FILE = "reasons.yaml"
 
@@ -30,14 +31,20 @@ def given_list(source: ReasonsSource | None, own_file: Path | None = None) -> Re
     return ReasonList(reasons, DRAFT if _holds_a_draft(path) else GIVEN, path)
 
 
-def save_draft(listed: ReasonList, path: Path) -> ReasonList:
-    """It replaces an unchanged draft, and nothing else."""
-    text = draft_text(listed.reasons).encode()
-    if _holds_a_draft(path):
+@contextmanager
+def with_its_file(listed: ReasonList | None, draft_file: Path) -> Iterator[Path | None]:
+    """Yields the list's file, for the block that stores a result.
+
+    A list that the user did not give is written once that has ended well. It replaces only an unchanged draft.
+    """
+    if listed and listed.source != GIVEN and not listed.path:
+        text = (draft_text if listed.source == DRAFT else reasons_text)(listed.reasons).encode()
+        yield (path := draft_file if _holds_a_draft(draft_file) else free_path(draft_file, text))
         write_atomically(path, text)
-    else:
-        path = write_beside(path, text)
-    return ReasonList(listed.reasons, listed.source, path)
+        return
+    yield listed.path if listed else None
+    if listed:
+        drop_stale_draft(listed, draft_file)
 
 
 def drop_stale_draft(listed: ReasonList, path: Path) -> None:

@@ -28,7 +28,7 @@ def part_rows(pipeline: Pipeline, profile: InputProfile) -> int:
     return max(1, min(_MOST_PART_ROWS, characters * profile.rows // max(profile.characters, 1)))
 
 
-def analyse(pipeline: Pipeline, source: Source, profile: InputProfile, *, skip: int = 0) -> Iterator[Tables]:
+def analyze_parts(pipeline: Pipeline, source: Source, profile: InputProfile, *, skip: int = 0) -> Iterator[Tables]:
     """The result in parts, in order, without the first `skip`. Their borders depend on the input alone."""
     layout = layout_of(pipeline, profile, source.columns)
     size, is_fast = part_rows(pipeline, profile), _is_fast(pipeline)

@@ -32,7 +32,7 @@ class Batcher:
         """A request's texts, cut between texts into pieces of about one turn."""
         return (texts[run] for run in runs([_size([text]) for text in texts], self._turn))
 
-    async def analyse(self, piece: Sequence[str]) -> list[str]:
+    async def analyze(self, piece: Sequence[str]) -> list[str]:
         """Each text's result as JSON, after the pieces that came before this one."""
         answer: asyncio.Future[list[str]] = asyncio.get_running_loop().create_future()
         self._waiting.append((piece, answer))

@@ -32,7 +32,7 @@ class Mention(_Span):
     opinion: str | None = Field(description="The words that carry the judgement, if any do.")
     opinion_start: int | None
     opinion_end: int | None
-    reason: str | None = Field(description="The specific problem or praise that it tells, if it is in a group.")
+    reason: str | None = Field(description="The statement of the model's reason that it tells, if any.")
     intent: Literal["request", "leaving"] | None
     leaving: Literal["threatens", "left"] | None
 

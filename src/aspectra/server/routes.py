@@ -61,7 +61,7 @@ def api(pipeline: Pipeline, model_fingerprint: str) -> FastAPI:
             for piece in batcher.pieces(read_texts(await _body_of(request))):
                 if results and await request.is_disconnected():
                     return Response(status_code=400)  # nobody reads this, or would have read the rest
-                results += await batcher.analyse(piece)
+                results += await batcher.analyze(piece)
         return Response(f'{{"results":[{",".join(results)}]}}', media_type="application/json")
 
     @app.get("/v1/model", operation_id="model")
