@@ -9,10 +9,9 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from aspectra.base.arrays import Floats, Mask, spanned
-from aspectra.components.detection.cotraining import MAX_ROUNDS, cotrain
+from aspectra.components.detection.cotraining import MAX_ROUNDS, Learner, cotrain
 from aspectra.components.detection.teacher import seed_quality, teach
 from aspectra.text.segments import Segments
-from aspectra.training.students import Student
 from aspectra.training.students.inputs import common_stems
 from aspectra.training.students.softmax import bag_of_words, frozen_bert
 from aspectra.training.students.word_vectors import USUAL, Training, word_vectors
@@ -107,7 +106,7 @@ def normalised_counts(counts: csr_array, weights: Floats) -> Floats:
 
 def _student(
     setting: Setting, sample: Segments, kind: str, seed: int, hides_seeds: bool, training: Training
-) -> Student:
+) -> Learner:
     read = hide_words(sample, _seed_words(setting)) if hides_seeds else sample
     shared = read, len(setting.seeds.names), seed
     if kind == "bow":

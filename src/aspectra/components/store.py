@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors import safe_open
 from safetensors.numpy import load_file, save
 
 from aspectra.base.aspects import Aspect, Seed
@@ -94,7 +95,8 @@ class Store:
             case {"@array": path}:
                 return arrays[path]
             case {"@file": file}:
-                return (self._folder / file).read_bytes()
+                with safe_open(self._folder / file, "numpy"):  # refuses any other kind of file
+                    return (self._folder / file).read_bytes()
             case {"@folder": folder}:
                 return fetch(self._folder / folder)
             case {"@hub": name, "revision": revision}:

@@ -17,7 +17,7 @@ from aspectra.errors import AspectraError, UndecodableError
 from aspectra.inputs import InputProfile
 from aspectra.inputs.reviews import Reviews
 from aspectra.jobs.applying import apply_model, profile_for, run_key
-from aspectra.jobs.reason_lists import REASONS_FILE, file_record, given_list, with_its_file
+from aspectra.jobs.reason_lists import REASONS_FILE, beside, given_list, with_its_file
 from aspectra.jobs.reporting import checks_in
 from aspectra.jobs.teaching import TEACHER_LABELS, Taught, consult
 from aspectra.model.fitting import Trainer
@@ -56,12 +56,10 @@ def fit(reviews: Reviews, aspects: tuple[Aspect, ...], options: FitOptions, answ
 
 
 def fit_into(folder: Path, reviews: Reviews, aspects: tuple[Aspect, ...], options: FitOptions, overwrite: bool) -> None:
-    """A model holds no review, so a draft of the reasons and a teacher's labels go beside its folder."""
     check_target(folder, marker=MANIFEST, overwrite=overwrite)
-    answers, draft = (Path(f"{folder.resolve()}-{name}") for name in (TEACHER_LABELS, REASONS_FILE))
-    fitted = fit(reviews, aspects, options, answers)
-    with with_its_file(fitted.reasons, draft) as path:
-        save_model(replace(fitted, record=fitted.record | file_record(path, folder)), folder, overwrite=overwrite)
+    fitted = fit(reviews, aspects, options, beside(folder, TEACHER_LABELS))
+    with with_its_file(fitted.reasons, beside(folder)) as path:
+        save_model(fitted, folder, overwrite=overwrite)
     if path and not options.reasons:
         notes.inform(f"The reasons that it counts are in {path}. To change them, edit it and name it with --reasons.")
     notes.inform(f"Saved a model with the {fitted.pipeline.engine} engine in {folder}. Use it with `aspectra apply`.")

@@ -53,8 +53,13 @@ def drop_stale_draft(listed: ReasonList, path: Path) -> None:
         path.unlink()
 
 
+def beside(model: Path, name: str = REASONS_FILE) -> Path:
+    """A model holds no review, so a draft of its reasons and a teacher's labels lie beside its folder."""
+    return Path(f"{model.resolve()}-{name}")
+
+
 def file_record(path: Path | None, folder: Path) -> dict[str, str | None]:
-    """How an output or a model names its reasons file: from its own folder, so that the two can move together."""
+    """How an output names its reasons file: from its own folder, so that the two can move together."""
     with suppress(ValueError):  # they are on two drives
         return {"reasons_file": Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix() if path else None}
     return {"reasons_file": str(path)}

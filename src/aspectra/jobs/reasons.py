@@ -19,6 +19,7 @@ from aspectra.components.reasons.component import Entry, Reasons, renamed_entrie
 from aspectra.components.reasons.detector import Detector
 from aspectra.errors import AspectraError
 from aspectra.jobs.index import INDEX, read_index, write_index
+from aspectra.jobs.reason_lists import beside
 from aspectra.jobs.reporting import Parts, Report
 from aspectra.model.storage import MANIFEST, Fitted, fingerprint, load_model, save_model
 from aspectra.outputs import Output, open_run, read_output
@@ -41,7 +42,7 @@ def edited_model(fitted: Fitted, edits: Edits) -> Fitted:
 def edit_model(folder: Path, edits: Edits) -> Fitted:
     fitted = edited_model(before := load_model(folder), edits)
     names = resolved(edits, [entry.statement for entry in before.pipeline[Reasons].shown()])
-    change = _file_change(_file_of(folder, fitted.record), names)
+    change = _file_change(_file_beside(folder), names)
     save_model(fitted, folder, overwrite=True)
     _write(change)
     return fitted
@@ -141,7 +142,7 @@ def stored_reasons(fitted: Fitted) -> tuple[Reason, ...]:
 
 def model_reasons(folder: Path) -> list[Reason]:
     fitted = load_model(folder)
-    listed = read_reasons(file) if (file := _file_of(folder, fitted.record)) else ()
+    listed = read_reasons(file) if (file := _file_beside(folder)) else ()
     return list({one.statement: one for one in (*stored_reasons(fitted), *listed)}.values())
 
 
@@ -173,8 +174,12 @@ def add_aspects(path: Path, added: Sequence[Aspect]) -> None:
     folders.write_atomically(path, revised(path.read_bytes(), [*aspects, *dict.fromkeys(added)], {}))
 
 
+def _file_beside(model: Path) -> Path | None:
+    return path if (path := beside(model)).is_file() else None
+
+
 def _file_of(folder: Path, record: Mapping[str, object]) -> Path | None:
-    """The reasons file that a run or a model was made from, if it is still there."""
+    """The reasons file that a run was made from, if it is still there."""
     name = record.get("reasons_file")
     return folder / name if isinstance(name, str) and (folder / name).is_file() else None
 
