@@ -21,6 +21,7 @@ FORMS = {
 }
 _FITTED = ("likeness", "seed", "length", "with_examples", "without_examples", "lead")
 _CUTS = np.arange(-2.2, -0.5, 0.1)
+_WORTH = (1, -0.25)  # of a point of F1, and of one of the count error
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def gather(coded: Coded, reader: str) -> dict[str, Evidence]:
 
 
 def fit(sets: list[Evidence]) -> tuple[np.ndarray, float]:
-    """The likelihood is that of each review's likeliest segment. The cut is that of the highest F1."""
+    """The likelihood is that of each review's likeliest segment. The cut weighs F1 against the count error."""
     weights = torch.tensor([12.0, 1.5, 0.4, -9.0, -8.0, 0.7], requires_grad=True)
     optimiser = torch.optim.LBFGS([weights], max_iter=25, line_search_fn="strong_wolfe")
 
@@ -70,7 +71,7 @@ def fit(sets: list[Evidence]) -> tuple[np.ndarray, float]:
 
     optimiser.step(loss)
     fitted = weights.detach().numpy()
-    return fitted, float(max(_CUTS, key=lambda cut: np.mean([score(one, fitted, cut)[0] for one in sets])))
+    return fitted, float(max(_CUTS, key=lambda cut: np.mean([score(one, fitted, cut) for one in sets], 0) @ _WORTH))
 
 
 def score(evidence: Evidence, weights: np.ndarray, cut: float) -> tuple[float, float]:

@@ -31,15 +31,15 @@ NONE = -1
 class Weights:
     """Fitted on the six coded exports by benchmarks/reason_weights.py. A logit above 0 is a find."""
 
-    likeness: float = 12.7
-    seed: float = 1.7
-    length: float = 0.4
-    with_examples: float = -8.2
-    without_examples: float = -7.3
+    likeness: float = 13.3
+    seed: float = 1.6
+    length: float = 0.36
+    with_examples: float = -8.37
+    without_examples: float = -7.67
     twin: float = 0.65  # the cosine from which an entry with seeds or examples says the same as a bare statement
     head_start: float = 5.0  # of the bare one where its twin leads, which would else starve it
-    lead: float = 0.75  # what a rival's lead takes from the log odds
-    cut: float = -1.4  # the log odds at which F1 is highest
+    lead: float = 0.85  # what a rival's lead takes from the log odds
+    cut: float = -1.55  # the log odds that serve F1 and the counts best
 
     def of(self, reasons: Sequence[Reason]) -> Floats:
         """The rows of the blend."""

@@ -42,6 +42,7 @@ class NetworkEmbedder:
     reader: Reader
     encoder: Encoder
     language: str
+    reader_share: float = 0.6  # of a cosine
 
     @memoize
     def vectors(self, segments: Segments) -> Floats:
@@ -68,7 +69,7 @@ class NetworkEmbedder:
         return unit(gists)
 
     def _joined(self, gists: Floats, encoded: Floats) -> Floats:
-        return np.hstack([unit(gists), unit(encoded)]) * np.float32(0.5**0.5)
+        return np.hstack([unit(gists) * self.reader_share**0.5, unit(encoded) * (1 - self.reader_share) ** 0.5])
 
 
 @stored("table embedder")

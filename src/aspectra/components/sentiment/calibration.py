@@ -17,10 +17,10 @@ NO_INTENT = -1
 @stored("sentiment calibration")
 @dataclass(frozen=True, kw_only=True)
 class SentimentCalibration:
-    """The defaults were tuned on the dev splits of the six open domains and on `dining`."""
+    """The defaults were tuned on the dev splits of the eight open domains and on `dining`."""
 
-    polarity_shift: float = -0.5
-    opinion_shift: float = 0.0
+    polarity_shift: float = 0.25
+    opinion_shift: float = 0.4
     clarity_weight: float = 0.0  # of the polarity's size, as a sign that there is an opinion
     mood_weight: float = 0.5  # a doubtful clause most likely feels as the rest of its cell does
     heading_logit: float = 2.75  # only plain words to the contrary outweigh a pros or cons heading
