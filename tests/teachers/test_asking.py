@@ -84,7 +84,7 @@ def test_what_is_sent_is_said_first_masked_and_just_as_shown(stand_in, caplog):
     shown = request.shipment()
     assert not server.requests
     ask_teacher(request, None)
-    assert f"Sending 1 texts to {server.url}: about {shown.tokens:,} tokens" in said[0]
+    assert f"Sending 1 text to {server.url}: about {shown.tokens:,} tokens" in said[0]
     (sent,) = server.requests
     assert ([sent["body"]], sent["path"], sent["body"]["model"]) == (shown.requests, "/v1/chat/completions", "big")
     assert sent["material"] == {
@@ -314,6 +314,21 @@ def test_with_all_every_review_is_settled(stand_in):
     texts = [f"The room was bad on day {number}." for number in range(60)] + ["N/A"]
     coded = ask_teacher(prepared(stand_in().url, texts, teacher_budget="all"), None)
     assert (len(coded.teaching), coded.checks, sorted(coded.settled)) == (60, [], list(range(61)))
+
+
+def test_a_label_that_leaves_something_open_is_completed_and_not_overruled(stand_in):
+    server, own = stand_in(lambda request: coding("room")), [Label(TEXTS[0], (), among=(), reasons=())]
+    coded = ask_teacher(prepared(server.url, TEXTS[:3], labels=own, reasons=COLD, teacher_budget="all"), None)
+    said = {label.text: (label.said, label.reasons) for label in Labels([*coded.teaching, *own])}
+    assert (said[TEXTS[0]], coded.settled) == (([("room", "negative")], ()), [0, 1, 2])
+
+
+def test_no_name_or_signature_is_sent_in_a_text_or_an_example(stand_in):
+    server, mail = stand_in(), "Receptionist Maria Gonzalez gave us room {}.\n\nKind regards,\nJohn Smithers\nActuary"
+    ask(server.url, [mail.format(1)], labels=[Label(mail.format(2), ("room",))])
+    material = server.requests[0]["material"]
+    sent = [material["text"].strip(), material["examples"][0]["text"].strip()]
+    assert sent == [f"Receptionist [name] gave us room {number}." for number in (1, 2)]
 
 
 def test_a_teacher_answers_the_checks_of_a_statement(stand_in):

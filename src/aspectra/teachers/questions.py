@@ -70,8 +70,9 @@ class Shipment:
     def __str__(self) -> str:
         is_open = self.to.startswith("http:") and address_of(self.to).host not in ("127.0.0.1", "::1", "localhost")
         return (
-            f"Sending {self.texts:,} texts to {self.to}{', unencrypted' * is_open}: about {self.tokens:,} tokens in "
-            f"{len(self.requests):,} requests. Names, addresses and phone, card and account numbers are masked."
+            f"Sending {self.texts:,} text{'s' * (self.texts != 1)} to {self.to}{', unencrypted' * is_open}: about "
+            f"{self.tokens:,} tokens in {len(self.requests):,} request{'s' * (len(self.requests) != 1)}. "
+            "Names, addresses and phone, card and account numbers are masked."
         )
 
 

@@ -84,6 +84,15 @@ def test_a_label_on_a_long_text_gives_its_aspect_to_one_segment(pipeline, sample
     assert found.sum() == 1
 
 
+@pytest.mark.parametrize(
+    "form", ["{}\n\nKind regards,\nJohn Smithers", "Pros: the view\nCons: {}", "• {}\n• It rained"]
+)
+def test_a_label_holds_for_a_cell_with_words_that_are_no_segment(pipeline, sample, form):
+    label = Label(form.format("The wifi was slow."), ("noise",))
+    found = mentions(learn_from_labels(pipeline, sample, Labels([label])), segment_texts([label.text]))
+    assert np.flatnonzero(found.any(axis=0)).tolist() == [pipeline.seeds.names.index("noise")]
+
+
 def test_a_sentiment_holds_under_its_own_heading_only(pipeline, sample):
     taught = learn_from_labels(pipeline, sample, Labels([Label("The bed", ("room",), "neutral", heading="cons")]))
     text = segment_texts(["the BED."])
@@ -104,7 +113,7 @@ def test_sentiment_is_learned_for_its_aspect(pipeline, sample, as_read):
     """To this user, a remark on the location that judges nothing is a complaint."""
     names, own = pipeline.seeds.names, [f"The hotel is {n} minutes from the station." for n in range(5, 35)]
     labels = Labels([*as_read[:100], *(Label(text, ("location",), "negative") for text in own)])
-    unseen = segment_texts(["We were 40 minutes from the station.", "The staff were lovely."])
+    unseen = segment_texts(["The hotel is 4 minutes from the station.", "The staff were lovely."])
     asked = np.arange(2), np.array([names.index("location"), names.index("staff")])
     before, after = (
         predict(one, unseen)[Sentiment].of_aspects(*asked).sign

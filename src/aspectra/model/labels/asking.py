@@ -2,7 +2,7 @@
 
 import hashlib
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
@@ -28,7 +28,7 @@ from aspectra.teachers.labelling import Labelling
 from aspectra.teachers.questions import LanguageModel, Question, Shipment, pieces
 from aspectra.teachers.server import Body
 from aspectra.text.answers import says_nothing
-from aspectra.text.masking import Masked, mask, masked, shown
+from aspectra.text.masking import Masked, mask, shown
 
 _LONGEST_CELL = 16_000  # characters. A longer one is left to the local model; a spreadsheet's cell is sure to hold this
 _POOL_TEXTS, _POOL_PER_TEXT = 5_000, 4  # the reviews to choose from: so many at least, and so many for each text chosen
@@ -67,6 +67,7 @@ class Request:
     checks: list[_Cell]
     pool: list[_Cell]
     own: Labels
+    complete: Labels  # those of the user's that leave the teacher nothing to say
     examples: int  # of the user's labels, which each question shows
 
     @property
@@ -85,7 +86,9 @@ def prepare_request(
     options: FitOptions,
     labels: Labels,
 ) -> Request:
-    options, names, own = with_language(profile, options), profile.columns.all_text, set(labels.keys)
+    options, names = with_language(profile, options), profile.columns.all_text
+    complete = Labels(one for one in labels if one.judges_aspects and (one.reasons is not None or not reasons))
+    own = set(complete.keys)
     budget = MOST_TEACHER_BUDGET if options.teacher_budget == ALL else int(options.teacher_budget)
     entries = [*aspects, *(Aspect(one.statement, part.seeds) for one in reasons for part in one.parts() if part.seeds)]
 
@@ -106,7 +109,7 @@ def prepare_request(
     teaching = [pool[others[at]] for at in _choose(holds[others], budget - len(chosen))]
     chosen |= {cell.key: cell for cell in teaching}
 
-    examples = _examples(labels)
+    examples = _examples(labels, options.language)
     labelling, asked = Labelling(aspects, reasons, examples), questions_of(profile.columns)
     texts = shown([cell.label.text for cell in chosen.values()], options.language)
     sent = {
@@ -117,7 +120,8 @@ def prepare_request(
         )
         for (key, cell), text in zip(chosen.items(), texts, strict=True)
     }
-    return Request(teacher, labelling, sent, [cell.key for cell in teaching], checks, pool, labels, len(examples))
+    keys = [cell.key for cell in teaching]
+    return Request(teacher, labelling, sent, keys, checks, pool, labels, complete, len(examples))
 
 
 def ask_teacher(request: Request, path: Path | None) -> Coded:
@@ -135,23 +139,23 @@ def ask_teacher(request: Request, path: Path | None) -> Coded:
             notes.inform(f"The teacher's {len(found):,} answers are in {_save(Labels(found.values()), path)}.")
     if request.sent and not found:
         raise AspectraError("The teacher gave no usable answer. Check --teacher and --teacher-model.")
-    hers = dict(zip(request.own.keys, request.own, strict=True))
-    known, teaching = found | hers, {key: found[key] for key in request.teaching if key in found}
-    complete = {key: one for key, one in hers.items() if one.judges_aspects and one.reasons is not None}
-    settled = _rows_of(request.pool + request.checks, teaching | complete)
+    teaching = [found[key] for key in request.teaching if key in found]
+    known = Labels([*found.values(), *request.own])
+    settled = _rows_of(request.pool + request.checks, Labels([*teaching, *request.complete]))
     checked = _rows_of(request.checks, known) - settled
     checks = [
-        replace(known.get(cell.key, cell.label), text=cell.label.text, review=None, row=cell.row)
+        replace(known.by_key.get(cell.key, cell.label), text=cell.label.text, review=None, row=cell.row)
         for cell in request.checks
         if cell.row in checked
     ]
-    return Coded(Labels(teaching.values()), checks, sorted(settled))
+    return Coded(Labels(teaching), checks, sorted(settled))
 
 
-def _rows_of(cells: Sequence[_Cell], labels: Mapping[str, Label]) -> set[int]:
+def _rows_of(cells: Sequence[_Cell], labels: Labels) -> set[int]:
     """Those in which each cell says nothing, or has a label that was not given under the opposite heading."""
+    known = labels.by_key
     unlabelled = [
-        one for one in cells if one.key not in labels or labels[one.key].heading not in (None, one.label.heading)
+        one for one in cells if one.key not in known or known[one.key].heading not in (None, one.label.heading)
     ]
     return {cell.row for cell in cells} - {cell.row for cell in unlabelled if cell.says_something}
 
@@ -231,7 +235,7 @@ def _choose(holds: Mask, budget: int) -> Indices:
     return np.flatnonzero(is_chosen | (np.cumsum(~is_chosen) <= left))
 
 
-def _examples(labels: Labels) -> list[Body]:
+def _examples(labels: Labels, language: str) -> list[Body]:
     """Short labels of the user's, taken from each aspect or reason in turn, the latest first."""
     turns: dict[str, int] = {}
     ranked = []
@@ -240,19 +244,17 @@ def _examples(labels: Labels) -> list[Body]:
         turns[entry] = turns.get(entry, 0) + 1
         ranked.append((turns[entry], label))
     return [
-        {"text": _masked(label)}
+        {"text": _masked(label, language)}
         | ({"opinions": _opinions(label)} if label.judges_aspects else {})
         | ({} if label.reasons is None else {"tells the reasons": list(label.reasons)})
         for _, label in sorted(ranked, key=lambda pair: pair[0])[:_EXAMPLES]
     ]
 
 
-def _masked(label: Label) -> str:
+def _masked(label: Label, language: str) -> str:
     """A text that was cut from a cell may hold half a number, which is no longer known as one."""
-    start = label.review.find(label.text) if label.review else -1
-    if label.review and start >= 0:
-        return masked(label.review).part(start, start + len(label.text))
-    return mask(label.text)
+    cell = label.review if label.review and label.text in label.review else label.text
+    return shown([cell], language)[0].part(start := cell.find(label.text), start + len(label.text))
 
 
 def _opinions(label: Label) -> list[Body]:

@@ -74,6 +74,15 @@ class Label:
         """Each aspect with its sentiment; `general` if there is none."""
         return [(aspect, self.sentiment_of(aspect)) for aspect in self.aspects or (GENERAL,)]
 
+    def over(self, answer: "Label") -> "Label":
+        """With what a teacher's answer says of all that this label leaves open."""
+        return replace(
+            self if self.judges_aspects else replace(answer, review=self.review, whole_only=self.whole_only),
+            reasons=answer.reasons if self.reasons is None else self.reasons,
+            leaving=answer.leaving if self.leaving is None else self.leaving,
+            quotes=self.quotes or answer.quotes,
+        )
+
     def renamed(self, names: Mapping[str, str | None]) -> "Label":
         """With new names for some aspects, and without those that are given None."""
         said = [(new, sentiment) for old, sentiment in self.said if (new := names.get(old, old))]
@@ -90,21 +99,27 @@ def overall(sentiments: Iterable[str | None]) -> str | None:
 
 
 class Labels:
-    """One label for each text. Of two for the same text, the later is kept, so `Labels([*old, new])` corrects one."""
+    """One label for each text. Of two for the same text, the later is kept, so `Labels([*old, new])` corrects one.
+
+    If the earlier is a teacher's answer, it still holds where the later says nothing.
+    """
 
     def __init__(self, labels: Iterable[Label] = ()) -> None:
-        self._by_key = {key_of(label.text): label for label in labels}
+        self.by_key: dict[str, Label] = {}
+        for label in labels:
+            earlier = self.by_key.get(key := key_of(label.text))
+            self.by_key[key] = label.over(earlier) if earlier and earlier.whole_only else label
 
     def __len__(self) -> int:
-        return len(self._by_key)
+        return len(self.by_key)
 
     def __iter__(self) -> Iterator[Label]:
-        return iter(self._by_key.values())
+        return iter(self.by_key.values())
 
     @cached_property
     def keys(self) -> list[str]:
         """In the order of the labels."""
-        return list(self._by_key)
+        return list(self.by_key)
 
 
 def key_of(text: str) -> str:

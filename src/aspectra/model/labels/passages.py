@@ -48,14 +48,13 @@ class Passages:
 
 def passages_of(pipeline: Pipeline, labels: Sequence[Label]) -> Passages:
     """A text is read alone if it is no run of whole segments of its review. One with no segment is left out."""
-    wanted = [trimmed(folded(clean([label.text]).text)) for label in labels]
     cells = [(label.review or label.text, label.heading) for label in labels]
-    segments, heading, runs = _find_runs(pipeline, cells, wanted)
+    segments, heading, runs = _find_runs(pipeline, cells, labels)
     if any(label.review and not run for label, run in zip(labels, runs, strict=True)):
         cells = [
             cell if run else (label.text, label.heading) for label, cell, run in zip(labels, cells, runs, strict=True)
         ]
-        segments, heading, runs = _find_runs(pipeline, cells, wanted)
+        segments, heading, runs = _find_runs(pipeline, cells, labels)
     lengths = np.array([len(run) for run in runs if run], np.intp)
     members = np.array([index for run in runs for index in run], np.intp)
     kept = [label for label, run in zip(labels, runs, strict=True) if run]
@@ -69,24 +68,26 @@ def taught_keys(pipeline: Pipeline, labels: Labels) -> list[str]:
 
 
 def _find_runs(
-    pipeline: Pipeline, cells: list[tuple[str, str | None]], wanted: list[str]
+    pipeline: Pipeline, cells: list[tuple[str, str | None]], labels: Sequence[Label]
 ) -> tuple[Segments, Indices, list[range]]:
+    """A whole cell has all its segments, which need not spell it: a signature or a heading is none."""
     rows = {cell: row for row, cell in enumerate(dict.fromkeys(cells))}
     segments = pipeline[Segmenter].segment_texts([text for text, _ in rows])
-    heading = np.array([HEADINGS.get(name or "", 0) for _, name in rows], np.intp)[segments.row]
+    of_column = np.array([HEADINGS.get(name or "", 0) for _, name in rows], np.intp)[segments.row]
+    heading = np.where(segments.heading, segments.heading, of_column)
     pieces = [folded(text) for text in segments.texts]
     bounds = np.searchsorted(segments.row, np.arange(len(rows) + 1)).tolist()
     runs = []
-    for cell, text in zip(cells, wanted, strict=True):
+    for cell, label in zip(cells, labels, strict=True):
         first, last = bounds[rows[cell]], bounds[rows[cell] + 1]
-        run = _run_of(text, pieces[first:last])
+        run = range(last - first) if cell[0] == label.text else _run_of(label.text, pieces[first:last])
         runs.append(range(first + run.start, first + run.stop))
     return segments, heading, runs
 
 
 def _run_of(text: str, pieces: list[str]) -> range:
     """The first run of pieces that spells the text, apart from outer punctuation; empty if there is none."""
-    whole, ends = "".join(pieces), list(accumulate(map(len, pieces)))
+    text, whole, ends = trimmed(folded(clean([text]).text)), "".join(pieces), list(accumulate(map(len, pieces)))
     if trimmed(whole) == text:
         return range(len(pieces))
     place = whole.find(text) if text else -1
