@@ -11,6 +11,7 @@ import pytest
 import aspectra
 from aspectra.base.aspects import read_aspects
 from aspectra.cli import app
+from aspectra.jobs import proposals
 from aspectra.outputs import read_output
 
 ON_WIFI = re.compile("wi-?fi|internet", re.IGNORECASE)
@@ -133,16 +134,21 @@ def test_apply_shows_a_problem_that_the_model_lacks_as_new(folder, request, demo
     assert [(one.name, "sauna" in [seed.text for seed in one.seeds]) for one in added] == [("Sauna", True)]
 
 
-def test_a_new_problem_is_not_drowned_by_the_older_reviews_that_come_with_it(fast_model, demo_file):
+def test_the_reviews_after_the_fit_come_first_in_the_sample_for_proposals(fast_model, demo_file, monkeypatch):
     older = pl.read_csv(demo_file).select("date", "review")
-    later = pl.DataFrame({"date": "2026-01-20", "review": SAUNA})
+    monkeypatch.setattr(proposals, "MOST_COMPLAINTS", 20)
 
-    def new_in(*parts):
-        summary = fast_model.analyze(pl.concat(parts), text="review", date="date").summary
-        return summary.filter(is_new=True)["reason"].unique().to_list()
+    def is_proposed(date):
+        reviews = pl.concat([older, pl.DataFrame({"date": date, "review": SAUNA})])
+        summary = fast_model.analyze(reviews, text="review", date="date").summary
+        return any("sauna" in name.lower() for name in summary.filter(is_new=True)["reason"])
 
-    assert new_in(older) == new_in(*[older] * 4, later.with_columns(date=pl.lit("2025-03-01"))) == []
-    assert ["sauna" in name.lower() for name in new_in(*[older] * 4, later)] == [True]
+    assert is_proposed("2026-01-20")
+    assert not is_proposed("2025-03-01")
+
+
+def test_copies_of_a_review_make_no_proposal(fast_model):
+    assert fast_model.analyze([" ".join(SAUNA[:3])] * 12).summary.filter(is_new=True).is_empty()
 
 
 def test_a_stored_model_that_has_no_loose_counts_and_no_last_date_still_finds_a_new_problem():

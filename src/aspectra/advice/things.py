@@ -14,10 +14,9 @@ from aspectra.components.detection.seeds import Hits, Seeds, seeds_of
 from aspectra.components.reader.aspect_conditioned import AspectConditionedReader
 from aspectra.components.reader.heads import TERM, TOPIC_WIDTH
 from aspectra.components.reader.reader import Reader
+from aspectra.components.reasons.drafting.clauses import Clauses
 from aspectra.components.reasons.drafting.grouping import Centring, find_groups, specific
-from aspectra.components.reasons.drafting.judge import Judge
 from aspectra.components.reasons.drafting.key_words import KeyWords
-from aspectra.components.reasons.drafting.subject import Subject, is_content
 from aspectra.components.reasons.embedders import NetworkEmbedder
 from aspectra.components.sentiment.calibration import SentimentCalibration, sentiment_signs
 from aspectra.components.sentiment.reader_scorer import ReaderSentiment
@@ -53,20 +52,17 @@ def find_things(drawn: Sample, encoder: Encoder, reader: Reader) -> Things | Non
     """None if nothing recurs."""
     sample, words = drawn.segments, drawn.segments.words
     lenient = min(0.0, float(np.quantile(reader.read(sample).logits[:, TERM], 1 - _TAGGED_WORDS)))
-    spans, subject = ReaderTagger(reader, term_above=lenient).tag(sample), Subject.of(sample)
+    spans = ReaderTagger(reader, term_above=lenient).tag(sample)
     first, last = np.searchsorted(words.start, spans.start), np.searchsorted(words.start, spans.end)
     in_term = np.zeros(len(words), np.bool_)
     in_term[spanned(first, last)] = True
     terms = _commonest(sample, first, last, _MOST_TERMS)
 
-    embedder, is_complaint = NetworkEmbedder(reader, encoder, sample.language), complaints(drawn, reader)
-    vectors, judge = embedder.vectors(sample), Judge.of(embedder)
-    pool, key_words = (
-        specific(sample, vectors, np.flatnonzero(is_complaint), judge),
-        KeyWords(sample, subject, is_complaint),
-    )
-    groups = find_groups(sample, vectors, pool, Centring.of(vectors, pool, subject), judge)
-    marks = [text for own in groups for text in key_words.of(own)]
+    clauses = Clauses.of(sample, NetworkEmbedder(reader, encoder, sample.language))
+    is_complaint = complaints(drawn, reader)
+    pool, key_words = specific(clauses, np.flatnonzero(is_complaint)), KeyWords(clauses, is_complaint)
+    groups = find_groups(clauses, pool, Centring.of(clauses, pool))
+    marks = [text for group in groups for text in key_words.of(group.members)]
     if not (texts := terms + marks):
         return None
     keys = stem_phrases(texts, sample.language)
@@ -82,9 +78,8 @@ def find_things(drawn: Sample, encoder: Encoder, reader: Reader) -> Things | Non
     is_term = tagged >= np.where(is_foremost | is_mark, _LEAST_TAGGED_OF_FOREMOST, _LEAST_TAGGED)
     opens_name = words.is_capitalised & words.after(words.is_capitalised)  # as "Air" does in "Air Canada"
     is_kept = (is_term | is_mark) & (_share(hits, opens_name[hits.last - 1]) < 0.5) & (counts >= _LEAST_SEGMENTS)
-    names_nothing = subject.is_firm | subject.is_thing | ~is_content(sample)
-    is_kept &= _share(hits, names_nothing[hits.last - 1] | subject.is_firm[hits.first]) < 0.5
-    is_kept &= _share(hits, judge(vectors)[hits.segment]) >= _SPECIFIC
+    is_kept &= _share(hits, (clauses.stem == 0)[hits.last - 1] | clauses.subject.is_firm[hits.first]) < 0.5
+    is_kept &= _share(hits, clauses.specificity[hits.segment]) >= _SPECIFIC
     kept = np.flatnonzero(_without_overlaps(sample, hits, is_kept))
     kept = kept[np.argsort(-counts[kept], kind="stable")]
     if not len(kept):

@@ -62,6 +62,12 @@ class ReasonGroups:
                 found[own[order[np.searchsorted(place, np.arange(len(which)))]]] = group
         return Matches(found, np.zeros((0, 0), np.float32))
 
+    def vectors(self, segments: Segments) -> Floats:
+        return self._vectors(segments, self._word_kinds(segments))
+
+    def specificity(self, segments: Segments, vectors: Floats) -> Floats:
+        return _tell(segments, self._word_kinds(segments)).astype(np.float32)
+
     def _nearest(self, vectors: Floats, ends: Floats, kind: int) -> Indices:
         own = np.flatnonzero(self.kind == kind)
         leanings, likeness = self.directions[own], vectors @ self.centres[own].T

@@ -6,14 +6,16 @@ from typing import Protocol, Self
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.special import expit
 
 from aspectra.base.arrays import Floats, Indices
 from aspectra.base.memoize import memoize, once
 from aspectra.base.reasons import Reason
-from aspectra.components.linear import fit_ridge
+from aspectra.components.linear import Linear, fit_ridge
 from aspectra.components.reader import heads
 from aspectra.components.reader.aspect_conditioned import softmax_within
 from aspectra.components.reader.reader import Reader, ReaderReference
+from aspectra.components.reasons.drafting.judge import fit_judge, taught_judge
 from aspectra.components.store import stored
 from aspectra.encoders.encoder import Encoder, EncoderReference, unit
 from aspectra.text.ngrams import Ngrams, word_buckets
@@ -32,6 +34,9 @@ class Embedder(Protocol):
 
     def entry_vectors(self, reasons: Sequence[Reason]) -> Floats:
         """(reasons, width). Their products with `vectors` are on one scale for every embedder."""
+
+    def specificity(self, segments: Segments, vectors: Floats) -> Floats:
+        """(segments,): the probability that each names something specific, and is no mood, story or goodbye."""
 
 
 @stored("network embedder")
@@ -57,6 +62,18 @@ class NetworkEmbedder:
         means = csr_array((shares, (owner[lines.row], np.arange(len(lines)))), (len(reasons), len(lines)))
         return self._joined(means @ self._gists(lines), means @ self.encoder.encode(lines, keep=True).segments)
 
+    def specificity(self, segments: Segments, vectors: Floats) -> Floats:
+        return np.asarray(expit(self._judge.logits(vectors)[:, 0]))
+
+    @once
+    def _judge(self) -> Linear:
+        def kept_vectors(lines: Segments) -> Floats:
+            self.reader.read(lines, keep=True)
+            self.encoder.encode(lines, keep=True)
+            return self.vectors(lines)
+
+        return taught_judge(kept_vectors)
+
     def _gists(self, segments: Segments) -> Floats:
         """A segment's words, pooled by the head that learned which of them tell the problem."""
         reading, gists = self.reader.read(segments), np.zeros((len(segments), heads.TOPIC_WIDTH), np.float32)
@@ -80,6 +97,7 @@ class TableEmbedder:
     ngrams: Ngrams
     table: np.ndarray  # (ngrams, axes), in float16
     axes: Floats  # (the networks' width, axes), scaled so that as many segments come near an entry as with those
+    judge: Linear  # of specificity
     reader: ReaderReference  # the networks are opened only for a new entry
     encoder: EncoderReference
     language: str
@@ -91,9 +109,11 @@ class TableEmbedder:
         features, is_held_out = ngrams.features(sample), sample.row % 5 == 4
         first = fit_ridge(features[~is_held_out], targets[~is_held_out] @ axes, _TABLE_L2)
         gain = _gain(targets[is_held_out], unit(features[is_held_out] @ first) @ axes.T)
+        table = fit_ridge(features, targets @ axes, _TABLE_L2, first)
         return cls(
             ngrams=ngrams,
-            table=fit_ridge(features, targets @ axes, _TABLE_L2, first).astype(np.float16),
+            table=table.astype(np.float16),
+            judge=fit_judge(unit(features @ table), slow.specificity(sample, targets)),
             axes=axes * np.float32(gain),
             reader=slow.reader.reference(),
             encoder=slow.encoder.reference(),
@@ -106,6 +126,9 @@ class TableEmbedder:
 
     def entry_vectors(self, reasons: Sequence[Reason]) -> Floats:
         return self._networks.entry_vectors(reasons) @ self.axes
+
+    def specificity(self, segments: Segments, vectors: Floats) -> Floats:
+        return np.asarray(expit(self.judge.logits(vectors)[:, 0]))
 
     @once
     def _rows(self) -> Floats:

@@ -7,25 +7,20 @@ from aspectra.base.reasons import Reason, read_reasons, reasons_to_mapping, stat
 from aspectra.base.tables import INTENTS
 from aspectra.components.aspects.component import Aspects
 from aspectra.components.component import Batch
-from aspectra.components.reasons.detector import Detector, Weights
+from aspectra.components.reasons.detector import Detector, Weights, open_sides
+from aspectra.components.reasons.drafting.clauses import Clauses
 from aspectra.components.reasons.drafting.entries import Drafted, Writer
-from aspectra.components.reasons.drafting.grouping import Centring, find_groups, specific
-from aspectra.components.reasons.drafting.judge import Judge
-from aspectra.components.reasons.embedders import NetworkEmbedder
+from aspectra.components.reasons.embedders import Embedder
 from aspectra.components.sentiment.component import Sentiment
 
-_MOST_GROUPS = {"complaint": 80, "request": 15, "praise": 25}
+_MOST_GROUPS = {"complaint": 60, "request": 10, "praise": 20}
 _LEAST_OWN = 0.25  # of the segments that an entry finds, those that were in its group
 
 
-def draft_reasons(sample: Batch, embedder: NetworkEmbedder) -> tuple[Reason, ...]:
-    segments, vectors, judge = sample.segments, embedder.vectors(sample.segments), Judge.of(embedder)
-    writer, drafted = Writer(sample, embedder, judge), dict[str, Drafted]()
+def draft_reasons(sample: Batch, embedder: Embedder) -> tuple[Reason, ...]:
+    writer, drafted = Writer(Clauses.of(sample.segments, embedder), sample.without_headings), dict[str, Drafted]()
     for kind, pool in pools(sample).items():
-        pool = specific(segments, vectors, pool, judge)
-        centring = Centring.of(vectors, pool, writer.subject)
-        groups = find_groups(segments, vectors, pool, centring, judge)[: _MOST_GROUPS[kind]]
-        for one in writer.entries(groups, kind, centring, vectors[:0]):
+        for one in writer.entries(kind, pool, open_sides(sample)[:, int(kind == "praise")], _MOST_GROUPS[kind]):
             drafted.setdefault(statement_key(one.reason.statement), one)
     entries = list(drafted.values())
     found = Detector.of([one.reason for one in entries], embedder, sample[Aspects].seeds, Weights()).match(sample).entry

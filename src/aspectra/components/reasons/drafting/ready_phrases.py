@@ -1,0 +1,94 @@
+"""Well-formed English statements that could name a group: ready-made ones, and patterns filled with its nouns."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from aspectra.base.arrays import Indices
+from aspectra.components.reasons.drafting.clauses import Clauses, Span
+from aspectra.components.reasons.drafting.judge import shipped
+from aspectra.components.reasons.drafting.phrases import OwnPhrases, Phrase
+from aspectra.components.reasons.drafting.subject import is_content
+from aspectra.text.ngrams import stem_hashes
+from aspectra.text.segments import segment_texts
+
+_ANYONE = ("users", "customers", "guests", "employees")  # a statement may say so where the writers say "I"
+_AMOUNTS = ("few", "many", "much", "enough")  # function words that a statement must not add to what is said
+_ARTICLES = ("the", "my", "our", "their", "your")
+_SINGULAR, _PLURAL = ("is", "was", "isn", "wasn", "has", "does", "doesn"), ("are", "were", "aren", "weren")
+_NOUNS, _NOUN_SHARE = 3, 0.15  # of a group; of its clauses, that hold each
+_PLURALS = {"is": "are", "does": "do"}
+
+
+class ReadyPhrases:
+    """Each uses only words that the group's writers use."""
+
+    def __init__(self, clauses: Clauses, own: OwnPhrases) -> None:
+        segments, words = clauses.segments, clauses.segments.words
+        self._clauses, self._own, self._stem = clauses, own, stem_hashes(segments)
+        self._things = frozenset(self._stem[clauses.subject.is_thing].tolist())
+        # A noun is one or two words between an article and a verb: "the battery life is".
+        self._is_noun = is_content(segments) & clauses.is_usable
+        is_plural, after_article = words.among(_PLURAL), words.before(words.among(_ARTICLES))
+        self._as_subject, self._as_plural = Counter[bytes](), Counter[bytes]()
+        for length in (1, 2):
+            is_framed = after_article & self._is_noun & words.after(is_plural | words.among(_SINGULAR), length)
+            for first in np.flatnonzero(is_framed & (words.after(self._is_noun) | (length == 1))).tolist():
+                self._as_subject[key := words.form[first : first + length].tobytes()] += 1
+                self._as_plural[key] += int(is_plural[first + length])
+
+    def of(self, members: Indices) -> list[Phrase]:
+        places, _ = self._clauses.segments.words_of(members)
+        said = self._things.union(self._stem[places].tolist())
+        found = [one for one in _phrases("statements") if one.stems <= said]
+        patterns = [one for one in _phrases("patterns") if one.stems <= said]
+        for span, is_plural in self._nouns(members, places):
+            noun, stems = self._own.spelt(span), frozenset(self._stem[slice(*span)].tolist())
+            found += [
+                replace(one, text=_filled(one.text, noun, is_plural), stems=one.stems | stems, span=span)
+                for one in patterns
+                if not one.stems & stems
+            ]
+        return [replace(one, stems=one.stems - self._things - _amounts()) for one in found]
+
+    def _nouns(self, members: Indices, places: Indices) -> list[tuple[Span, bool]]:
+        """The commonest, each with whether it is a plural."""
+        form, uses = self._clauses.segments.words.form, dict[bytes, list[Span]]()
+        for first in places[self._is_noun[places]].tolist():
+            for last in (first + 1, first + 2):
+                if (key := form[first:last].tobytes()) in self._as_subject:
+                    uses.setdefault(key, []).append((first, min(last, len(form))))
+        commonest = sorted(uses, key=lambda key: -len(uses[key]))[:_NOUNS]
+        return [
+            (uses[key][0], 2 * self._as_plural[key] > self._as_subject[key])
+            for key in commonest
+            if len(uses[key]) >= _NOUN_SHARE * len(members)
+        ]
+
+
+def _filled(pattern: str, noun: str, is_plural: bool) -> str:
+    """A plural drops the article of its pattern, and changes the verb."""
+    if is_plural:
+        pattern = re.sub(r"^The \{\} (\w+)", lambda verb: "{} " + _PLURALS.get(verb[1], verb[1][:-1]), pattern)
+    return pattern.format(noun)
+
+
+@cache
+def _phrases(name: str) -> list[Phrase]:
+    texts = shipped(name)
+    lines = segment_texts([text.format("") for text in texts], "en", "line")
+    words, cuts = lines.words, lines.bounds[1:-1]
+    stems = stem_hashes(lines) * ((is_content(lines) | words.among(_AMOUNTS)) & ~words.among(_ANYONE))
+    parts = zip(lines.row, np.split(stems, cuts), np.split(words.among(lines.lexicon.negations), cuts), strict=True)
+    return [
+        Phrase(texts[row], frozenset(own.tolist()) - {0}, bool(negations.any()), {name: 1.0})
+        for row, own, negations in parts
+    ]
+
+
+@cache
+def _amounts() -> frozenset[int]:
+    return frozenset(stem_hashes(segment_texts(_AMOUNTS, "en", "line")).tolist())
