@@ -26,6 +26,7 @@ from aspectra.workbench.runs import Order, Runner, shipment
 from aspectra.workbench.settings import Settings, first_look
 from aspectra.workbench.state import state_of
 from aspectra.workbench.teacher import Teacher
+from aspectra.workbench.wording import in_page_words
 from aspectra.workbench.work import PRIVATE
 
 _WAIT_SECONDS = 0.4
@@ -78,7 +79,9 @@ def _add_reviews(app: FastAPI, bench: Bench, answer: _Answering) -> None:
 
     @app.get("/api/account")
     def account() -> Response:
-        return as_json(project.with_reviews().open().profile(counting=True).account.lines)
+        reviews = project.with_reviews().open()
+        lines = [*reviews.profile(counting=True).account.lines, *reviews.warnings]
+        return as_json([in_page_words(line, project.folder) for line in lines])
 
     @app.post("/api/leave-out")
     def leave_out(name: Annotated[str, Body(embed=True)]) -> Response:
