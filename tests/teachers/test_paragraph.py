@@ -31,8 +31,8 @@ def first_slide(server):
 
 def test_the_figures_come_from_the_tables_and_no_review_is_sent(stand_in, mentions):
     server = stand_in(lambda _: json.dumps({"paragraph": "Guests mind {problem_a} most."}))
-    told = mentions.filter(reason="food 1 is dreadful").height
-    assert f"Guests mind “food 1 is dreadful” ({told} reviews" in first_slide(server)
+    told = mentions.filter(reason="general 1 is dreadful").height
+    assert f"Guests mind “general 1 is dreadful” ({told} reviews" in first_slide(server)
     assert "by my word" not in json.dumps(server.requests[0]["body"])
 
 
