@@ -44,7 +44,7 @@ def fitted(reviews: pl.DataFrame, sentiment_model: str | None) -> aspectra.Model
 def flagged(result: aspectra.Result, dates: pl.Expr) -> dict[str | None, bool]:
     """The reasons that the report shows as worse lately, and whether each is beyond chance."""
     tables = Tables(result.mentions, result.terms.clear(), result.reviews.with_columns(parsed_date=dates))
-    contrasts = [move.contrast for move in moves(tables, result._applied.layout) if move.is_worse]
+    contrasts = [move for move in moves(tables, result._applied.layout) if move.is_worse]
     return {one.subject.name: one.beyond_chance for one in contrasts if one.subject.kind == "reason"}
 
 

@@ -9,7 +9,9 @@ import polars as pl
 import aspectra
 from aspectra.base.aspects import aspects_to_mapping
 from aspectra.base.tables import SENTIMENTS
+from aspectra.components.segmenter.component import Segmenter
 from aspectra.components.sentiment.calibration import sentiment_signs
+from aspectra.text.segments import LONGEST
 from labelled import SEMEVAL_LANGUAGES, Review, jasen, mams, semeval_2014, semeval_2016, units
 from scoring import arguments, binary_accuracy, fit, mentions_by_unit, print_row
 
@@ -33,7 +35,8 @@ def per_aspect(data: Path) -> None:
 
 def reading_by(model: aspectra.Model, split: str) -> aspectra.Model:
     fitted = model._fitted
-    return aspectra.Model(replace(fitted, pipeline=replace(fitted.pipeline, split=split)))
+    segmenter = replace(fitted.pipeline[Segmenter], split=split, longest=LONGEST[split])
+    return aspectra.Model(replace(fitted, pipeline=fitted.pipeline.with_component(segmenter)))
 
 
 def opinion_scores(model: aspectra.Model, reviews: list[Review]) -> tuple[np.ndarray, np.ndarray]:

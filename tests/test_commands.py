@@ -72,15 +72,11 @@ def test_analyze_is_fit_and_then_apply(command):
     assert "'review'" in command(f"analyze reviews.csv {QUICK} -o out").err
     command(f"fit reviews.csv {QUICK} -o fitted")
     command("apply fitted reviews.csv -o applied")
-    assert files("out/model") | {"model.json": b""} == files("fitted") | {"model.json": b""}
-    assert (
-        record("out/model/model.json")["fit"] | {"reasons_file": "../fitted-reasons.yaml"}
-        == (record("fitted/model.json")["fit"])
-    )
+    assert files("out/model") == files("fitted")
     assert Path("out/reasons.yaml").read_bytes() == Path("fitted-reasons.yaml").read_bytes()
     for name in ("mentions", "terms", "reviews", "summary"):
         assert table(name).equals(table(name, "applied"))
-    assert record()["model"] | {"fingerprint": ""} == record("applied/run.json")["model"] | {"fingerprint": ""}
+    assert record()["model"] == record("applied/run.json")["model"]
     assert record()["layout"]["columns"]["guessed"] == ["text", "date", "rating"]
 
 

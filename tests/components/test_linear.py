@@ -65,10 +65,9 @@ def test_the_number_of_threads_changes_no_weight():
     assert np.array_equal(*weights)
 
 
-def test_logits_of_a_stored_model_span_its_blocks():
+def test_logits_span_the_blocks_of_features():
     model = Linear(np.array([[1], [10], [100]], np.float32), np.array([0.5], np.float32))
-    stored = Linear.from_arrays(model.arrays("head"), "head")
-    assert stored.logits(np.array([[1, 2]], np.float32), csr_array([[3.0]])).tolist() == [[321.5]]
+    assert model.logits(np.array([[1, 2]], np.float32), csr_array([[3.0]])).tolist() == [[321.5]]
 
 
 def test_a_label_on_a_run_of_rows_finds_the_row_that_earns_it():

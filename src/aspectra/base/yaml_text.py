@@ -128,12 +128,10 @@ class YamlText:
         return node
 
     def _place(self, mark: Any) -> int:
-        line = self._lines[mark.line]
+        line, start, column = self._lines[int(mark.line)], self._starts[int(mark.line)], int(mark.column)
         if "\t" not in line:
-            return self._starts[mark.line] + mark.column
-        return self._starts[mark.line] + bisect_left(
-            range(len(line)), mark.column, key=lambda end: len(line[:end].expandtabs(4))
-        )
+            return start + column
+        return start + bisect_left(range(len(line)), column, key=lambda end: len(line[:end].expandtabs(4)))
 
 
 def block(value: Any) -> str:

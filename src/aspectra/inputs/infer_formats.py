@@ -20,7 +20,7 @@ from aspectra.inputs.guessing import asks_to_recommend
 from aspectra.inputs.names import RATING as RATING_WORDS
 from aspectra.inputs.names import words_of
 from aspectra.inputs.per_file import per_file
-from aspectra.inputs.ratings import common_scale, infer_readings
+from aspectra.inputs.ratings import RatingReading, common_scale, infer_readings
 from aspectra.inputs.scales import NPS, parse_scale
 
 
@@ -111,7 +111,7 @@ def _with_ratings(
         return columns, formats
     columns = replace(columns, rating=name, guessed=columns.guessed + ("rating",) * (not columns.rating))
     files = {file: stats.readings["rating", column, file] for file, column in own.items()}
-    readings = {}
+    readings: dict[str, RatingReading] = {}
     for kind, its_files in stats.kinds.items():  # files of one kind share a scale, unless their ratings prove otherwise
         if column := own.get(its_files[0]):
             heading = source.questions.get(column, column), asks_to_recommend(column, kind, source.questions)

@@ -130,7 +130,8 @@ def _read(
                 why = table.select(pl.coalesce(pl.when(~rule).then(pl.lit(why)) for why, rule in rules.items()))[:, 0]
                 reasons.update(why.drop_nulls())
                 left_out.append(rows.filter(why.is_not_null()))
-                cells, rows, files = (part.filter(why.is_null()) for part in (cells, rows, files))
+                stays = why.is_null()
+                cells, rows, files = cells.filter(stays), rows.filter(stays), files.filter(stays)
             stats.add(cells, rows, files)
             sample.add(cells, rows, files)
             if layout.columns.weight:

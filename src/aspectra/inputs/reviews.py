@@ -22,7 +22,8 @@ class Reviews:
     @classmethod
     def open(cls, given: Any, options: InputOptions) -> "Reviews":
         """`given` is a path, several, texts, or a table."""
-        options = replace(options, **{flag: options.names(flag) for flag in ("text", "pros", "cons", "by", "where")})
+        lists: dict[str, Any] = {flag: options.names(flag) for flag in ("text", "pros", "cons", "by", "where")}
+        options = replace(options, **lists)
         named = [
             name for flag in ("text", "pros", "cons", "by", "id", "rating", "date") for name in options.names(flag)
         ]

@@ -6,7 +6,7 @@ from aspectra.base.tables import Layout, distinct_names, in_columns
 from aspectra.outputs.checkpoints import table_schemas
 
 # Each table's last columns, by the version that added them.
-_ADDED = {
+_ADDED: dict[int, dict[str, tuple[str, ...]]] = {
     2: {
         "mentions": ("opinion", "opinion_start", "opinion_end", "reason", "intent"),
         "terms": ("opinion",),

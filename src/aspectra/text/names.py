@@ -50,7 +50,7 @@ class Tokens:
 
     def windows(self, places: Indices) -> Indices:
         """(places, 2 * REACH + 1): the kinds of the tokens around each."""
-        return self.kind[places[:, None] + np.arange(-REACH, REACH + 1)]
+        return self.kind.take(places[:, None] + np.arange(-REACH, REACH + 1))
 
     def candidates(self, common: NDArray[np.uint32]) -> Indices:
         """The places of the words that have a capital, or whose hash is not among those of the common words."""
