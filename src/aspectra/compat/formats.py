@@ -4,7 +4,7 @@ Those formats left many constants in the source. They are spelled out here, so t
 """
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -48,11 +48,13 @@ from aspectra.components.terms.reader_tagger import ReaderTagger
 from aspectra.components.terms.tagger import SETTINGS, load_tagger
 from aspectra.encoders.encoder import ENGLISH, MULTILINGUAL_READS, Encoder
 from aspectra.encoders.hub import Checkpoint, fetch
+from aspectra.text.language import language_check
 from aspectra.text.lexicon import Lexicon, stop_list
 from aspectra.text.ngrams import Ngrams
 
 _DECISION = {"decisive_score": 0.51, "decisive_slope": 0.1, "decisive_logit": 1.0, "least_score": 1e-4}
 _CALIBRATION = {"heading_opinion": 10.0, "neutral_below": 0.25, "stated_middling": 0.6, "stated_clear": 0.25}
+_LANGUAGE_CHECK: dict[str, Any] = {"telling_share": 0.15, "least_bare_words": 4, "lead": 10, "lead_without_proof": 25}
 _OPINIONS = {"clear_polarity": 2.0, "strength_weight": 0.5, "distance_weight": 0.5}
 _STUDENT_OF_1 = {"class_weight": 0.8, "rival_share": 0.5, "length_weight": 0.3, "bias": -0.45}
 _CALIBRATION_OF_1 = {
@@ -132,6 +134,7 @@ class _Model:
         return Segmenter(
             lexicon=_lexicon(own["language"]),
             reads=tuple(own["reads"]),
+            language_check=replace(language_check(own["language"]), **_LANGUAGE_CHECK),
             split=own["split"],
             longest=48 if own["split"] == "clause" else 128,
             libraries=libraries,

@@ -15,6 +15,7 @@ from safetensors.numpy import load_file, save
 from aspectra.base.aspects import Aspect, Seed
 from aspectra.encoders.encoder import Encoder, EncoderReference
 from aspectra.encoders.hub import Checkpoint, fetch
+from aspectra.text.language import LanguageCheck
 from aspectra.text.lexicon import Lexicon
 from aspectra.text.ngrams import Ngrams
 
@@ -24,7 +25,7 @@ Arrays = dict[str, NDArray[Any]]
 _CONFIG, _WEIGHTS = "config.json", "weights.safetensors"
 _NETWORKS = ("encoder", "reader")  # the components that name the same one share it, and so its vectors
 _KINDS: dict[type, str] = {Aspect: "aspect", Seed: "seed", Ngrams: "n-grams", Encoder: "encoder", Lexicon: "lexicon"}
-_KINDS[EncoderReference] = "encoder reference"
+_KINDS |= {EncoderReference: "encoder reference", LanguageCheck: "language check"}
 
 
 def stored(kind: str) -> Callable[[Class], Class]:

@@ -15,7 +15,7 @@ from aspectra.components.component import Batch, Component, Training
 from aspectra.components.store import stored
 from aspectra.encoders.encoder import MULTILINGUAL, MULTILINGUAL_READS
 from aspectra.text.answers import says_nothing
-from aspectra.text.language import find_languages, other_languages
+from aspectra.text.language import LanguageCheck, find_languages, language_check, other_languages
 from aspectra.text.lexicon import Lexicon, lexicon
 from aspectra.text.segments import LONGEST, Segments, segment, segment_texts, without_repeats
 
@@ -40,6 +40,7 @@ class Segmenter(Component[Segmented]):
 
     lexicon: Lexicon
     reads: tuple[str, ...]  # all the languages that the model can read
+    language_check: LanguageCheck
     split: str
     longest: int  # words and symbols in a segment
     libraries: dict[str, str] = field(default_factory=installed_libraries)
@@ -49,7 +50,13 @@ class Segmenter(Component[Segmented]):
         """It learns nothing, so it can cut the sample before anything is fitted."""
         is_english = options.language == "en" and options.encoder != MULTILINGUAL
         reads = ("en",) if is_english else tuple(sorted({options.language, *MULTILINGUAL_READS}))
-        return cls(lexicon=lexicon(options.language), reads=reads, split=options.split, longest=LONGEST[options.split])
+        return cls(
+            lexicon=lexicon(options.language),
+            reads=reads,
+            language_check=language_check(options.language),
+            split=options.split,
+            longest=LONGEST[options.split],
+        )
 
     @classmethod
     def fit(cls, training: Training, sample: Batch) -> Self:
@@ -67,7 +74,7 @@ class Segmenter(Component[Segmented]):
     def segment_reviews(self, cells: pl.DataFrame, columns: Columns) -> tuple[Segments, dict[int, str]]:
         """The segments of the reviews that can be read, and by row the language of each of the others."""
         segments = self.segment_cells(cells, columns)
-        unread = other_languages(segments, self.reads)
+        unread = other_languages(segments, self.reads, self.language_check)
         return (segments.where(~np.isin(segments.row, list(unread))) if unread else segments), unread
 
     def segment_cells(self, cells: pl.DataFrame, columns: Columns) -> Segments:
