@@ -48,9 +48,8 @@ def check_speakers(cells: pl.DataFrame, columns: Columns, groups: list[str], nam
                 f"out with {fix}. If they are reviews, give --where {shlex.quote(f'{column}!=nobody')}."
             )
     if is_common:
-        notes.warn(
-            f"{int(is_reply.sum()) / cells.height:.0%} of the rows read like the firm's replies. If they are, remove them."
-        )
+        share = int(is_reply.sum()) / cells.height
+        notes.warn(f"{share:.0%} of the rows read like the firm's replies. If they are, remove them.")
 
 
 def _is_one_of(label: str, speakers: frozenset[str]) -> bool:
