@@ -42,7 +42,7 @@ class Leaving(Component[pl.Series]):
 
     @classmethod
     def fit(cls, training: Training, sample: Batch) -> Self:
-        return cls(ReaderLeft(training.reader) if training.reader.heads > heads.LEFT else None)
+        return cls(ReaderLeft(training.reader))
 
     def predict(self, batch: Batch) -> pl.Series:
         """(mentions,): one of LEAVING where the intent is to leave, else null."""

@@ -77,11 +77,11 @@ class NetworkEmbedder:
     def _gists(self, segments: Segments) -> Floats:
         """A segment's words, pooled by the head that learned which of them tell the problem."""
         reading, gists = self.reader.read(segments), np.zeros((len(segments), heads.TOPIC_WIDTH), np.float32)
-        head = heads.GIST if self.reader.heads > heads.GIST else heads.TOPICAL
         for first in range(0, len(segments), _SEGMENTS_PER_CHUNK):
             bounds = segments.bounds[first : first + _SEGMENTS_PER_CHUNK + 1]
             words, bounds = slice(bounds[0], bounds[-1]), bounds - bounds[0]
-            pooling = csr_array((softmax_within(reading.logits[words, head], bounds), np.arange(bounds[-1]), bounds))
+            shares = softmax_within(reading.logits[words, heads.GIST], bounds)
+            pooling = csr_array((shares, np.arange(bounds[-1]), bounds))
             gists[first : first + _SEGMENTS_PER_CHUNK] = pooling @ reading.topics[words].astype(np.float32)
         return unit(gists)
 
