@@ -348,7 +348,7 @@ def test_ratings_and_dates_are_read_as_people_write_them(model, caplog):
     ids=["one scale", "5 and then 10 points", "codes"],
 )
 def test_no_finding_is_built_on_ratings_that_are_no_one_scale(model, stars, is_a_scale, caplog):
-    texts = ["Awful battery", "Lovely battery", "Awful battery", "It arrived on Monday"] * 100
+    texts = ["Awful battery", "Lovely battery", "Awful battery", "That was on a Monday"] * 100
     summary = model.analyze({"text": texts, "stars": stars}, rating="stars").summary
     assert len(warnings(caplog)) == (not is_a_scale)
     assert summary["measure"].str.contains("rating|star").any() == is_a_scale
