@@ -77,6 +77,7 @@ def test_results_equal_a_local_run(spark, request, name, demo_texts):
     given = request.getfixturevalue("demo_model_folder") if name == "demo_model" else model
     found = pl.DataFrame(analyze(given, in_spark(spark, reviews, 4), id="key").toArrow())
     assert_same(found.drop("row"), model.analyze(reviews, id="key").mentions.drop("row"))
+    assert found["reason"].n_unique() > 3
     assert found["row"].n_unique() == found["id"].n_unique() == found.select("row", "id").n_unique()
 
 
@@ -144,6 +145,7 @@ def test_a_stream_gives_the_mentions_of_a_local_run(spark, fast_model, demo_text
     writer.start(str(tmp_path / "out"), checkpointLocation=str(tmp_path / "state")).awaitTermination()
     found = pl.read_parquet(tmp_path / "out/*.parquet")
     assert_same(found.drop("row"), fast_model.analyze(reviews, id="key").mentions.drop("row"))
+    assert found["reason"].n_unique() > 3
     assert found["row"].is_null().all()
 
 

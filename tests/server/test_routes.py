@@ -80,6 +80,7 @@ def test_answers_equal_a_local_run(served, request, name, demo_texts):
         results = ask(client, texts)
     assert results == expected(request.getfixturevalue(name), texts)
     assert len({mention["aspect"] for result in results for mention in result["mentions"]}) > 5
+    assert len({mention["reason"] for result in results for mention in result["mentions"]}) > 3
     assert Results(results=results).model_dump() == {"results": results}
 
 
@@ -167,6 +168,7 @@ def test_the_model_is_described_as_its_outputs_record_it(client, fast_model, fas
     recorded = json.loads((tmp_path / "out" / "run.json").read_bytes())["model"]
     assert client.get("/v1/model").json() == {
         "aspects": list(fast_model.aspects),
+        "reasons": list(fast_model.reasons),
         "language": "en",
         "split": "clause",
         "engine": "fast",

@@ -27,10 +27,10 @@ def memoize(
     name = f"{method.__name__} of each"
 
     @wraps(method)
-    def remembering(owner: Owner, key: Key, /, *others: How.args, **named: How.kwargs) -> Value:
+    def memoized(owner: Owner, key: Key, /, *others: How.args, **named: How.kwargs) -> Value:
         known: WeakKeyDictionary[Key, Value] = vars(owner).setdefault(name, WeakKeyDictionary())
         if key not in known:
             known[key] = method(owner, key, *others, **named)
         return known[key]
 
-    return remembering
+    return memoized

@@ -56,6 +56,7 @@ class Results(BaseModel):
 
 class Description(BaseModel):
     aspects: list[str] = Field(description="Sorted, without `general`.")
+    reasons: list[str] = Field(description="The statements that a mention's `reason` can be.")
     language: str
     split: str
     engine: str

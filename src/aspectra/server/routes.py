@@ -9,6 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp
 
+from aspectra.components.reasons.component import Reasons
 from aspectra.inputs.strings import MAX_CELL_CHARACTERS
 from aspectra.model.pipeline import Pipeline
 from aspectra.model.storage import fingerprint, load_model
@@ -69,6 +70,7 @@ def api(pipeline: Pipeline, model_fingerprint: str) -> FastAPI:
         """What the model looks for, and which one it is."""
         return Description(
             aspects=list(pipeline.seeds.names[:-1]),
+            reasons=[entry.statement for entry in pipeline[Reasons].shown()],
             language=pipeline.language,
             split=pipeline.split,
             engine=pipeline.engine,
