@@ -58,9 +58,7 @@ def analyze(project: Project, order: Order) -> None:
         is_current = work.is_model_current or not order.keeps_model
         if not order.keeps_model:
             summary, work = _learn(project, work, to)
-        elif (
-            work.has_stamp(RESULTS_VERSION, work.results_version) and read_output(results).record["format"] == to.format
-        ):
+        elif work.has_current_results and read_output(results).record["format"] == to.format:
             report = replace(report, title=report.title or work.open().title)
             summary, _ = redraw(results, View(), report, None, weight=None, no_checks=False, overwrite=False)
         else:

@@ -15,6 +15,7 @@ from aspectra.base.reasons import Reason
 from aspectra.base.tables import MENTIONS, Columns, in_columns
 from aspectra.components.reasons.component import Reasons
 from aspectra.components.terms.component import Terms
+from aspectra.jobs.proposals import proposals_in
 from aspectra.model.fitting import Trainer
 from aspectra.model.labels.label import HEADINGS, Label, key_of
 from aspectra.model.pipeline import Pipeline, Prediction
@@ -91,7 +92,7 @@ class Preview:
     @cached_property
     def proposals(self) -> list[tuple[Reason, int]]:
         """What recurs and no reason explains, each with its number of reviews."""
-        return []
+        return proposals_in(self.prediction)
 
     def likelihood(self, statement: str) -> Floats:
         """(segments,): how well each fits a reason, whatever its rivals say."""

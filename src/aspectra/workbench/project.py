@@ -152,7 +152,7 @@ class Project:
 
     def current_results(self) -> Path:
         """Their folder. What is taken from older ones would differ from the screens."""
-        if not (work := self.read()).has_stamp(RESULTS_VERSION, work.results_version):
+        if not self.read().has_current_results:
             raise AspectraError("This needs a run with your latest edits. Start one under Results.")
         return self.path(RESULTS)
 

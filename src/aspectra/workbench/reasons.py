@@ -11,8 +11,11 @@ from aspectra.base.reason_edits import edited, find_statement, resolved, split
 from aspectra.base.reasons import Reason, read_reasons, reasons_to_mapping
 from aspectra.base.tables import GENERAL, INTENTS
 from aspectra.errors import AspectraError
+from aspectra.outputs.record import load_record
 from aspectra.workbench.editing import ReasonsEdit, words_of
 from aspectra.workbench.preview import Preview
+from aspectra.workbench.project import Project
+from aspectra.workbench.work import RESULTS
 
 _EXAMPLES = 2
 
@@ -50,12 +53,21 @@ def listing(preview: Preview) -> dict[str, Any]:
     return {"base": len(np.unique(preview.prediction.segments.row)), "reasons": rows, "intents": intents}
 
 
-def edit(reasons: tuple[Reason, ...], change: ReasonChange, proposed: Sequence[Reason]) -> ReasonsEdit:
+def proposed(project: Project, preview: Preview) -> list[tuple[Reason, int]]:
+    """Each with its number of reviews. Where the report is up to date and proposes some, they are those."""
+    record = project.read().has_current_results and load_record(project.path(RESULTS))
+    return [
+        (read_reasons({one["name"]: one.get("entry")})[0], len({row for row, *_ in one["mentions"]}))
+        for one in (record or {}).get("new_reasons", ())
+    ] or preview.proposals
+
+
+def edit(reasons: tuple[Reason, ...], change: ReasonChange, offered: Sequence[Reason]) -> ReasonsEdit:
     """The reader of reasons files checks the outcome."""
     entries, value = reasons_to_mapping(reasons), change.value.strip()
     if change.action in ("add", "accept"):
         typed = read_reasons({change.reason: {"seeds": words_of(value), "kind": change.kind}})
-        new = next((one for one in proposed if one.statement == change.reason), typed[0])
+        new = next((one for one in offered if one.statement == change.reason), typed[0])
         if new.statement in entries:
             raise AspectraError(f"There is already a reason “{new.statement}”.")
         return ReasonsEdit(f"Added the reason “{new.statement}”", read_reasons(entries | reasons_to_mapping([new])))

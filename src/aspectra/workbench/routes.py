@@ -170,15 +170,16 @@ def _add_reasons(app: FastAPI, bench: Bench, answer: _Answering) -> None:
 
     @app.get("/api/reasons/proposed")
     def proposed() -> Response:
-        return as_json([asdict(one) | {"reviews": count} for one, count in _shown(bench).preview.proposals])
+        found = reasons.proposed(project, _shown(bench).preview)
+        return as_json([asdict(one) | {"reviews": count} for one, count in found])
 
     @app.post("/api/reasons")
     def edit_reasons(change: reasons.ReasonChange) -> Response:
         if change.action == "to_aspect":
             new = as_aspect(change.reason, bench.follow().reasons)
             return answer(project.edit_aspects(lambda aspects: with_aspect(aspects, new)))
-        offered = [one for one, _ in _shown(bench).preview.proposals] if change.action == "accept" else []
-        return answer(project.edit_reasons(lambda own: reasons.edit(own, change, offered)))
+        offered = reasons.proposed(project, _shown(bench).preview) if change.action == "accept" else []
+        return answer(project.edit_reasons(lambda own: reasons.edit(own, change, [one for one, _ in offered])))
 
     @app.post("/api/reasons/move")
     def move(wanted: labelling.Move) -> Response:

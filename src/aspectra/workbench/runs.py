@@ -147,7 +147,7 @@ def kept_model(project: Project, work: Work) -> Fitted:
 def results_of(project: Project, work: Work) -> dict[str, Any] | None:
     if not (record := load_record(project.path(RESULTS))):
         return None
-    standing, has_reasons = project.path(PRIVATE, STANDING), work.has_stamp(RESULTS_VERSION, work.results_version)
+    standing, has_reasons = project.path(PRIVATE, STANDING), work.has_current_results
     answered = max((path.stat().st_mtime for path in project.path(RESULTS, ANSWERS).glob("*.json")), default=0)
     is_current = has_reasons and answered <= project.path(PRIVATE, RESULTS_VERSION).stat().st_mtime
     return {

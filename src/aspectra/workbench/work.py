@@ -137,6 +137,11 @@ class Work:
         """A run of the second format stored no reasons. Its own are those of the draft."""
         return self.versions[name] in (self.stamp(version), self.is_draft and version)
 
+    @property
+    def has_current_results(self) -> bool:
+        """Apart from the answers under Ask, which need no new tables."""
+        return self.has_stamp(RESULTS_VERSION, self.results_version)
+
     @cached_property
     def is_model_current(self) -> bool:
         """Apart from the reasons."""

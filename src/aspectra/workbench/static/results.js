@@ -2,7 +2,7 @@
 
 import { button, counted, empty, field, h, heading, notice, region, select, tick } from "./dom.js";
 import { lastOrder, recount, run, runNews } from "./running.js";
-import { download, poll, refuse } from "./server.js";
+import { asker, download, poll, refuse } from "./server.js";
 import { makeReport } from "./slices.js";
 import { teacherCard } from "./teacher.js";
 
@@ -70,7 +70,17 @@ export function resultsScreen() {
     status.is_running &&
       h("p.note", {}, "You can go on editing, or close this page: the run goes on with what it started with."),
   ]);
-  const files = region((...data) => downloads(shown, ...data));
+  const unchecked = region(
+    (count) =>
+      count > 0 &&
+      notice(
+        "warning",
+        `The first slide has ${counted(count, "problem")} whose count is not checked.`,
+        h("a.button", { href: "#ask" }, "Check the counts"),
+      ),
+  );
+  const recall = asker("reasons/in-run", ([all]) => unchecked.show(all.filter((one) => one.is_on_slide && !one.mark).length));
+  const files = region((...data) => downloads(shown, unchecked, ...data));
   return {
     node: h(
       "div.narrow",
@@ -91,12 +101,13 @@ export function resultsScreen() {
       teaching.show(teacher);
       controls.show(Boolean(results?.is_current));
       news.show(status);
+      if (results?.is_current && !status.is_running) recall({ answered: results.answered });
       files.show(results, status.is_running, reviews.added.at(-1));
     },
   };
 }
 
-function downloads(shown, results, isRunning, latest) {
+function downloads(shown, unchecked, results, isRunning, latest) {
   if (!results)
     return !isRunning && empty("No results yet", "The report and the downloads show here after the first run.");
   const save = (format) => () =>
@@ -135,6 +146,7 @@ function downloads(shown, results, isRunning, latest) {
       button("Download a page to send", save("html"), { id: "page" }),
       latest && button("Compare the new export", () => makeReport({}, latest), { id: "compare" }),
     ),
+    unchecked,
     results.warnings.map((warning) => notice("warning", warning)),
     list,
   );

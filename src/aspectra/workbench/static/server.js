@@ -90,7 +90,7 @@ export function asker(route, show) {
   let latest;
   return async (...queries) => {
     const paths = queries.map((query) => `${route}?${new URLSearchParams(query)}`);
-    const wanted = paths + store.state.version + store.state.preview.version;
+    const wanted = paths + store.state.version + store.state.preview?.version;
     if (wanted === latest) return;
     latest = wanted;
     const found = await Promise.all(paths.map((path) => request(path))).catch((error) => error);
