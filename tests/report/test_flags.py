@@ -47,7 +47,8 @@ def test_a_whole_run_of_format_version_1_gets_a_new_report_with_the_same_counts(
     command("report .")
     for aspect in ("breakfast", "room", "staff"):
         then, now = (overall(folder / "summary.csv", kind="aspect", aspect=aspect) for folder in (stored, Path()))
-        assert {name: now[name] for name in then} == then
+        ends = [f"{stem}share_{end}" for stem in ("", "complaint_", "praise_") for end in ("low", "high")]
+        assert {name for name in then if now[name] != then[name]} <= set(ends)  # they allow for misreading now
     assert Path("report.html").read_bytes() != (stored / "report.html").read_bytes()
 
 

@@ -31,7 +31,7 @@ def test_the_findings_name_the_planted_effects(generate):
     tables, layout = generate(8000, 0)
     headlines = [finding.headline for finding in findings(summarise(lambda: [tables], layout))]
     assert headlines[0] == "What to fix first: complaints about food, in 10% of reviews"
-    assert "Complaints about delivery rose from 1 Jul 2025 on" in headlines
+    assert "Mentions of “delivery 1 is dreadful” rose from 1 Jul 2025 on" in headlines
     assert "Airport draws more complaints about staff than the rest" in headlines
 
 
@@ -59,11 +59,12 @@ def test_only_the_analysts_copy_has_warnings_guesses_and_commands(generate):
         words_of(render_report(summary, title="", warnings=["3 dates were unreadable"], to_send=to_send))
         for to_send in (False, True)
     )
-    for note in ("3 dates were unreadable", "(guessed)", "--reasons", "seed word"):
+    for note in ("3 dates were unreadable", "(guessed)", "--reasons", "seed word", "takes labels for 20"):
         assert (note in own, note in sent) == (True, False), note
     for words in (own, sent):
         assert "branch=Airport, from 2025-02" in words
         assert "The problems are a draft" in words
+        assert "no figure is checked" in words
 
 
 @pytest.mark.parametrize(
@@ -101,7 +102,9 @@ def test_any_small_or_patchy_result_gives_a_page_with_working_links(
 
 def test_a_result_without_reviews_says_so(generate):
     tables, layout = generate(1, 0)
-    assert "nothing to conclude" in page_of(Tables(*(table.clear() for table in vars(tables).values())), layout)
+    assert "nothing to conclude" in page_of(
+        Tables(*(table.clear() for table in (tables.mentions, tables.terms, tables.reviews))), layout
+    )
 
 
 def test_sixty_aspects_and_hundreds_of_groups_stay_under_five_megabytes(generate):
@@ -171,7 +174,9 @@ def test_unread_reviews_are_in_no_base_and_their_number_is_stated(generate):
     is_read = pl.col("row") >= 40
     marked = tables.reviews.with_columns(unread=pl.when(~is_read).then(pl.lit("fi")))
     summary = summarise(lambda: [Tables(tables.mentions.filter(is_read), tables.terms.filter(is_read), marked)], layout)
-    without = summarise(lambda: [Tables(*(table.filter(is_read) for table in vars(tables).values()))], layout)
+    without = summarise(
+        lambda: [Tables(*(table.filter(is_read) for table in (tables.mentions, tables.terms, tables.reviews)))], layout
+    )
     assert summary.table.filter(pl.col("kind") != "left_out").equals(without.table)
     assert "40 reviews in a language that the model cannot read" in render_report(summary, title="", warnings=[])
 

@@ -58,7 +58,7 @@ def test_the_first_slide_has_a_conclusion_five_problems_a_quote_and_the_pages_ca
     assert title.startswith("What to fix first: complaints about food")
     told = tables.mentions.filter(sentiment="negative").drop_nulls("reason").group_by("reason").agg(pl.n_unique("row"))
     assert [int(row[1]) for row in rows] == told["row"].top_k(5).sort(descending=True).to_list()
-    assert {row[0]: row[3].split()[0] for row in rows}["Delivery 1 is dreadful  delivery"] == "rising"
+    assert {row[0]: row[3].split()[0] for row in rows}["Delivery 1 is dreadful"] == "rising"
     assert "“The general 1 was dreadful.”" in words
     assert "Guests · " in words
     assert front(summary, "Guests").cautions in words

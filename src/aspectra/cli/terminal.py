@@ -46,7 +46,7 @@ def show_table(
 
 
 def show_summary(summary: "Summary", report: Path) -> None:
-    from aspectra.report.front import NEXT_STEP, is_draft, left_out, step, trend_words
+    from aspectra.report.front import left_out, next_step, step, trend_words
     from aspectra.report.trust import mark, standing
     from aspectra.report.wording import counted, percent, percent_range, statement
 
@@ -64,8 +64,7 @@ def show_summary(summary: "Summary", report: Path) -> None:
         )
     if problems:
         show_table(("problem", "reviews", "share", "range", ""), problems, figures=(*_FIGURES, "range"))
-    if is_draft(summary):
-        show(f"{step(summary)} {NEXT_STEP}", wrap=True)
+    show(f"{step(summary)} {next_step(summary)}", wrap=True)
     show(standing(summary) + " Their numbers of reviews are as read." * summary.is_corrected, wrap=True)
     show(f"Report: {report}")
 

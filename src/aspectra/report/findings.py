@@ -17,6 +17,7 @@ from aspectra.report.wording import AS_READ, counted, listed, number, percent, q
 
 MOST_FINDINGS = 4
 _FEWEST_BEHIND = 10  # reviews, behind a finding
+_LEAST_SHARE = 0.01  # of the reviews, for leaving or a request to be a finding
 _MOST_LEVEL = 3  # aspects that a headline names as level
 
 
@@ -81,11 +82,11 @@ def _worst(summary: Summary) -> Iterator[Finding]:
         headline = f"What to fix first: complaints about {names}, in {shares} of reviews"
         those = "As read, those" if is_corrected and not costly[0].are_stars_corrected else "Those"
         details.append(
-            f"{those} who complain about {spaced(top)} give {number(stars, 1)} {unit} less than others who are "
-            "otherwise alike; that is association, not cause."
+            f"{those} who complain about {spaced(top)} give {number(stars, 1)} {unit} less than similar reviewers "
+            "(association, not cause)."
         )
     if problems := _names(summary.entries("complaint", top)[:2]):
-        details.append(f"The commonest complaints about {spaced(top)}: {problems}.")
+        details.append(f"The commonest problems with {spaced(top)}: {problems}.")
     if level[1:]:
         details.append(f"The top {len(level)} aspects are too close to rank.")
     reviews = Counted(rows[top]["complaints"], top, "complaint")
@@ -106,7 +107,7 @@ def _intents(summary: Summary) -> Iterator[Finding]:
     news = [(leaving, "say that the writer will leave, or has left", "Their commonest problems", problems, "leaving")]
     news += [(top, f"make the request {quoted(top.name)}", "Next", requests[1:], "requests") for top in requests[:1]]
     for one, words, label, others, section in news:
-        if one.count >= _FEWEST_BEHIND:
+        if one.count >= _FEWEST_BEHIND and one.share.value >= _LEAST_SHARE:
             detail = f"That is {percent(one.share.value)} of reviews."
             detail += f" {label}: {_names(others[:2])}." if _names(others[:2]) else ""
             reviews, is_corrected = Counted(one.reviews, one.subject), bool(one.share.checked_by)

@@ -8,7 +8,7 @@ from aspectra.report.findings import findings
 from aspectra.report.links import Counted
 from aspectra.report.sentences import Finding, caution
 from aspectra.report.statistics.summary import Summary
-from aspectra.report.statistics.trends import TOO_FEW, Trend
+from aspectra.report.statistics.trends import FALLING, RISING, TOO_FEW, Trend
 from aspectra.report.trust import how_checked
 from aspectra.report.wording import (
     counted,
@@ -22,11 +22,12 @@ from aspectra.report.wording import (
     start_name,
 )
 
-NEXT_STEP = (
+_TO_LIST = (
     "For better counts, run `aspectra discover FILE --prompt prompt.txt`, paste that into a chat model, and give its "
     "reply as `--reasons`."
 )
-_DRAFT = "The problems are a draft, which a program grouped and named in the writers' words."
+_TO_CHECK = 'To check the count of a problem, run `aspectra ask OUT "its statement" --check`.'
+_DRAFT = "The problems are a draft, which a program named in the writers' words."
 _STEPS = {
     "list": "The problems come from a written list.",
     "teacher": "The problems come from a written list, and a language model taught the program to count them.",
@@ -74,14 +75,17 @@ def step(summary: Summary) -> str:
     return _STEPS.get(summary.layout.reasons_source or "", _DRAFT)
 
 
-def is_draft(summary: Summary) -> bool:
-    return step(summary) == _DRAFT
+def next_step(summary: Summary) -> str:
+    """For the analyst."""
+    if step(summary) == _DRAFT:
+        return _TO_LIST
+    return _TO_CHECK if any(not one.share.checked_by for one in summary.top_problems) else ""
 
 
 def trend_words(trend: Trend | None) -> tuple[str, str]:
-    """The direction, with a star if it needs a caution, and the figures that it rests on."""
-    if not trend or trend.direction == TOO_FEW or not trend.contrast.pair.span:
-        return TOO_FEW, ""
+    """The direction, with a star if it needs a caution, and the figures of a rise or a fall."""
+    if not trend or trend.direction not in (RISING, FALLING) or not trend.contrast.pair.span:
+        return trend.direction if trend else TOO_FEW, ""
     one, since = trend.contrast, start_name(trend.contrast.pair.span)
     figures = f"{percent(one.outside.value)} → {percent(one.inside.value)} since {since}"
     return trend.direction + "*" * bool(one.caution), figures

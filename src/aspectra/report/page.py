@@ -15,7 +15,7 @@ from markupsafe import Markup
 from aspectra.report import charts, links, sentences, timeline, trust, wording
 from aspectra.report.explorer import explorer_data
 from aspectra.report.findings import changes_over_time
-from aspectra.report.front import NEXT_STEP, front, is_draft, trend_words
+from aspectra.report.front import front, next_step, trend_words
 from aspectra.report.statistics import corrected_impact, groups, impact
 from aspectra.report.statistics.quotes import Quote, Quotes
 from aspectra.report.statistics.sample import MOST_BYTES
@@ -55,7 +55,7 @@ def render_report(
             warnings=[mask(warning, keep_names=True) for warning in dict.fromkeys(warnings)],
             account=mask(account, keep_names=True),
             to_send=to_send,
-            next_step=NEXT_STEP if is_draft(summary) and not to_send else "",
+            next_step="" if to_send else f"{trust.standing(summary) * (not summary.is_corrected)} {next_step(summary)}",
             summary=summary,
             columns=summary.layout.columns,
             unit=wording.rating_unit(scale),

@@ -15,7 +15,7 @@ from aspectra.report.statistics.reasons import ReasonStats
 from aspectra.report.statistics.subjects import Subject
 from aspectra.report.statistics.summary import Summary
 from aspectra.report.timeline import FEWEST_REVIEWS, baseline_name, timeline
-from aspectra.report.trust import mark, standing
+from aspectra.report.trust import how_checked, mark, standing
 from aspectra.report.wording import (
     AS_READ,
     capital,
@@ -40,7 +40,8 @@ def render_slides(summary: Summary, *, title: str, paragraph: str = "") -> bytes
     first = front(summary, title)
     slides = Deck(first.full_title)
     _first(slides, summary, first, paragraph)
-    if others := [one for one in first.findings[1:] if one.section != "trends"]:  # a change has a slide of its own
+    others = first.findings[1:]
+    if any(one.section != "trends" for one in others):  # a change has a slide of its own
         slides.slide("What else stands out")
         slides.points([(finding.headline, finding.detail) for finding in others])
     _comparison(slides, summary)
@@ -52,7 +53,7 @@ def render_slides(summary: Summary, *, title: str, paragraph: str = "") -> bytes
     _aspects(slides, summary)
     for grouping in summary.groupings[:_MOST_GROUPINGS]:
         _groups(slides, summary, grouping)
-    if requests := [one for one in summary.entries("request") if one.reviews][:5]:
+    if requests := [one for one in summary.entries("request") if one.reviews >= FEWEST_REVIEWS][:5]:
         slides.slide("What people ask for", first.cautions)
         slides.table(_heading(summary, "Request"), [_reason_line(summary, one) for one in requests])
     return slides.to_bytes()
@@ -74,7 +75,10 @@ def _first(slides: Deck, summary: Summary, first: Front, paragraph: str) -> None
 
 def _heading(summary: Summary, what: str) -> list[tuple[str, float]]:
     """Each column with its part of the width."""
-    return [(what, 6), ("Reviews", 1), ("Share (range)", 2.2)] + [("Trend", 3.2)] * bool(summary.trends)
+    is_marked = summary.is_corrected or any(one.share.checked_by for one in summary.reason_stats)
+    return [(what, 6), ("Reviews", 1), ("Share (range)", 3.8 if is_marked else 2)] + [("Trend", 3.5)] * bool(
+        summary.trends
+    )
 
 
 def _line(summary: Summary, first: Cell, count: str, share: Figure, subject: Subject | None) -> list[Cell]:
@@ -87,7 +91,7 @@ def _line(summary: Summary, first: Cell, count: str, share: Figure, subject: Sub
 
 def _reason_line(summary: Summary, reason: ReasonStats, *, is_inner: bool = False) -> list[Cell]:
     aspect = "" if is_inner else spaced(reason.subject.parent or "")
-    first = Cell(statement(reason.name), aspect, is_inner=is_inner)
+    first = Cell(statement(reason.name), aspect * (aspect.lower() not in reason.name.lower()), is_inner=is_inner)
     return _line(summary, first, f"{reason.count:,}", reason.share, reason.subject)
 
 
@@ -108,7 +112,7 @@ def _problem_lines(summary: Summary) -> Iterator[list[Cell]]:
 def _aspects(slides: Deck, summary: Summary) -> None:
     if not (rows := [row for row in in_reading_order(summary) if row["reviews"]][:_MOST_BARS]):
         return
-    slides.slide("What people complain about, and what they praise", f"Shares of all reviews. {standing(summary)}")
+    slides.slide("What people complain about, and what they praise", f"Shares of all reviews. {how_checked(summary)}")
     series = {"Complain": [row["complaint_share"] for row in rows], "Praise": [row["praise_share"] for row in rows]}
     slides.bars([_label(row["aspect"]) for row in rows], series, [deck.NEGATIVE, deck.POSITIVE], _PERCENT)
 
@@ -155,7 +159,8 @@ def _over_time(slides: Deck, summary: Summary) -> None:
             series = {name(series_name(change.subject)): [values.get(row["name"]) for row in periods]}
             series[baseline_name(change)] = [change.outside.value] * len(periods)
             names = [row["name"] + " (part)" * row["part_period"] for row in periods]
-            slides.lines(names, series, "0.0" if is_rating else _PERCENT, drawn.scale if is_rating else None)
+            form = "0.0" if is_rating else "0%" if max(values.values()) > 0.05 else "0.0%"
+            slides.lines(names, series, form, drawn.scale if is_rating else None)
 
 
 def _groups(slides: Deck, summary: Summary, grouping: Grouping) -> None:

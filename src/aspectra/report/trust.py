@@ -19,7 +19,7 @@ def standing(summary: Summary) -> str:
     """Whether the run is corrected, and what it lacks for that."""
     correction, checked = summary.correction, summary.correction.checked if summary.correction else 0
     reasons = sum(reason.subject.kind == "reason" and bool(reason.share.checked_by) for reason in summary.reason_stats)
-    of_reasons = f" The share is checked for {counted(reasons, 'reason')}." if reasons else ""
+    of_reasons = f" {counted(reasons, 'reason')} {'is' if reasons == 1 else 'are'} checked." if reasons else ""
     if not (correction and summary.is_corrected):
         lack = f"that takes labels for {counted(FEWEST_ANSWERS - checked, 'more ' * bool(checked) + 'random review')}"
         if checked >= FEWEST_ANSWERS:
@@ -41,10 +41,12 @@ def standing(summary: Summary) -> str:
 
 
 def how_checked(summary: Summary) -> str:
-    """The same, with how right the reading was, and what the ranges mean."""
-    opening = f"A program read the reviews. {standing(summary)}"
+    """For a reader who will check nothing: what is checked, how right the reading was, and what a range means."""
     if not (summary.correction and summary.is_corrected):
-        return f"{opening} An unchecked range allows for the misreading that is usual, and holds about 8 times in 10."
+        some = any(reason.share.checked_by for reason in summary.reason_stats)
+        unchecked = "only the figures marked so are checked. The others'" if some else "no figure is checked. The"
+        return f"A program counted the reviews, and {unchecked} ranges allow for misreading, and hold 8 times in 10."
+    opening = f"A program read the reviews. {standing(summary)}"
     agreement = summary.correction.agreement
     things = "complaints" if agreement["complaint_share"][0] else "mentions"
     labelled, found, both = agreement["complaint_share" if things == "complaints" else "share"]

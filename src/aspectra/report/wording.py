@@ -81,8 +81,9 @@ def span_name(span: Span) -> str:
 
 
 def start_name(span: Span) -> str:
-    """Its first day, briefly: without the year if that is within a year of its end, and else without the day."""
-    return day_name(span.first).rpartition(" ")[0] if span.days < 365 else period_name(span.first, "month")
+    """Its first day, briefly: without the year if it ends in the same, and else without the day."""
+    is_one_year = span.first.year == span.last.year
+    return day_name(span.first).rpartition(" ")[0] if is_one_year else period_name(span.first, "month")
 
 
 def months_between(first: date, last: date) -> str:

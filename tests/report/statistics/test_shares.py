@@ -110,7 +110,12 @@ def test_the_summary_does_not_depend_on_where_the_parts_are_cut(planted, cuts):
     tables, layout = planted.generate(500, 1)
     edges = [0, *sorted(cuts), 500]
     parts = [
-        Tables(*(table.filter(pl.col("row").is_between(start, stop - 1)) for table in vars(tables).values()))
+        Tables(
+            *(
+                table.filter(pl.col("row").is_between(start, stop - 1))
+                for table in (tables.mentions, tables.terms, tables.reviews)
+            )
+        )
         for start, stop in pairwise(edges)
     ]
     with pytest.MonkeyPatch.context() as patch:

@@ -66,14 +66,22 @@ def test_a_column_that_only_names_the_month_is_no_change_of_writers(summary_of):
     assert trend_row(result)["caution"] is None
 
 
-def test_a_few_early_reviews_make_no_headline_and_the_chart_shows_them_as_its_baseline(summary_of):
-    early = [{"day": str(date(2021, 1, 1) + timedelta(20 * number))} for number in range(69)]
+@pytest.mark.parametrize("count", [69, 140])
+def test_a_few_early_reviews_make_no_headline_and_no_trend(summary_of, count):
+    """The chart leaves the fewer out, so they are no baseline. It shows the others, and their change has a caution."""
+    early = [{"day": str(date(2021, 1, 1) + timedelta(1400 // count * number))} for number in range(count)]
     result = summary_of(early + year_of(lambda *_: 0.3, lambda *_: None))
-    assert result.trends.drawn.first.year == 2025
+    assert trend_row(result)["direction"] == "flat"
     assert not any("rose" in one.headline for one in findings(result))
     section = render_report(result, title="").split('id="trends"')[1]
-    assert "This rests on 69 early reviews" in section
-    assert re.search(r'<line class="baseline"[^>]* y1="100.0%".*?Before: 0% \(69 reviews\)', section, re.DOTALL)
+    caution = r'rests on (\d+) early reviews.*?<line class="baseline"[^>]* y1="100.0%".*?Before: 0% \(\1 reviews\)'
+    assert bool(re.search(caution, section, re.DOTALL)) == bool(result.trends.changes) == (count == 140)
+
+
+def test_one_quiet_week_is_no_fall(summary_of):
+    reviews = year_of(lambda *_: 0.3, reviews=3650)
+    result = summary_of([one | {"says": []} if one["day"] >= "2025-12-25" else one for one in reviews])
+    assert trend_row(result)["direction"] == "flat"
 
 
 def test_a_new_export_is_compared_with_all_the_older_ones(summary_of):

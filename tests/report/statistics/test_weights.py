@@ -35,7 +35,7 @@ def test_a_weight_gives_every_estimate_that_so_many_copies_would(planted):
             copies.join(table, on="row", maintain_order="left_right")
             .with_columns(row=pl.col("copy").cast(pl.Int64))
             .drop("copy")
-            for table in vars(tables).values()
+            for table in (tables.mentions, tables.terms, tables.reviews)
         )
     )
     result = weighted(tables, layout, weights)

@@ -13,8 +13,8 @@ from aspectra.report.statistics.weighting import share_figure
 
 FEWEST_REVIEWS = 3  # behind a problem that the first page names
 MOST_PROBLEMS = 5  # on the first slide, and always in the table
-_MOST_ASPECTS, _MOST_LINES, _MOST_OF_ONE = 6, 20, 4  # so that the first page fits one sheet
-_LINE = 60  # characters of a statement
+_MOST_ASPECTS, _MOST_LINES, _MOST_OF_ONE = 5, 25, 4  # so that the first page fits one sheet
+_LINE = 48  # characters of a statement
 
 
 @dataclass(frozen=True)

@@ -17,11 +17,12 @@ from aspectra.text.lexicon import function_words
 
 CONTEXT_CHARACTERS = 110  # on each side of the clause
 CLAUSE_CHARACTERS = 300
-_POOL = 40  # candidates among which the typical quotes are chosen
+_POOL = 100  # candidates among which the typical quotes are chosen
 # Mentions at least this clear and of a readable length tie in merit, so a pool is a fair sample of them and not the
 # most extreme of a million.
 _CLEAR_SCORE, _CLEAR_SENTIMENT, _READABLE_CHARACTERS = 0.8, 0.7, (35, 160)
 _CHANCE_MERIT = 0.1
+_STEM = 4  # letters, in which words must agree to count as one
 
 
 @dataclass(frozen=True)
@@ -60,16 +61,17 @@ class Quotes:
         )
 
     def typical(self, count: int, **having: str) -> list[Quote]:
-        """Clear ones of a readable length, in the words that the others often use."""
+        """Clear ones of a readable length, in the words that the others often use, and in those of their reason."""
         own = self._mentions["clause", "merit", "index", *having].filter(**having)  # the other columns only cost time
         pool = own.unique("clause", keep="first", maintain_order=True).sort(
             "merit", descending=True, maintain_order=True
         )
         clauses, merits, places = pool["clause", "merit", "index"].head(_POOL)
-        words = [set(re.findall(r"\w+", clause.lower())) - self._ignored or {clause} for clause in clauses]
+        words, stated = [self._stems(clause) for clause in clauses], self._stems(having.get("reason", ""))
         uses = Counter(word for own in words for word in own)
         commonness = np.array([sum(uses[word] - 1 for word in own) / len(own) ** 0.5 for own in words])
         appeal = merits.to_numpy() + 0.3 * commonness / commonness.max(initial=1e-9)
+        appeal += np.array([len(own & stated) / len(stated) for own in words])
         return list(map(self._quote, self._mentions[places[np.argsort(-appeal, kind="stable")[:count]]].to_dicts()))
 
     def random(self, count: int, **having: str) -> list[Quote]:
@@ -82,6 +84,9 @@ class Quotes:
         text = pl.concat_str(*self._texts.values(), separator=" ").str.strip_chars()
         rows = self._reviews.filter("is_unexplained").with_columns(cell=text).filter(pl.col("cell") != "").head(count)
         return [self._quote(row | {"start": 0, "end": 0, "sentiment": "neutral"}) for row in rows.to_dicts()]
+
+    def _stems(self, text: str) -> set[str]:
+        return {word[:_STEM] for word in re.findall(r"\w+", text.lower()) if word not in self._ignored} or {text}
 
     def _quote(self, row: dict[str, Any]) -> Quote:
         cell, start, group = row["cell"], row["start"], row.get("group_0")
@@ -113,6 +118,8 @@ def _merit() -> pl.Expr:
         + 0.5 * pl.min_horizontal(length / shortest, longest / length, 1)
         - _CHANCE_MERIT * pl.col("key")
         - 0.2 * pl.col("is_shared")  # a clause about two aspects is a poorer example of either
+        - 0.2 * pl.col("clause").str.contains(r"^\p{Ll}")  # it begins in the middle of a sentence
+        - 0.5 * pl.col("clause").str.contains(r"[^\w\s]{4}")
         - 0.3 * at_odds.fill_null(False)
     )
     return merit.fill_null(0)

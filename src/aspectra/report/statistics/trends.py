@@ -26,7 +26,7 @@ from aspectra.report.statistics.facts import Facts
 from aspectra.report.statistics.reasons import ReasonStats
 from aspectra.report.statistics.shares import reason_rows, share_rows
 from aspectra.report.statistics.subjects import Subject
-from aspectra.report.statistics.writers import with_cautions
+from aspectra.report.statistics.writers import FEW_EARLY, with_cautions
 
 RISING, FALLING, FLAT, TOO_FEW = "rising", "falling", "flat", "too few to tell"
 MAX_PERIODS = 4_000
@@ -57,7 +57,7 @@ class Trends:
     rows: pl.DataFrame  # for each period that has reviews
     reason_rows: pl.DataFrame
     usual: Span  # the dates, less placeholders far from the rest
-    drawn: Span  # and less the thin ends that would squeeze a chart
+    drawn: Span  # and less the thin ends, which would squeeze a chart and are no baseline for a change
     dated: int
     changes: list[Contrast]  # each subject's best step, which has a baseline, or passing spell; the clearest first
     lately: list[Contrast]  # each subject's clearest; one that is not beyond chance is doubtful
@@ -85,7 +85,8 @@ def trends(facts: Facts, reasons: Sequence[ReasonStats], period: str | None) -> 
         }
     )
     middle = days[int(np.searchsorted(sizes.to_numpy().cumsum(), sizes.sum() / 2))]
-    time = _Time(facts, [*_steps_and_spells(periods), *_last_days(drawn), *_halves(drawn, middle)])
+    charted = [span for span in periods if span.last >= drawn.first and span.first <= drawn.last]
+    time = _Time(facts, [*_steps_and_spells(charted), *_last_days(drawn), *_halves(drawn, middle)])
     changes, lately = time.changes(), time.lately()
     rows, of_reasons = share_rows(counts, facts.subjects, keys, facts.scale), reason_rows(counts, reasons, keys)
     directions = time.directions(changes, lately)
@@ -110,12 +111,14 @@ class _Time:
         return self._first_of_each(found)
 
     def lately(self) -> list[Contrast]:
-        return self._first_of_each(self._compare("lately", self._aspects + self._reasons, _CLEAR, _DOUBTFUL))
+        """Good news can wait until it is clear, and has lasted more than a week."""
+        found = self._compare("lately", self._aspects + self._reasons, _CLEAR, _DOUBTFUL)
+        return self._first_of_each([one for one in found if one.is_worse or (one.beyond_chance and _days(one) > 7)])
 
     def directions(self, changes: Sequence[Contrast], lately: Sequence[Contrast]) -> dict[Subject, Trend]:
         """A clear change lately decides, or a lasting step. Else the later half of the reviews against the earlier."""
-        news = {one.subject: one for one in lately if one.beyond_chance}
-        for step in (one for one in changes if one.pair.baseline):
+        news = {one.subject: one for one in lately if one.beyond_chance and one.caution != FEW_EARLY}
+        for step in (one for one in changes if one.pair.baseline and one.caution != FEW_EARLY):
             if step.z / news.setdefault(step.subject, step).z > 1:
                 news[step.subject] = step
         found = {subject: Trend(RISING if one.z > 0 else FALLING, one) for subject, one in news.items()}
@@ -147,6 +150,10 @@ class _Time:
             return inside, running[last] - running[first] - inside * is_spell
 
         return compare(series, pairs, split, fewest=FEWEST_REVIEWS, false_alarm=false_alarm, up_to=up_to)
+
+
+def _days(contrast: Contrast) -> int:
+    return contrast.pair.span.days if contrast.pair.span else 0
 
 
 def _is_enough(halves: Contrast) -> bool:
