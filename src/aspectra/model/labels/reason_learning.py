@@ -19,6 +19,7 @@ from aspectra.model.pipeline import Pipeline, Prediction
 
 # Tuned on the coded exports, each with half of its reviews as labels.
 _L2, _BIAS_L2 = 0.1, 1.5
+_FEW = 60  # labels. Fewer are mostly picked from the model's mistakes, and so say less of other reviews
 _RULED_OUT = -12.0  # a logit
 _NEVER_NAMED = 5  # labelled reviews in which the model finds an entry that no label names: it is newer than they are
 
@@ -42,12 +43,13 @@ def learn_reasons(pipeline: Pipeline, labels: Labels) -> Reasons:
         return replace(reasons, matcher=replace(detector, likeness=likeness, blend_weights=weights))
 
     targets, is_known = _targets(reasons, passages, logits)
+    firmness = max(1, _FEW / len(passages.labels))
     supervision = Supervision(
         targets=targets.astype(np.float32),
         weights=is_known.astype(np.float32),
         openings=passages.openings,
-        l2=_L2,
-        bias_l2=_BIAS_L2,
+        l2=firmness * _L2,
+        bias_l2=firmness * _BIAS_L2,
         cut=detector.weights.cut,
     )
     taught = CorrectionTask(logits, [vectors - centre], corrected).learn(supervision)
