@@ -31,7 +31,6 @@ class Lexicon:
     conjunctions: frozenset[str] = frozenset()  # may join clauses or mere words: "and"
     subjects: frozenset[str] = frozenset()  # pronouns that open a clause
     auxiliaries: frozenset[str] = frozenset()  # finite forms of "be", "have" and the modal verbs
-    modals: frozenset[str] = frozenset()  # those of them that a negation cannot do without: "did not like"
     determiners: frozenset[str] = frozenset()  # come before a noun
     prepositions: frozenset[str] = frozenset()
     negations: frozenset[str] = frozenset()

@@ -5,7 +5,6 @@ auxiliaries: >-
   is are was were am has have had do does did can could will would should must may might seems seemed
   isn aren wasn weren hasn haven hadn doesn didn don couldn wouldn shouldn won cannot
   isnt arent wasnt werent doesnt didnt dont cant wont couldnt wouldnt
-modals: do does did can could will would should must may might
 determiners: the a an my our your their his her its this these those each every any some another
 prepositions: >-
   of in on at to for from with without by about into onto over under after before between through during near
