@@ -35,9 +35,10 @@ def reviews(demo_texts, tmp_path_factory):
     return path
 
 
-def test_no_name_is_in_the_page_the_slides_the_summary_or_the_model(reviews, demo_aspects, tmp_path):
+def test_no_name_is_in_the_page_the_slides_the_summary_or_the_model(reviews, tmp_path):
+    """The aspects are discovered and the reasons drafted, so both are in the writers' words."""
     out = tmp_path / "out"
-    command("analyze", reviews, "--aspects", demo_aspects, "--reader", "small", "-o", out)
+    command("analyze", reviews, "--reader", "small", "-o", out)
     command("report", out, "-o", tmp_path / "slides.pptx")
     in_model = [path for path in out.rglob("*") if path.suffix in (".json", ".yaml")]
     sent = [out / "report.html", out / "summary.csv", tmp_path / "slides.pptx", *in_model]
@@ -47,6 +48,13 @@ def test_no_name_is_in_the_page_the_slides_the_summary_or_the_model(reviews, dem
     assert SIGNATURE not in page
     assert private_in(out / "mentions.csv")
     assert SIGNATURE in (out / "reviews.csv").read_text("utf-8")
+
+
+def test_a_warning_that_quotes_a_cell_shows_no_name(fast_model, tmp_path):
+    table = {"review": ["Rude staff"] * 4, "rating": ["1", "5", "4", "Ask Orla Quenby"]}
+    fast_model.analyze(table, rating="rating").save(tmp_path)
+    assert "could not be read" in (tmp_path / "report.html").read_text("utf-8")
+    assert not private_in(tmp_path / "report.html")
 
 
 def test_names_are_kept_on_request_until_that_is_taken_back(reviews, fast_model_folder, tmp_path):

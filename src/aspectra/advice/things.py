@@ -80,6 +80,7 @@ def find_things(drawn: Sample, encoder: Encoder, reader: Reader) -> Things | Non
     is_kept = (is_term | is_mark) & (_share(hits, opens_name[hits.last - 1]) < 0.5) & (counts >= _LEAST_SEGMENTS)
     is_kept &= _share(hits, (clauses.stem == 0)[hits.last - 1] | clauses.subject.is_firm[hits.first]) < 0.5
     is_kept &= _share(hits, clauses.specificity[hits.segment]) >= _SPECIFIC
+    is_kept &= _share(hits, np.array(clauses.are_public(list(zip(hits.first, hits.last, strict=True))))) > 0.5
     kept = np.flatnonzero(_without_overlaps(sample, hits, is_kept))
     kept = kept[np.argsort(-counts[kept], kind="stable")]
     if not len(kept):

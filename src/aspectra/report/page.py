@@ -52,7 +52,7 @@ def render_report(
         .get_template("report.html")
         .render(
             front=front(summary, title),
-            warnings=[mask(warning, keep_names=True) for warning in dict.fromkeys(warnings)],
+            warnings=[mask(warning, keep_names=summary.keep_names) for warning in dict.fromkeys(warnings)],
             account=mask(account, keep_names=True),
             to_send=to_send,
             next_step="" if to_send else f"{trust.standing(summary) * (not summary.is_corrected)} {next_step(summary)}",
