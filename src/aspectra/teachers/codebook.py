@@ -31,8 +31,9 @@ to three words, and 6 to 10 seeds.
 A reason is one specific problem, wish or merit that several writers tell, and that someone could act on. Its \
 statement is a plain sentence of up to 12 words, fit for a manager's slide: "Refunds take weeks to arrive", not "Poor \
 service". It names one fault and no person: where you would join two with "or" or "and", and they need different \
-fixes, write two entries. Make one entry of a fault, its rewordings and the wish to have it mended. Where many blame \
-one part without details, that is an entry too. Leave out verdicts on the whole, and threats to leave. Each reason has:
+fixes, write two entries. Make one entry of a fault, its rewordings and the wish to have it mended. Leave out threats \
+to leave, and verdicts that name no fault, such as that the whole or a part is bad: the aspects count those. Each \
+reason has:
 - aspect: the name of the aspect that it belongs to;
 - kind: complaint, or request for something that does not exist yet, or praise;
 - seeds: about 6;
