@@ -124,7 +124,7 @@ def _prepare(aspects: tuple[Aspect, ...] | None, listed: ReasonList | None, opti
     if options.labels is None:
         return Labels()
     if aspects is None and listed is None:
-        raise AspectraError("--labels needs the aspects that they name. Give their file with --aspects.")
+        raise AspectraError("--labels needs the aspects or reasons that they name. Give --aspects or --reasons.")
     try:
         return read_labels(
             options.labels, [aspect.name for aspect in aspects or ()], listed.reasons if listed else None
