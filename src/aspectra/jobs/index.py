@@ -24,7 +24,7 @@ def write_index(index: Index | None, folder: Path) -> None:
         for path in sorted(path for path in Path(scratch).rglob("*") if path.is_file()):
             # Without a date, so that the same run gives the same bytes.
             member = zipfile.ZipInfo(path.relative_to(scratch).as_posix())
-            archive.writestr(member, path.read_bytes(), zipfile.ZIP_DEFLATED, compresslevel=1)
+            archive.writestr(member, path.read_bytes())
 
 
 def read_index(folder: Path) -> Index:

@@ -91,7 +91,7 @@ _STREET = re.compile(
 # True of every text in which `contacts` and `streets` find something. They are for polars, which tests a whole batch.
 CONTACT_CUES = rf"(?i){_SIGN}|\d\S{{0,5}}\d\S{{0,5}}\d|\d(?:\D*\d){{{_LEAST_DIGITS - 1}}}"
 STREET_CUES = (
-    rf"(?i)\d.{{0,100}} (?:{_SURE}|{_LIKELY}|{_LEADING})(?-u:\b)|(?:{_LEADING}|via) .{{1,100}}\d"
+    rf"(?i)\d[^ ]*(?: [^ ]+){{0,3}} (?:{_SURE}|{_LIKELY}|{_LEADING})(?-u:\b)|(?:{_LEADING}|via) .*\d"
     rf"|(?:{_ENDING}|weg|platz|damm|ufer|box|postfach|postbus).{{0,5}}\d"
 )
 

@@ -32,7 +32,7 @@ class FormRules:
         self._phrases, named = phrases, rf"(?i:(?:the )?(?:{phrases['pros']}|{phrases['cons']}))"
         lone, unticked, notices = r"(?i:\bpro|\bcon(?:tra)?)", phrases["unticked"], phrases["form_notices"]
         # True of every text in which these rules find something.
-        self.cues = rf"(?m)(?:{named}|{lone})[ *]*(?:[:：-]|$)|[?:] *\n+ *\S|{unticked}|{notices}"
+        self.cues = rf"(?m)(?:{named}|(?i:pro|con(?:tra)?))[ *]*(?:[:：-]|$)|[?:] *\n+ *\S|{unticked}|{notices}"
         # A name with a colon may follow a sentence. A question takes a line, and any other label ends a section.
         self._heading = re.compile(
             rf"(?:^|(?<=[.,;!] )|(?<=[.,;!]))[ *#]*(?P<name>{named}|{lone})[ *]*[:：]"

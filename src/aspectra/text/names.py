@@ -7,7 +7,7 @@ it is. pretraining/name_tagger.py makes the weights.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 from zlib import crc32
@@ -32,7 +32,7 @@ _WITHIN_NAME = re.compile(r"[-'’ ]|(?<=\b\w)\. ?|(?: (?:van|von|de[nrl]?|d[aio
 _HYPHENATED = re.compile(rf"-{_LETTER}{{1,5}}\b")  # as in Korean first names
 _LOWER = 1  # see `_case`
 _LONGEST = 30  # letters of a word that are looked at
-_WORDS_AT_ONCE = 4096
+_WORDS_AT_ONCE, _WORDS_REMEMBERED = 4096, 50_000
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def tokenize(texts: Sequence[str]) -> Tokens:
     kind = np.fromiter(map(kinds.__getitem__, found), np.intp, len(found))
     words = [token.lstrip() or "\n" for token in kinds]
     ends = np.cumsum(np.array([len(token) for token in kinds])[kind])
-    buckets = [_buckets(word) for word in words]
+    buckets = [_buckets(word[:_LONGEST].lower(), word.isdecimal()) for word in words]
     counts = np.array([len(own) for own in buckets])
     shares = np.repeat(counts**-0.5, counts).astype(np.float32)
     return Tokens(
@@ -114,10 +114,12 @@ def word_hash(word: str) -> int:
     return crc32(word.lower().encode(errors="replace"))
 
 
-def _buckets(word: str) -> list[int]:
-    marked = "<0>" if word.isdecimal() else f"<{word[:_LONGEST].lower()}>"
+@lru_cache(_WORDS_REMEMBERED)
+def _buckets(word: str, is_number: bool) -> NDArray[np.int32]:
+    marked = "<0>" if is_number else f"<{word}>"
     ngrams = [marked[start : start + size] for size in (3, 4) for start in range(len(marked) - size + 1)]
-    return [crc32(ngram.encode(errors="replace")) % BUCKETS for ngram in (*ngrams, f"={marked}", f"#{len(marked)}")]
+    hashes = [crc32(ngram.encode(errors="replace")) % BUCKETS for ngram in (*ngrams, f"={marked}", f"#{len(marked)}")]
+    return np.array(hashes, np.int32)
 
 
 def _case(word: str) -> int:
