@@ -124,10 +124,10 @@ class TextFile:
     def _undecodable(self, number: int, piece: str) -> AspectraError:
         place = piece.index(_BAD)
         after = f", after {piece[max(0, place - 30) : place]!r}" if place else ""
+        likely = f", such as {self._option('cp1252')} (Excel on Windows)" * (self._encoding != "cp1252")
         return UndecodableError(
-            f"{self.path}, line {number}{after}: this is not {self._encoding} text. Name the file's encoding, such as "
-            f"{self._option('cp1252')} (Excel on Windows). If no encoding reads it, "
-            "--replace-bad-bytes replaces what is broken."
+            f"{self.path}, line {number}{after}: this is not {self._encoding} text. Name the file's encoding{likely}. "
+            "If no encoding reads it, --replace-bad-bytes replaces what is broken."
         )
 
 
