@@ -36,6 +36,13 @@ def test_the_empty_current_folder_can_be_the_target(tmp_path, monkeypatch):
     assert Path("model.json").read_text() == "one"
 
 
+def test_a_subfolder_that_only_the_old_files_needed_goes_with_them(tmp_path):
+    save(tmp_path, "one")
+    with staged_folder(tmp_path, marker="model.json", overwrite=True) as staged:
+        (staged / "model.json").write_text("two")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["contents.json", "model.json"]
+
+
 def test_a_finished_folder_is_replaced_only_with_overwrite(tmp_path):
     save(tmp_path, "one")
     before = contents(tmp_path)

@@ -136,6 +136,9 @@ def swap_in(staged: Path, folder: Path, *, marker: str, replacing: Collection[st
         _move(incoming, staged, folder)
     finally:
         undo_swap(folder, marker=marker)
+    for parent in sorted({parent for name in outgoing for parent in Path(name).parents[:-1]}, reverse=True):
+        with suppress(OSError):  # it is still in use
+            (folder / parent).rmdir()
 
 
 def undo_swap(folder: Path, *, marker: str) -> None:
