@@ -10,7 +10,7 @@ from aspectra.encoders.hub import fetch
 from aspectra.encoders.transformer import Transformer
 from aspectra.encoders.weights import read_tokenizer
 from exercises import exercises
-from loss import losses
+from loss import Step, losses
 from network import Network
 
 LINE = "The [quote|1] was {fair|1} but they {kept my van|2}\tprice+ speed-!"
@@ -38,7 +38,7 @@ def test_a_network_learns_a_lesson_and_the_product_computes_what_it_does(base, t
     network = Network(base, frozen_layers=4, rank=2).eval()
     optimiser, totals = torch.optim.Adam(network.parameters(), 0.003), []
     for _ in range(15):
-        totals.append(sum(losses(network, batch, prompts).values()))
+        totals.append(sum(losses(network, Step(batch, prompts)).values()))
         totals[-1].backward()
         optimiser.step()
         optimiser.zero_grad()
