@@ -104,9 +104,9 @@ def test_a_question_that_is_saved_as_a_reason_keeps_its_reviews(request, engine,
             table["review"]
         )
 
-    before = counting(listed).ask(question, kind=kind)
+    before = counting(listed).ask(question)
     after = counting(listed | {question: {"kind": kind}}).ask(question)
-    assert (before.is_reason, after.is_reason) == (False, True)
+    assert (before.kind, before.is_reason, after.is_reason) == (kind, False, True)
     assert before.rows == after.rows != []
 
 

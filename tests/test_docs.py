@@ -31,7 +31,7 @@ def start(tmp_path_factory, demo_file, demo_aspects, demo_model_folder):
 )
 def test_the_examples_run(page, start, demo_model, demo_file, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(start, tmp_path / "page"))
-    if page.name == "report.md":
+    if page.name in ("report.md", "ask.md"):
         demo_model.analyze(demo_file, by="branch").save("out")
     if page.name == "walkthrough.md":
         shutil.copy(demo_file, "reviews.csv")

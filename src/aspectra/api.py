@@ -45,7 +45,7 @@ class Result:
         self,
         question: str,
         *,
-        kind: str = "complaint",
+        kind: str | None = None,
         where: Names = (),
         since: str | None = None,
         until: str | None = None,

@@ -85,7 +85,7 @@ def server_for(folder: Path) -> MCPServer:
     @tool
     def ask(
         statement: Annotated[str, Field(description="As a writer might say it: 'The parcel came late'.")],
-        kind: Literal["complaint", "praise", "request"] = "complaint",
+        kind: Literal["complaint", "praise", "request"] | None = None,
         where: Where = (),
         since: Day = None,
         until: Day = None,

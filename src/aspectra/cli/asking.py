@@ -23,7 +23,7 @@ _KEYS = "y: yes, n: no, u: undo, q: stop"
 def ask(
     out: o.Finished,
     question: Annotated[str, typer.Argument(metavar="TEXT", help="What a review should say, to be counted.")],
-    kind: Annotated[str, typer.Option(metavar="complaint|praise|request", help="What TEXT is.")] = "complaint",
+    kind: Annotated[str | None, typer.Option(metavar="complaint|praise|request", help="Read from TEXT.")] = None,
     where: o.Where = None,
     since: o.Since = None,
     until: o.Until = None,
@@ -111,7 +111,8 @@ def _count(answer: "Answer") -> str:
 
 
 def _show(answer: "Answer") -> None:
-    show(f"“{answer.question}”{', a reason of this report' * answer.is_reason}\n{_count(answer)}", wrap=True)
+    what = "a reason of this report" if answer.is_reason else f"as {'a ' * (answer.kind != 'praise')}{answer.kind}"
+    show(f"“{answer.question}”, {what}:\n{_count(answer)}", wrap=True)
     if answer.sample is not None:
         show(f"That is estimated from a random sample of {answer.sample:,} reviews.", wrap=True)
     facts = {"Average rating": answer.rating is not None and f"{answer.rating:.1f}", "Trend": answer.trend}

@@ -29,6 +29,7 @@ from aspectra.teachers.questions import LanguageModel
 from aspectra.text.masking import mask, shown
 
 LONGEST_QUESTION = 300  # characters
+_CLEAR_PRAISE = 0.8
 _QUOTES, _QUOTED_AMONG, _LONGEST_QUOTE = 5, 20, 300
 
 
@@ -37,6 +38,7 @@ class Answer:
     """What `aspectra ask --json` prints. docs/ask.md describes each entry."""
 
     question: str
+    kind: str
     reviews: int
     low: int
     high: int
@@ -82,14 +84,18 @@ class Searchable:
 
 
 class Question:
-    """A statement that is one of the result's reasons gets the report's own figures."""
+    """A statement that is one of the result's reasons gets the report's own figures.
 
-    def __init__(self, result: Searchable, text: str, view: View, kind: str = "complaint") -> None:
+    Without a `kind`, one that clearly praises is looked for in praise, and any other in complaints and requests.
+    """
+
+    def __init__(self, result: Searchable, text: str, view: View, kind: str | None = None) -> None:
         typed, layout = _statement(text, kind), result.layout
         key, keep = statement_key(typed), select(view, layout).keep
         saved = next((statement for statement in layout.reasons if statement_key(statement) == key), None)
         self.statement, self.is_reason, self._result = saved or typed, saved is not None, result
-        self._told = told = result.index.tell(Reason(self.statement, kind=kind)).sort("row")
+        self.kind = layout.reasons[saved].kind if saved else kind or _kind_of(typed, result.index)
+        self._told = told = result.index.tell(Reason(self.statement, kind=self.kind)).sort("row")
         kept = read_answers(result.folder, result.parts(), layout) if result.folder else []
         self.answers = next((one for one in kept if statement_key(one.statement) == key), None) or Answers.drawn(
             self.statement, told["row"].to_numpy(), told["probability"].to_numpy().astype(float), result.index.part
@@ -98,7 +104,7 @@ class Question:
         evidence = replace(result.report.evidence(layout), answers=[self.answers])
         if not saved:
             evidence = replace(evidence, checked=None, reasons="question")
-            layout = replace(layout, reasons={typed: ReasonInfo(kind, None)}, reasons_source="list")
+            layout = replace(layout, reasons={typed: ReasonInfo(self.kind, None)}, reasons_source="list")
         counted, self._rows, self._base, self._with_text = self._selected(keep)
         if not self._base:
             raise nothing_selected(view, layout, (part.reviews for part in result.parts()))
@@ -121,6 +127,7 @@ class Question:
             share = share.times(self._with_text / self._base)
         return Answer(
             question=self.statement,
+            kind=self.kind,
             reviews=round(count.value),
             low=round(count.low),
             high=round(count.high),
@@ -135,7 +142,7 @@ class Question:
             sample=len(self._reviews) if self._is_sample else None,
             rating=stats.rating and round(stats.rating.value, 2),
             trend=self._trend and self._trend.direction,
-            caution=caution(self._trend.contrast, self._result.layout) or None if self._trend else None,
+            caution=self._trend and (caution(self._trend.contrast, self._result.layout) or None),
             quotes=self._quotes,
         )
 
@@ -225,8 +232,12 @@ class Question:
         return stamp_of(self._result.parts(), self._result.layout)
 
 
-def _statement(text: str, kind: str) -> str:
-    if kind not in KINDS:
+def _kind_of(statement: str, index: Index) -> str:
+    return "praise" if index.embedder.positivity(statement) > _CLEAR_PRAISE else "complaint"
+
+
+def _statement(text: str, kind: str | None) -> str:
+    if kind not in (*KINDS, None):
         raise AspectraError(f"--kind cannot be {kind!r}. Choose from {', '.join(KINDS)}.")
     typed = " ".join(text.encode(errors="replace").decode().split())
     if not any(map(str.isalnum, typed)) or len(typed) > LONGEST_QUESTION:

@@ -6,7 +6,7 @@ from typing import Protocol, Self
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import expit
+from scipy.special import expit, softmax
 
 from aspectra.base.arrays import Floats, Indices
 from aspectra.base.memoize import memoize, once
@@ -38,6 +38,9 @@ class Embedder(Protocol):
     def specificity(self, segments: Segments, vectors: Floats) -> Floats:
         """(segments,): the probability that each names something specific, and is no mood, story or goodbye."""
 
+    def positivity(self, statement: str) -> float:
+        """The probability that it is praise."""
+
 
 @stored("network embedder")
 @dataclass(frozen=True)
@@ -64,6 +67,10 @@ class NetworkEmbedder:
 
     def specificity(self, segments: Segments, vectors: Floats) -> Floats:
         return np.asarray(expit(self._judge.logits(vectors)[:, 0]))
+
+    def positivity(self, statement: str) -> float:
+        logits = self.reader.read(segment_texts([statement], self.language, "line"), keep=True).logits
+        return float(softmax(softmax(logits[:, heads.FOCUS]) @ logits[:, heads.SIGNS])[-1]) if len(logits) else 0.0
 
     @once
     def _judge(self) -> Linear:
@@ -129,6 +136,9 @@ class TableEmbedder:
 
     def specificity(self, segments: Segments, vectors: Floats) -> Floats:
         return np.asarray(expit(self.judge.logits(vectors)[:, 0]))
+
+    def positivity(self, statement: str) -> float:
+        return self._networks.positivity(statement)
 
     @once
     def _rows(self) -> Floats:
