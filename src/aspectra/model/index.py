@@ -110,7 +110,7 @@ class Index:
         own, vectors, side = self.segments, self.embedder.entry_vectors([reason]), int(reason.kind == "praise")
         chunks = np.array_split(own["vector"], len(own["vector"]) // _CHUNK + 1)
         likeness = np.concatenate([one @ vectors[0] for one in chunks]) / np.float32(STEPS)
-        weight, _, length, bias = self.weights.of([reason])
+        weight, _, length, bias = self.weights.of([reason], vectors, self.embedder.centre)
         logits = weight * likeness + length * np.log(own["words"], dtype=np.float32) + bias
         head_start = self.weights.head_starts(self.vectors, vectors)[own["rivals"][:, side], 0]
         lead = own["to_beat"][:, side] - logits - head_start

@@ -14,7 +14,7 @@ from aspectra.components.aspects.component import Aspects
 from aspectra.components.aspects.overrides import PRESENT, UNKNOWN, LabelOverrides
 from aspectra.components.component import Batch, Component, Training
 from aspectra.components.detection.seeds import Seeds
-from aspectra.components.reasons.detector import NONE, Detector, Likeness, Matches, Weights, mention_sides
+from aspectra.components.reasons.detector import NONE, Detector, Likeness, Matches, Weights, mention_sides, open_sides
 from aspectra.components.reasons.drafting.draft import draft_reasons
 from aspectra.components.reasons.embedders import Embedder, NetworkEmbedder, TableEmbedder
 from aspectra.components.store import stored
@@ -70,6 +70,7 @@ class Reasons(Component[FoundReasons]):
         """The list must have been drafted, if none was given."""
         assert training.reasons
         embedder = NetworkEmbedder(training.reader, training.encoder, sample.segments.language)
+        embedder = embedder.centred_on(sample.segments, open_sides(sample)[:, 0])
         return cls.of(training.reasons, embedder, training.seeds).counted_in(sample)
 
     @classmethod

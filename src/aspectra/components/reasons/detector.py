@@ -1,4 +1,4 @@
-"""Finds the entries of a list in segments, by the blend that finds aspects. It is fitted to no sample."""
+"""Finds the entries of a list in segments, by the blend that finds aspects. Nothing is trained on a sample."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -38,12 +38,16 @@ class Weights:
     without_examples: float = -7.67
     twin: float = 0.65  # the cosine from which an entry with seeds or examples says the same as a bare statement
     head_start: float = 5.0  # of the bare one where its twin leads, which would else starve it
+    breadth: float = 4.0  # what a bare statement loses for being like all complaints: for each unit of its mean cosine
+    usual_breadth: float = 0.175  # with them above this
     lead: float = 0.85  # what a rival's lead takes from the log odds
     cut: float = -1.55  # the log odds that serve F1 and the counts best
 
-    def of(self, reasons: Sequence[Reason]) -> Floats:
+    def of(self, reasons: Sequence[Reason], vectors: Floats, centre: Floats | None) -> Floats:
         """The rows of the blend."""
-        biases = [self.with_examples if reason.examples else self.without_examples for reason in reasons]
+        biases = np.array([self.with_examples if reason.examples else self.without_examples for reason in reasons])
+        if centre is not None:
+            biases -= self.breadth * (vectors @ centre - self.usual_breadth).clip(0) * _is_bare(reasons)
         return np.array([[self.likeness, self.seed, self.length, bias] for bias in biases], np.float32).reshape(-1, 4).T
 
     def head_starts(self, rivals: Floats, bare: Floats) -> Floats:
@@ -94,11 +98,12 @@ class Detector:
     def of(cls, reasons: Sequence[Reason], embedder: Embedder, aspects: Seeds, weights: Weights) -> Self:
         """`reasons` include no others."""
         entries = tuple(Aspect(reason.statement, reason.seeds, reason.exclude) for reason in reasons)
+        vectors = embedder.entry_vectors(reasons)
         return cls(
-            likeness=Likeness(embedder, embedder.entry_vectors(reasons)),
+            likeness=Likeness(embedder, vectors),
             seeds=SeedMatches(replace(aspects, aspects=entries, unrelated={})),
-            blend_weights=weights.of(reasons),
-            is_bare=np.array([not one.seeds and not one.examples for one in reasons], np.bool_),
+            blend_weights=weights.of(reasons, vectors, embedder.centre),
+            is_bare=_is_bare(reasons),
             is_praise=np.array([reason.kind == "praise" for reason in reasons], np.bool_),
             aspect=np.array([aspects.names.index(one.aspect) if one.aspect else NONE for one in reasons], np.intp),
             weights=weights,
@@ -144,6 +149,10 @@ class Detector:
         starts = self.weights.head_starts(self.likeness.vectors, self.likeness.vectors) * self.is_bare
         complaint, praise = self.rivals(logits)
         return np.asarray(logits + np.where(self.is_praise, starts[praise], starts[complaint]))
+
+
+def _is_bare(reasons: Sequence[Reason]) -> Mask:
+    return np.array([not one.seeds and not one.examples for one in reasons], np.bool_)
 
 
 def _best(scores: Floats, among: Mask) -> tuple[Indices, Floats]:

@@ -1,14 +1,14 @@
 """One vector for each segment, such that those which tell the same problem are close."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol, Self
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit, softmax
 
-from aspectra.base.arrays import Floats, Indices
+from aspectra.base.arrays import Floats, Indices, Mask
 from aspectra.base.memoize import memoize, once
 from aspectra.base.reasons import Reason
 from aspectra.components.linear import Linear, fit_ridge
@@ -24,6 +24,7 @@ from aspectra.text.segments import Segments, segment_texts
 STEPS = 127  # vectors are rounded to so many steps, so that an output's index can hold them exactly in bytes
 _SEGMENTS_PER_CHUNK = 2_000
 _EXAMPLES_WEIGHT = 2.0  # of all of an entry's examples, beside its statement and its seeds
+_FEW = 50  # complaints. The centre of so few may be that of one problem, and counts half
 _TABLE_WIDTH, _TABLE_L2 = 128, 0.3
 _QUERIES, _TAIL = 300, 0.99  # clauses that stand for entries, and the quantile of their cosines that the table keeps
 
@@ -38,6 +39,10 @@ class Embedder(Protocol):
     def specificity(self, segments: Segments, vectors: Floats) -> Floats:
         """(segments,): the probability that each names something specific, and is no mood, story or goodbye."""
 
+    @property
+    def centre(self) -> Floats | None:
+        """The mean vector of a sample's complaints. Its product with an entry's vector is their mean cosine."""
+
     def positivity(self, statement: str) -> float:
         """The probability that it is praise."""
 
@@ -51,6 +56,10 @@ class NetworkEmbedder:
     encoder: Encoder
     language: str
     reader_share: float = 0.6  # of a cosine
+    centre: Floats | None = None
+
+    def centred_on(self, segments: Segments, complains: Mask) -> Self:
+        return replace(self, centre=self.vectors(segments)[complains].sum(axis=0) / np.float32(complains.sum() + _FEW))
 
     @memoize
     def vectors(self, segments: Segments) -> Floats:
@@ -105,6 +114,7 @@ class TableEmbedder:
     table: np.ndarray  # (ngrams, axes), in float16
     axes: Floats  # (the networks' width, axes), scaled so that as many segments come near an entry as with those
     judge: Linear  # of specificity
+    centre: Floats | None
     reader: ReaderReference  # the networks are opened only for a new entry
     encoder: EncoderReference
     language: str
@@ -122,6 +132,7 @@ class TableEmbedder:
             table=table.astype(np.float16),
             judge=fit_judge(unit(features @ table), slow.specificity(sample, targets)),
             axes=axes * np.float32(gain),
+            centre=None if slow.centre is None else slow.centre @ axes / np.float32(gain),
             reader=slow.reader.reference(),
             encoder=slow.encoder.reference(),
             language=slow.language,
