@@ -9,7 +9,6 @@ from aspectra.base import notes
 from aspectra.base.folders import check_file_target, write_atomically
 from aspectra.base.options import FitOptions
 from aspectra.cli import options as o
-from aspectra.cli.advice import AspectsOut
 from aspectra.cli.terminal import show, show_table
 from aspectra.errors import AspectraError
 
@@ -95,7 +94,7 @@ def evaluate(
 
 def seeds(
     labels: LabelFile,
-    output: AspectsOut,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The aspects file to write (.yaml).")],
     count: Annotated[int, typer.Option(metavar="N", help="Seeds for each aspect at most.")] = 30,
     encoding: o.Encoding = "utf-8",
     sheet: o.Sheet = None,
