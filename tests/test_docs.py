@@ -34,8 +34,7 @@ def test_the_examples_run(page, start, demo_model, demo_file, tmp_path, monkeypa
     if page.name in ("report.md", "ask.md"):
         demo_model.analyze(demo_file, by="branch").save("out")
     if page.name == "walkthrough.md":
-        shutil.copy(demo_file, "reviews.csv")
-        shutil.copy(ROOT / "docs/walkthrough/model-labelled-checks.csv", "checks.csv")
+        shutil.copy(ROOT / "docs/walkthrough/model-written-reply.txt", "reply.txt")
         pl.read_csv(demo_file).tail(20).write_csv("new-reviews.csv")
     for name, content in FILE.findall(page.read_text("utf-8")):
         Path(name).write_text(content, "utf-8")

@@ -164,7 +164,7 @@ def test_a_question_is_checked_key_by_key_and_keeps_its_count_and_its_checks_as_
     (listed,) = [one for one in ran.get("reasons/in-run") if one["statement"] == question]
     checks = found["answer"]["checks"]
     assert (listed["reviews"], listed["mark"]) == (planted, f"checked on {checks} reviews")
-    assert "checked for 1 reason" in run(ran, keeps_model=True)["results"]["standing"]
+    assert "1 reason is checked" in run(ran, keeps_model=True)["results"]["standing"]
     assert ask(say="undo")["answer"]["checks"] == checks - 1
 
 

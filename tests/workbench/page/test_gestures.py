@@ -194,7 +194,7 @@ def test_filters_outlast_a_reload_and_lead_to_the_whole_review_and_an_export(pag
 
 def test_no_screen_is_wider_than_a_phone(page, visit):
     page.set_viewport_size({"width": 340, "height": 700})
-    for tab in ("reviews", "aspects", "mentions", "reasons", "correct", "accuracy", "labels", "results"):
+    for tab in ("reviews", "aspects", "mentions", "reasons", "ask", "correct", "accuracy", "labels", "results"):
         visit(tab)
         expect(page.locator(".columns, .quotes, .rows, .labeller, .empty").first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= 340, tab

@@ -9,16 +9,19 @@ import subprocess
 import sys
 import zipfile
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from filelock import FileLock
 from playwright.sync_api import expect
+from pptx import Presentation
 
 import aspectra
 from aspectra.base.aspects import read_aspects
 from aspectra.model.labels.files import read_labels
 from aspectra.model.storage import load_model
 
+REPLY = Path(__file__).parents[3] / "docs/walkthrough/model-written-reply.txt"
 MARKUP = "<img src=x id=injected onerror=alert(1)>"
 
 
@@ -149,3 +152,40 @@ def test_from_an_upload_through_edits_and_a_kill_to_the_downloaded_results(
     server.send_signal(signal.SIGINT)  # while it learns from the sample
     assert "Traceback" not in server.stderr.read()
     assert server.wait() == 0
+
+
+def test_from_one_paste_through_a_check_by_keys_to_a_slide_that_has_the_checked_count(page, blank, stays):
+    wifi, answers = "The wifi is slow or drops out", page.locator(".labeller .note")
+    blank.upload("stays.csv", stays.head(80).write_csv().encode())
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto(blank.address)
+    press(page, "Confirm and continue")
+    expect(page.locator(".account")).to_contain_text("80 read")
+    press(page, "Copy a prompt")
+    press(page, "Copy")
+    page.get_by_label("The chat model's answer").fill(REPLY.read_text().replace("Beds are uncomfortable", MARKUP))
+    assert "<excerpts>" in page.evaluate("navigator.clipboard.readText()")
+    expect(page.locator("dialog")).to_contain_text("15 new reasons")
+    press(page, "Take these")
+
+    page.locator(".reasons li", has_text=wifi).get_by_role("link", name="Check the count").click()
+    press(page, "Run on all reviews")
+    for count in range(25):
+        expect(answers).to_contain_text(f"{count} answer")
+        page.keyboard.press("y")
+    expect(answers).to_contain_text("25 answers")
+    page.keyboard.press("Backspace")
+    expect(page.locator(".answer")).to_contain_text("checked on 24 reviews")
+    reviews = page.locator(".answer .figures b").first.inner_text()
+    go(page, "Reasons")
+    expect(page.locator(".reasons li", has_text=wifi)).to_contain_text(f"{reviews} in the report, checked on 24")
+
+    go(page, "Results")
+    expect(page.get_by_text("4 problems whose count is not checked")).to_be_visible()
+    page.get_by_label("Title").fill("Spring")
+    with page.expect_download() as started:
+        press(page, "Download slides")
+    shapes = Presentation(started.value.path()).slides[0].shapes
+    rows = [[cell.text for cell in row.cells] for one in shapes if one.has_table for row in one.table.rows]
+    assert [row[1] for row in rows if wifi in row[0] and "checked on 24" in " ".join(row)] == [reviews]
+    assert any("Spring" in one.text for one in shapes if one.has_text_frame)
