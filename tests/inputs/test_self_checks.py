@@ -66,6 +66,18 @@ def test_the_account_names_the_column_that_showed_repeats(counted, exports):
     assert "'reviewId' as the key to repeats" in account.lines[-1]
 
 
+def test_an_export_that_was_pasted_twice_into_one_file_is_noticed(counted):
+    dated = SOUND.with_columns(date=pl.lit("2025-01-03"))
+    assert "equal another in every column" in counted(pl.concat([dated, dated])).warnings
+    assert not counted(pl.concat([dated, dated.with_columns(date=pl.lit("2025-01-04"))])).warnings
+
+
+def test_a_question_that_may_be_the_rating_is_named_and_not_taken(counted, caplog):
+    caplog.set_level("INFO", "aspectra")
+    assert counted(SOUND.rename({"rating": "How would you rate your stay?"})).columns.rating is None
+    assert "If 'How would you rate your stay?' is the overall rating" in caplog.text
+
+
 def test_a_scale_that_the_user_names_is_kept_with_a_warning(counted):
     read = counted(TURNED, rating_scale="1-5")
     assert (mean(read), "runs against the text" in read.warnings) == (2.75, True)

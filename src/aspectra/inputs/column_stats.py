@@ -11,7 +11,7 @@ from aspectra.base import notes
 from aspectra.base.columns import listed
 from aspectra.base.tables import Columns
 from aspectra.inputs.dates import read_date, without_time
-from aspectra.inputs.guessing import date_candidates, id_candidates, rating_candidates
+from aspectra.inputs.guessing import DOUBTFUL, date_candidates, id_candidates, rating_candidates
 from aspectra.inputs.rating_cells import Written, read_rating
 from aspectra.inputs.reservoir import Reservoir
 from aspectra.inputs.source import Source
@@ -110,6 +110,8 @@ class ColumnStats:
         best = [name for name, rank in plausible.items() if rank == min(plausible.values())]
         if len(best) > 1:
             notes.inform(f"Any of {listed(best)} could be the {role.name}, so none is used. Give --{role.name}.")
+        elif best and plausible[best[0]] == DOUBTFUL:
+            notes.inform(f"If {best.pop()!r} is the overall {role.name}, name it with --{role.name}.")
         elif unread and not best:
             notes.warn(f"{unread[0]} {role.name} in it that can be read. To use those, name it with --{role.name}.")
         return best[0] if len(best) == 1 else None

@@ -16,6 +16,7 @@ from aspectra.inputs.rating_words import is_no_answer
 from aspectra.text.forms import heading_sign
 
 REPLY_SHARE = 0.3  # of some cells, from which all of them are taken for the firm's replies
+DOUBTFUL = 99  # the rank of a question that may ask about one side of the experience. It is named, but never taken
 # How a column's characters count toward its being the text. Set by reasoning; the margins on real exports are wide.
 _TEXT_NAME_FACTOR = 5.0
 _OTHER_NAME_FACTOR = 0.2
@@ -125,6 +126,8 @@ def rating_candidates(columns: Sequence[str], questions: Mapping[str, str]) -> d
             ranks[name] = 4 if "overall" in words else 5
         elif (is_asked or not words & n.RECOMMEND) and asks_to_recommend(name, columns, questions):
             ranks[name] = 5
+        elif is_asked:
+            ranks[name] = DOUBTFUL
     return ranks
 
 

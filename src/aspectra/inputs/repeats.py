@@ -58,7 +58,10 @@ def find_repeats(
 ) -> Repeats:
     """By `keys`, or else by ids and content."""
     source, none = stats.source, Repeats(left_out.clear(), Counter(), ())
-    if keys is None or not (keys or source.files[1:] or stats.id_hashes.is_duplicated().any()):
+    if keys is None:
+        return none
+    if not (keys or source.files[1:] or stats.id_hashes.is_duplicated().any()):
+        _warn_of_copies(stats.sample.cells, columns)
         return none
     if not keys and stats.rows.total() > MAX_COMPARED_ROWS:
         notes.warn(f"Past {MAX_COMPARED_ROWS:,} rows, repeats are not looked for. Give --dedupe-on if there are any.")
@@ -77,6 +80,17 @@ def find_repeats(
     later = pl.concat([keyed.filter(~pl.struct("id", "id_2").is_first_distinct())["file"], overlap["file"]])
     seen = Counter(source.files[number] for number in later)
     return Repeats(pl.concat([repeats, overlap["row"]]), seen, (keys or stats.ids) if len(repeats) else ())
+
+
+def _warn_of_copies(sample: pl.DataFrame, columns: Columns) -> None:
+    """Exports that were pasted into one sheet have no border at which an overlap could be proved."""
+    is_long = _joined(sample, columns.all_text).str.len_chars() >= _SOME
+    copies = int(is_long.sum()) - sample.filter(is_long).n_unique()
+    if columns.date and copies >= max(_RUN, sample.height / 20):
+        notes.warn(
+            f"At least {copies:,} rows equal another in every column, the date too, and they count. If exports were "
+            "joined, give them as separate files, or name the columns that tell reviews apart with --dedupe-on."
+        )
 
 
 def _hashed(
