@@ -46,8 +46,8 @@ class Network(nn.Module):
         components = torch.linalg.svd(states * self.gain - mean, full_matrices=False)[2][:TOPIC_WIDTH]
         self.topics.weight.data, self.topics.bias.data = components.contiguous(), -components @ mean
 
-    def take(self, arrays: dict[str, np.ndarray]) -> None:
-        """Go on from what `arrays` gave. The gain must be calibrated."""
+    def take(self, arrays: dict[str, np.ndarray], *, with_gist: bool) -> None:
+        """Go on from what `arrays` gave, in which that head may be untrained. The gain must be calibrated."""
         given = {name: torch.from_numpy(array.astype(np.float32)) for name, array in arrays.items()}
         known = len(given["last.bias"]) - TOPIC_WIDTH
         with torch.no_grad():
@@ -57,7 +57,8 @@ class Network(nn.Module):
             self.heads.weight[:known], self.topics.weight[:] = (given["last.weight"] / self.gain).tensor_split([known])
             self.heads.bias[:known], self.topics.bias[:] = given["last.bias"].tensor_split([known])
             self.scales.copy_(given["scales"] / 10)
-            self.heads.weight[GIST] = self.heads.weight[TOPICAL] / 2
+            if not with_gist:
+                self.heads.weight[GIST] = self.heads.weight[TOPICAL] / 2
 
     def forward(self, sentences: list[list[int]]) -> tuple[Tensor, Tensor]:
         """From token ids to the heads' logits (tokens, HEADS) and the topic vectors (tokens, TOPIC_WIDTH)."""

@@ -17,9 +17,9 @@ _RIVALS = 7  # reasons in a step, unless its texts tell more
 _SPREAD = 2.5  # entries: how far apart in their list the reasons of one step stand
 
 
-def plan(passes: dict[str, float], data: Path, tokenizer: Tokenizer) -> list[Step]:
+def plan(passes: dict[str, float], data: Path, tokenizer: Tokenizer, seed: int = 0) -> list[Step]:
     """Every kind of source is spread evenly over the steps."""
-    chance, timed = random.Random(0), []
+    chance, timed = random.Random(seed), []
     for kind, count in passes.items():
         for source in _sources(kind, data):
             whole = exercises(source, tokenizer)

@@ -4,8 +4,10 @@ python pretraining/train.py TEACHING_DATA [large] [small] [multilingual] [wordin
 """
 
 import argparse
+import shutil
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import torch
@@ -30,8 +32,7 @@ class Recipe:
     frozen_layers: int
     rank: int
     rate: float
-    passes: dict[str, float]  # over each kind of source, in the first round
-    later_passes: dict[str, float]  # in the second, which adds reasons, at half the rate
+    rounds: tuple[dict[str, float], ...]  # the passes over each kind of source. Later rounds have half the rate
 
 
 RECIPES = {
@@ -40,39 +41,47 @@ RECIPES = {
         frozen_layers=4,
         rank=16,
         rate=8e-4,
-        passes={"lessons": 2, "examples": 0.8, "dmaste": 0.55, "cebab": 0.4, "tsa-md": 1},
-        later_passes={"coded": 0.8, "problems": 1, "lessons": 0.3, "hard lessons": 1.5, "dmaste": 0.07},
+        rounds=(
+            {"lessons": 2, "examples": 0.8, "dmaste": 0.55, "cebab": 0.4, "tsa-md": 1},
+            {"coded": 0.8, "problems": 1, "lessons": 0.3, "hard lessons": 1.5, "dmaste": 0.07},
+            {"coded": 1, "problems": 0.7, "lessons": 0.4, "hard lessons": 0.7, "dmaste": 0.12, "cebab": 0.15},
+        ),
     ),
     "small": Recipe(
         base="sentence-transformers/all-MiniLM-L6-v2",
         frozen_layers=0,
         rank=32,
         rate=1.5e-3,
-        passes={"lessons": 2, "examples": 2, "dmaste": 0.8, "cebab": 0.6, "tsa-md": 1},
-        later_passes={"coded": 1, "problems": 1.5, "lessons": 0.4, "hard lessons": 2, "dmaste": 0.1},
+        rounds=(
+            {"lessons": 2, "examples": 2, "dmaste": 0.8, "cebab": 0.6, "tsa-md": 1},
+            {"coded": 1, "problems": 1.5, "lessons": 0.4, "hard lessons": 2, "dmaste": 0.1},
+        ),
     ),
     "multilingual": Recipe(
         base="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         frozen_layers=2,
         rank=24,
         rate=1e-3,
-        passes={"lessons": 1.3, "examples": 0.6, "dmaste": 0.3, "cebab": 0.3, "tsa-md": 1, "other languages": 3},
-        later_passes={"coded": 0.6, "problems": 1, "lessons": 0.15, "hard lessons": 1, "dmaste": 0.04}
-        | {"other languages": 0.5, "other problems": 3},
+        rounds=(
+            {"lessons": 1.3, "examples": 0.6, "dmaste": 0.3, "cebab": 0.3, "tsa-md": 1, "other languages": 3},
+            {"coded": 0.6, "problems": 1, "lessons": 0.15, "hard lessons": 1, "dmaste": 0.04}
+            | {"other languages": 0.5, "other problems": 3},
+        ),
     ),
 }
 
 
 def train(name: str, data: Path, work: Path) -> None:
-    recipe, first = RECIPES[name], work / f"{name}-1.safetensors"
-    if not first.exists():
-        _round(recipe, data, None, first, work / f"{name}-1.pt")
-    _round(recipe, data, first, WEIGHTS / f"{name}.safetensors", work / f"{name}-2.pt")
+    results = [work / f"{name}-{number + 1}.safetensors" for number in range(len(RECIPES[name].rounds))]
+    for number, (start, result) in enumerate(pairwise([None, *results])):
+        if not result.exists():
+            _round(RECIPES[name], number, data, start, result)
+    shutil.copyfile(results[-1], WEIGHTS / f"{name}.safetensors")
 
 
-def _round(recipe: Recipe, data: Path, start: Path | None, result: Path, checkpoint: Path) -> None:
-    base, share = fetch(recipe.base), 0.5 if start else 1.0
-    steps = plan(recipe.later_passes if start else recipe.passes, data, read_tokenizer(base))
+def _round(recipe: Recipe, number: int, data: Path, start: Path | None, result: Path) -> None:
+    base, share, checkpoint = fetch(recipe.base), 0.5 if start else 1.0, result.with_suffix(".pt")
+    steps = plan(recipe.rounds[number], data, read_tokenizer(base), seed=max(number - 1, 0))
     print(f"{checkpoint.stem}: {sum(len(text) for step in steps for text in step.sentences):,} tokens", flush=True)
     torch.manual_seed(0)
     network = Network(base, recipe.frozen_layers, recipe.rank)
@@ -93,7 +102,7 @@ def _round(recipe: Recipe, data: Path, start: Path | None, result: Path, checkpo
         with torch.no_grad():
             network.calibrate(torch.cat([network.states(step.sentences) for step in steps[: 3 if start else 30]]))
         if start:
-            network.take(load_file(start))
+            network.take(load_file(start), with_gist="coded" in recipe.rounds[number - 1])
 
     recent = defaultdict(list)
     for step in range(schedule.last_epoch, len(steps)):
