@@ -21,7 +21,7 @@ from ranges import print_allowance
 from reasons import SETS, Coded, found_rows, load, partners
 from scoring import print_row
 
-COUNTS, DRAWS = (0, 20, 40, 80), 40
+COUNTS, DRAWS = (0, 20, 40, 80), 20
 Reading = tuple[Floats, Mask, Mask]  # each coded review's probability, whether it is counted, and whether it is coded
 
 
@@ -33,6 +33,12 @@ def readings(coded: Coded, folder: Path) -> dict[str, Reading]:
         probabilities, found = told["probability"].fill_null(0).cast(pl.Float64), told["found"].fill_null(False)
         read[statement] = probabilities.to_numpy(), found.to_numpy(), np.isin(coded.rows, list(own))
     return read
+
+
+def diluted(reading: Reading) -> Reading:
+    """As in a larger, happier export: each review twice, among four times as many that complain of nothing."""
+    probabilities, found, truth = (np.pad(np.tile(one, 2), (0, 8 * len(one))) for one in reading)
+    return probabilities, found, truth
 
 
 def drafted(coded: Coded, folder: Path) -> list[tuple[Mask, Mask]]:
@@ -57,9 +63,9 @@ def checked(reading: Reading, allowance: str, count: int) -> Floats:
     return np.mean(results, axis=0)
 
 
-def print_checks(allowance: str, sets: dict[str, list[Reading]]) -> None:
+def print_checks(title: str, allowance: str, sets: dict[str, list[Reading]]) -> None:
     """Errors and widths are in per cent of the coded counts."""
-    print_row(allowance, *(f"{count} answers: error / width / held" for count in COUNTS))
+    print_row(title, *(f"{count} answers: error / width / held" for count in COUNTS))
     tables = {}
     for name, problems in sets.items():
         coded = sum(truth.sum() for _, _, truth in problems)
@@ -73,7 +79,9 @@ def main(data: Path, runs: Path) -> None:
     sets = {name: load(data, name) for name in SETS}
     for allowance, run in (("question", "draft"), ("reason", "list")):
         read = {name: readings(coded, runs / f"{name}-{run}") for name, coded in sets.items()}
-        print_checks(allowance, {name: [read[name][one] for one in sets[name].largest] for name in SETS})
+        largest = {name: [read[name][one] for one in sets[name].largest] for name in SETS}
+        print_checks(allowance, allowance, largest)
+        print_checks(f"{allowance}, diluted", allowance, {name: [*map(diluted, largest[name])] for name in SETS})
         print_allowance(allowance, {name: [one[1:] for one in read[name].values()] for name in SETS})
     print_allowance("draft", {name: drafted(coded, runs / f"{name}-draft") for name, coded in sets.items()})
 

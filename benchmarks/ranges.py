@@ -18,7 +18,7 @@ from domains import OPEN, load
 from scoring import arguments, print_row
 
 DOMAINS = (*OPEN, "dining")
-HOLDING = 0.85  # on the sets that it is fitted on, so that it holds 8 times in 10 on others
+HOLDING = 0.87  # on the sets that it is fitted on, so that it holds 8 times in 10 on others
 CHECKS, DRAWS = (30, 200), 100
 _MANY = 1_000_000
 

@@ -88,10 +88,19 @@ def test_after_eighty_answers_the_range_holds_in_all_reviews_and_in_a_slice(miss
     assert np.mean([one.value for one in figures]) == pytest.approx(truth[selected].sum(), rel=0.1)
 
 
+def test_many_reviews_that_complain_of_nothing_hardly_widen_a_checked_range():
+    reading = planted(1000, 4)
+    widths = [
+        np.mean([np.ptp([one.low, one.high]) for seed in range(20) for one in after_answers(*own, 80, seed)[:1]])
+        for own in (reading, [np.pad(one, (0, 4000)) for one in reading])
+    ]
+    assert widths[1] < 1.5 * widths[0]
+
+
 def test_answers_for_all_of_a_sampled_index_stand_for_the_other_reviews_too():
     probabilities, found, truth = planted(20_000, 3, missed=0.05)
     answers, ones = Answers.drawn("Cold food", np.arange(2000), probabilities[:2000], part=0.1), np.ones(2000)
-    answers.given[MODEL].update(enumerate(truth[:2000]))
+    answers.given[PERSON].update(enumerate(truth[:2000]))
     figure = corrected(Population(20_000, found.sum(), (~found).sum()), answers.sample(found[answers.rows], ones), 1)
     assert figure.low < truth.mean() < figure.high < 1.3 * figure.low
 

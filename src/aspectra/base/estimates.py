@@ -14,7 +14,7 @@ from aspectra.base.arrays import Mask
 from aspectra.base.chance import Figure, Floats
 
 # How far misreading may move an unchecked share, in log-odds. benchmarks/ranges.py fits these to hold the labelled
-# share 85 times in 100. Run it again after a change to the reader or the detector.
+# share 87 times in 100. Run it again after a change to the reader or the detector.
 ALLOWANCE = {"aspect": 0.64, "reason": 0.65, "draft": 0.95, "question": 0.85}
 _OF_A_MODEL = 0.2  # the same between two codings by a language model, which no number of its answers removes
 _FLOOR = 0.02  # is added to both sides of the odds: of a rare thing, many times what was found may be missed
@@ -24,6 +24,7 @@ PERSON, MODEL = "person", "model"  # who checked it
 # Before any answer, the reading is taken to be right in this share of what it counts, and to miss as many as it adds.
 # That belief is worth so many answers about reviews that it counts, and about the others (benchmarks/checking.py).
 _PRECISION, _PRIOR_ANSWERS = 0.55, (2, 15)
+_TRUST = 0.75  # at 1, all that is missed lies where the model has doubts; at 0, anywhere
 _LEAST_MISSED = 0.002
 _TAILS = 0.025, 0.975
 
@@ -94,10 +95,12 @@ def _unchecked(sample: Sample, kind: bool, size: float, prior: float, worth: flo
     own = sample.found == kind
     rest = max(size - sample.weights[own].sum(), 0)
     own &= sample.odds > 0
-    said, weights, answers = sample.said[own], (sample.weights * sample.odds)[own], int(own.sum())
+    said, weights, answers = sample.said[own], (sample.weights * sample.odds)[own], float(own.sum())
     share = float(np.average(said, weights=weights)) if answers else prior
+    if answers and not kind:  # a draw that seeks out what may be missed is worth a larger one with equal chances
+        answers *= float(np.mean(sample.odds[own] + 1) * np.mean(1 / (sample.odds[own] + 1))) ** _TRUST
     shrunk = (worth * prior + answers * share) / (worth + answers)
-    effective = float(answers)
+    effective = answers
     if said.any() and not said.all():  # a yes that had little chance of being drawn tells less than the count says
         effective = min(effective, share * (1 - share) * weights.sum() ** 2 / np.square(weights * (said - share)).sum())
     # Few reviews that are left scatter about their rate, however well that is known.

@@ -13,11 +13,12 @@ from aspectra.report.statistics.problems import FEWEST_REVIEWS
 from aspectra.report.statistics.reasons import ReasonStats
 from aspectra.report.statistics.subjects import Subject
 from aspectra.report.statistics.summary import Summary
+from aspectra.report.trust import mark
 from aspectra.report.wording import AS_READ, counted, listed, number, percent, quoted, rating_unit, slice_name, spaced
 
 MOST_FINDINGS = 4
 _FEWEST_BEHIND = 10  # reviews, behind a finding
-_LEAST_SHARE = 0.01  # of the reviews, for leaving or a request to be a finding
+_LEAST_SHARE = 0.01  # of the reviews, for a finding on leaving, a request or a proposal
 _MOST_LEVEL = 3  # aspects that a headline names as level
 
 
@@ -94,7 +95,8 @@ def _worst(summary: Summary) -> Iterator[Finding]:
 
 
 def _proposed(summary: Summary) -> Iterator[Finding]:
-    if new := summary.proposed[:3]:
+    new = summary.proposed[:3]
+    if new and (new[0].reviews >= _FEWEST_BEHIND or new[0].share.value >= _LEAST_SHARE):
         detail = f"{counted(new[0].reviews, 'review')} tell it, and no problem on the list explains them."
         detail += f" Also proposed: {_names(new[1:])}." if _names(new[1:]) else ""
         reviews = Counted(new[0].reviews, new[0].subject)
@@ -108,7 +110,7 @@ def _intents(summary: Summary) -> Iterator[Finding]:
     news += [(top, f"make the request {quoted(top.name)}", "Next", requests[1:], "requests") for top in requests[:1]]
     for one, words, label, others, section in news:
         if one.count >= _FEWEST_BEHIND and one.share.value >= _LEAST_SHARE:
-            detail = f"That is {percent(one.share.value)} of reviews."
+            detail = ", ".join(filter(None, [f"That is {percent(one.share.value)} of reviews", mark(one.share)])) + "."
             detail += f" {label}: {_names(others[:2])}." if _names(others[:2]) else ""
             reviews, is_corrected = Counted(one.reviews, one.subject), bool(one.share.checked_by)
             yield Finding(f"{counted(one.count, 'review')} {words}", detail, section, reviews, is_corrected)

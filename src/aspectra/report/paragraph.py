@@ -56,7 +56,8 @@ def _phrases(summary: Summary) -> dict[str, str]:
         aspects.append(f"complaints about {spaced(row['aspect'])} ({percent(row['complaint_share'])} of reviews)")
     for one in summary.top_problems:
         direction, figures = trend_words(summary.trend(one.subject))
-        problems.append(f"{quoted(one.name)} ({counted(one.count, 'review')}{f', {direction}' * bool(figures)})")
+        facts = counted(one.count, "review"), one.share.checked_by and "checked", figures and direction
+        problems.append(f"{quoted(one.name)} ({', '.join(filter(None, facts))})")
     for finding in (describe(change, summary) for change in headline_changes(summary)[:2]):
         changes.append(f"{finding.headline[0].lower()}{finding.headline[1:]} ({finding.detail.removesuffix('.')})")
     kinds = {"aspect": aspects, "problem": problems, "change": changes}

@@ -11,6 +11,7 @@ from aspectra.report.front import Front, front, trend_words
 from aspectra.report.page import in_reading_order
 from aspectra.report.sentences import column_name, describe, describe_comparison, series_name, side_name
 from aspectra.report.statistics.groups import Grouping
+from aspectra.report.statistics.problems import ProblemGroup
 from aspectra.report.statistics.reasons import ReasonStats
 from aspectra.report.statistics.subjects import Subject
 from aspectra.report.statistics.summary import Summary
@@ -31,7 +32,7 @@ from aspectra.report.wording import (
     statement,
 )
 
-_MOST_BARS, _MOST_GROUPINGS = 10, 2
+_MOST_BARS, _MOST_LINES, _MOST_GROUPINGS = 10, 15, 2
 _PERCENT = "[>=0.0195]0%;0.0%"  # python-pptx would write a "<" into its XML unescaped
 
 
@@ -45,9 +46,9 @@ def render_slides(summary: Summary, *, title: str, paragraph: str = "") -> bytes
         slides.slide("What else stands out")
         slides.points([(finding.headline, finding.detail) for finding in others])
     _comparison(slides, summary)
-    if summary.top_problems:
+    for lines in _problem_tables(summary) if summary.top_problems else ():
         slides.slide("The complaints, and the problems behind them", first.cautions)
-        slides.table(_heading(summary, "Aspect and problem"), list(_problem_lines(summary)))
+        slides.table(_heading(summary, "Aspect and problem"), lines)
     _impact(slides, summary)
     _over_time(slides, summary)
     _aspects(slides, summary)
@@ -66,7 +67,7 @@ def _first(slides: Deck, summary: Summary, first: Front, paragraph: str) -> None
     slides.slide(headline, cautions, " · ".join(filter(None, [first.full_title, first.dates, *tiles])))
     slides.text(paragraph or detail)
     if not (problems := summary.top_problems):
-        slides.table(_heading(summary, "Complaints about"), list(_problem_lines(summary))[:5])
+        slides.table(_heading(summary, "Complaints about"), _problem_tables(summary)[0][:5])
         return
     for quote in summary.quotes.typical(1, reason=problems[0].name) if summary.quotes else ():
         slides.quote(f"“{plain(quote.clause)}”", "From a review that tells the first problem")
@@ -76,7 +77,7 @@ def _first(slides: Deck, summary: Summary, first: Front, paragraph: str) -> None
 def _heading(summary: Summary, what: str) -> list[tuple[str, float]]:
     """Each column with its part of the width."""
     is_marked = summary.is_corrected or any(one.share.checked_by for one in summary.reason_stats)
-    return [(what, 6), ("Reviews", 1), ("Share (range)", 3.8 if is_marked else 2)] + [("Trend", 3.5)] * bool(
+    return [(what, 6), ("Reviews", 1.3), ("Share (range)", 4.2 if is_marked else 2.4)] + [("Trend", 3.5)] * bool(
         summary.trends
     )
 
@@ -85,6 +86,7 @@ def _line(summary: Summary, first: Cell, count: str, share: Figure, subject: Sub
     checked = mark(share) or "as read" * summary.is_corrected
     cells = [first, Cell(count), Cell(f"{percent(share.value)} ({percent_range(share)})", checked)]
     direction, figures = trend_words(summary.trend(subject)) if subject else ("", "")
+    figures += ", as read" * bool(figures and share.checked_by)
     colour = {"rising": deck.NEGATIVE, "falling": deck.LINK}.get(direction, deck.SOFT)
     return cells + [Cell(direction, figures, colour, colour != deck.SOFT)] * bool(summary.trends)
 
@@ -95,18 +97,27 @@ def _reason_line(summary: Summary, reason: ReasonStats, *, is_inner: bool = Fals
     return _line(summary, first, f"{reason.count:,}", reason.share, reason.subject)
 
 
-def _problem_lines(summary: Summary) -> Iterator[list[Cell]]:
-    for group in summary.problem_groups:
-        if group.aspect:
-            row = summary.row_of(group.aspect)
-            first, count = Cell(_label(row["aspect"]), is_bold=True), summary.complaints_about(group.aspect)
-            yield _line(summary, first, f"{count:,}", figure_in(row, "complaint_share"), group.aspect)
-        else:
-            yield [Cell("Under no aspect", is_bold=True)]
-        yield from (_reason_line(summary, one, is_inner=True) for one in group.problems)
-        if group.problems and group.other:
-            share = Cell(percent(group.other_share.value), "as read" * summary.is_corrected)
-            yield [Cell("Other", colour=deck.SOFT, is_inner=True), Cell(f"{group.other:,}"), share]
+def _problem_tables(summary: Summary) -> list[list[list[Cell]]]:
+    """The first page's table, cut between aspects so that each part can be read on a slide."""
+    tables: list[list[list[Cell]]] = [[]]
+    for lines in (list(_problem_lines(summary, group)) for group in summary.problem_groups):
+        if len(tables[-1]) + len(lines) > _MOST_LINES:
+            tables.append([])
+        tables[-1] += lines
+    return tables
+
+
+def _problem_lines(summary: Summary, group: ProblemGroup) -> Iterator[list[Cell]]:
+    if group.aspect:
+        row = summary.row_of(group.aspect)
+        first, count = Cell(_label(row["aspect"]), is_bold=True), summary.complaints_about(group.aspect)
+        yield _line(summary, first, f"{count:,}", figure_in(row, "complaint_share"), group.aspect)
+    else:
+        yield [Cell("Under no aspect", is_bold=True)]
+    yield from (_reason_line(summary, one, is_inner=True) for one in group.problems)
+    if group.problems and group.other:
+        share = Cell(percent(group.other_share.value), "as read" * summary.is_corrected)
+        yield [Cell("Other", colour=deck.SOFT, is_inner=True), Cell(f"{group.other:,}"), share]
 
 
 def _aspects(slides: Deck, summary: Summary) -> None:
@@ -131,7 +142,7 @@ def _impact(slides: Deck, summary: Summary) -> None:
     slides.slide("What to fix first", note)
     named = {one.aspect: [own for own in summary.entries("complaint", one.aspect)[:3] if own.count] for one in impacts}
     problems = [
-        (_label(aspect), "\n".join(f"{statement(one.name)} ({one.count:,})" for one in own))
+        (_label(aspect), "\n".join(f"{statement(one.name)} ({_count(one)})" for one in own))
         for aspect, own in named.items()
         if own
     ]
@@ -194,6 +205,10 @@ def _comparison(slides: Deck, summary: Summary) -> None:
     }
     colours = [deck.PLAIN, deck.NEGATIVE][: len(series)]
     slides.bars([_label(str(one.subject.name)) for one in gaps], series, colours, _PERCENT)
+
+
+def _count(reason: ReasonStats) -> str:
+    return f"{reason.count:,}{', checked' * bool(reason.share.checked_by)}"
 
 
 def _as_read(summary: Summary) -> str:

@@ -147,7 +147,7 @@ def excerpt(quote: Quote) -> tuple[str, str, str]:
 
 def plain(clause: str) -> str:
     """A clause on its own, without the comma that joined it to the next."""
-    return _as_read(clause).strip(" ,;:，、")
+    return _as_read(clause).strip(" ,;:，、•*-")
 
 
 def _as_read(text: str) -> str:

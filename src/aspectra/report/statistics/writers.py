@@ -16,6 +16,7 @@ FEW_EARLY = "few early reviews"  # any other caution is the name of a column
 # this much about the rating is a verdict, and one that tells this much about the date is a calendar: not a trait.
 _SHIFTED, _VERDICT, _CALENDAR = 0.05, 0.25, 0.8
 _FEW, _SPARSE = 0.1, 0.2  # a baseline with under this share of the reviews, and of the later reviews a day
+_VERY_FEW = 0.04  # or with under this share, however fast they came
 
 
 def with_cautions(facts: Facts, contrasts: Sequence[Contrast], is_inside: pl.Expr | None = None) -> list[Contrast]:
@@ -47,9 +48,8 @@ def _has_thin_baseline(contrast: Contrast) -> bool:
     span, baseline, later, early = contrast.pair.span, contrast.pair.baseline, contrast.inside, contrast.outside
     if not (span and baseline):
         return False
-    return (
-        early.base < _FEW * (early.base + later.base) and early.base / baseline.days < _SPARSE * later.base / span.days
-    )
+    is_sparse = early.base / baseline.days < _SPARSE * later.base / span.days
+    return early.base < (_FEW if is_sparse else _VERY_FEW) * (early.base + later.base)
 
 
 def _accounts_for(trait: Indices, weights: Floats, sets: Floats, values: Floats) -> bool:
