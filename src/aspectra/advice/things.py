@@ -62,7 +62,7 @@ def find_things(drawn: Sample, encoder: Encoder, reader: Reader) -> Things | Non
     is_complaint = complaints(drawn, reader)
     pool, key_words = specific(clauses, np.flatnonzero(is_complaint)), KeyWords(clauses, is_complaint)
     groups = find_groups(clauses, pool, Centring.of(clauses, pool))
-    marks = [text for group in groups for text in key_words.of(group.members)]
+    marks = [text for own in key_words.of([group.members for group in groups]) for text in own]
     if not (texts := terms + marks):
         return None
     keys = stem_phrases(texts, sample.language)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 
 import numpy as np
 
@@ -27,6 +28,7 @@ _EXAMPLES, _EXAMPLE_CHOICE, _EXAMPLE_CHARACTERS = 4, 20, 90
 class Drafted:
     reason: Reason
     members: Indices  # the clauses of its group
+    odds: float  # the log odds that its name is a good one
 
 
 class Writer:
@@ -43,14 +45,16 @@ class Writer:
         named = [(own[0], one) for own, one in zip(names, groups, strict=True) if own and own[0].odds >= _LEAST_ODDS]
         if not named:
             return []
-        key_words, found = KeyWords(clauses, among), []
-        for name, group in _without_twins(named, centring):
-            seeds = tuple(map(Seed, sorted(key_words.of(group.members))))
-            examples = self._examples(group, name.vector, centring)
-            found.append(Drafted(Reason(name.text, seeds, examples, kind=kind), group.members))
-        return found
+        named = _without_twins(named, centring)
+        seeds = KeyWords(clauses, among).of([group.members for _, group in named])
+        examples = [self._examples(group, name.vector) for name, group in named]
+        masked = iter(mask_all(list(chain(*examples))))
+        return [
+            Drafted(Reason(name.text, tuple(map(Seed, words)), tuple(islice(masked, len(own))), kind=kind), group.members, name.odds)
+            for (name, group), words, own in zip(named, seeds, examples, strict=True)
+        ]
 
-    def _examples(self, group: Group, statement: Floats, centring: Centring) -> tuple[str, ...]:
+    def _examples(self, group: Group, statement: Floats) -> list[str]:
         """Each in turn is the one that brings the entry nearest to the group's centre, so they differ (herding)."""
         segments, vectors, total, chosen = self._clauses.segments, self._clauses.vectors, statement, list[int]()
         is_long = (segments.clean_end - segments.clean_start)[group.members] > _EXAMPLE_CHARACTERS
@@ -58,8 +62,7 @@ class Writer:
         for _ in range(min(_EXAMPLES, len(choice))):
             chosen.append(choice[(unit(total + vectors[choice]) @ group.centre).argmax()])
             total, choice = total + vectors[chosen[-1]], choice[choice != chosen[-1]]
-        texts = [" ".join(segments.texts[one].split()).rstrip(",;:，、") for one in chosen]
-        return tuple(sorted(set(mask_all(texts))))
+        return [" ".join(segments.texts[one].split()).rstrip(",;:，、") for one in chosen]
 
 
 def _without_twins(named: list[tuple[Name, Group]], centring: Centring) -> list[tuple[Name, Group]]:

@@ -1,6 +1,8 @@
 """The words and short phrases that mark a group of clauses, as its seeds."""
 
 from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -38,7 +40,17 @@ class KeyWords:
         self._holds = csr_array((np.ones(len(spans)), places), shape=(len(segments), len(keys))) > 0
         self._uses = self._holds.sum(axis=0)
 
-    def of(self, members: Indices) -> list[str]:
+    def of(self, groups: Sequence[Indices]) -> list[list[str]]:
+        """For each group, in their usual spelling, and without any that would be masked."""
+        chosen = [self._chosen(members) for members in groups]
+        uses = {key: [(first, last) for first, last in self._spans[self._key == key].tolist()] for key in chain(*chosen)}
+        tested = [(key, span) for key, spans in uses.items() for span in spans[:_MASKED_USES]]
+        is_public = self._clauses.are_public([span for _, span in tested])
+        private = {key for (key, _), is_so in zip(tested, is_public, strict=True) if not is_so}
+        spellings = {key: Counter(" ".join(self._clauses.text(span).split()) for span in uses[key]) for key in uses}
+        return [sorted(spellings[key].most_common(1)[0][0] for key in keys if key not in private) for keys in chosen]
+
+    def _chosen(self, members: Indices) -> list[int]:
         """Each is the one that finds most of the members which the others miss, and few other segments."""
         holds, chosen = self._holds[members], list[int]()
         counts = holds.sum(axis=0)
@@ -50,11 +62,4 @@ class KeyWords:
                 break
             chosen.append(keys[best])
             missed = missed[~missed[:, best]]
-        return list(filter(None, map(self._spelt, chosen)))
-
-    def _spelt(self, key: int) -> str | None:
-        """In its usual spelling. None for one that would be masked."""
-        spans = [(first, last) for first, last in self._spans[self._key == key].tolist()]
-        if not all(self._clauses.are_public(spans[:_MASKED_USES])):
-            return None
-        return Counter(" ".join(self._clauses.text(span).split()) for span in spans).most_common(1)[0][0]
+        return chosen
