@@ -1,6 +1,6 @@
 """Drafts entries for the complaints that a list leaves unexplained. A fast model does so without its networks."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -57,10 +57,7 @@ def space_of(matcher: Matcher) -> ProposalSpace:
 
 
 def propose_entries(clauses: Clauses, pool: Indices, model: Batch) -> list[Drafted]:
-    """The largest first, each with all clauses of the pool that are worded as one of its group.
-
-    `model` is any batch of the pipeline. A name that it reads as one of its own reasons is no proposal.
-    """
+    """The largest first. `model` is any batch of the pipeline: a name that it reads as one of its reasons goes."""
     pool, writer = pool[:_MOST_CLAUSES], Writer(clauses, model.without_headings)
     drafted = writer.entries("complaint", pool, np.ones(len(clauses.segments), np.bool_), _MOST_GROUPS)
     if not drafted:
@@ -69,10 +66,10 @@ def propose_entries(clauses: Clauses, pool: Indices, model: Batch) -> list[Draft
         segment_texts([one.reason.statement for one in drafted], clauses.segments.lexicon, "line")
     )
     twins = set(names.segments.row[names[Aspects].mentions.segment[names[Reasons].entry != NONE]].tolist())
-    taken, texts = {statement_key(entry.statement) for entry in names[Reasons].entries}, clauses.segments.texts
-    found = []
-    for number, one in enumerate(drafted):
-        if number not in twins and statement_key(one.reason.statement) not in taken:
-            wordings = {texts[member].casefold() for member in one.members}
-            found.append(replace(one, members=pool[[texts[clause].casefold() in wordings for clause in pool]]))
+    taken = {statement_key(entry.statement) for entry in names[Reasons].entries}
+    found = [
+        one
+        for number, one in enumerate(drafted)
+        if number not in twins and statement_key(one.reason.statement) not in taken
+    ]
     return sorted(found, key=lambda one: -len(one.members))[:_MOST_PROPOSALS]

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from aspectra.base.arrays import Floats, Indices, Mask
 from aspectra.base.memoize import once
 from aspectra.components.reasons.drafting.judge import Space
+from aspectra.components.reasons.drafting.opposites import ends
 from aspectra.components.reasons.drafting.subject import Subject, is_content
 from aspectra.text.masking import mask_all
 from aspectra.text.ngrams import stem_hashes
@@ -37,6 +38,18 @@ class Clauses:
     @once
     def specificity(self) -> Floats:
         return self.space.specificity(self.segments, self.vectors)
+
+    @once
+    def wording(self) -> Indices:
+        """(segments,): the first with the same text."""
+        firsts = dict[str, int]()
+        return np.array(
+            [firsts.setdefault(text.casefold(), one) for one, text in enumerate(self.segments.texts)], np.intp
+        )
+
+    @once
+    def ends(self) -> Indices:
+        return ends(self.segments)
 
     @once
     def subject(self) -> Subject:

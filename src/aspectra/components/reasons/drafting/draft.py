@@ -10,11 +10,13 @@ from aspectra.components.component import Batch
 from aspectra.components.reasons.detector import Detector, Weights, open_sides
 from aspectra.components.reasons.drafting.clauses import Clauses
 from aspectra.components.reasons.drafting.entries import Drafted, Writer
+from aspectra.components.reasons.drafting.grouping import LEAST_REVIEWS
 from aspectra.components.reasons.embedders import Embedder
 from aspectra.components.sentiment.component import Sentiment
 
 _MOST_GROUPS = {"complaint": 60, "request": 10, "praise": 20}
-_LEAST_OWN = 0.25  # of the segments that an entry finds, those that were in its group
+# Chosen on the coded exports. `own` is the share of what an entry finds that was in its group.
+_USUAL_OWN, _FOR_OWN, _USUAL_SIZE, _FOR_SIZE, _ROUNDS = 0.35, 3.0, 12, 0.3, 2
 
 
 def draft_reasons(sample: Batch, embedder: Embedder) -> tuple[Reason, ...]:
@@ -22,12 +24,22 @@ def draft_reasons(sample: Batch, embedder: Embedder) -> tuple[Reason, ...]:
     for kind, pool in pools(sample).items():
         for one in writer.entries(kind, pool, open_sides(sample)[:, int(kind == "praise")], _MOST_GROUPS[kind]):
             drafted.setdefault(statement_key(one.reason.statement), one)
-    entries = list(drafted.values())
-    found = Detector.of([one.reason for one in entries], embedder, sample[Aspects].seeds, Weights()).match(sample).entry
-    told = [sample[Aspects].mentions.segment[found == number] for number in range(len(entries))]
-    shares = [np.isin(own, one.members).sum() / max(len(own), 1) for one, own in zip(entries, told, strict=True)]
-    kept = [one.reason for one, share in zip(entries, shares, strict=True) if share >= _LEAST_OWN]
-    return read_reasons(reasons_to_mapping(kept))  # as their file will be read
+    kept = list(drafted.values())
+    for _ in range(_ROUNDS):  # what a dropped entry found goes to the others
+        detector = Detector.of([one.reason for one in kept], embedder, sample[Aspects].seeds, Weights())
+        found, segment = detector.match(sample).entry, sample[Aspects].mentions.segment
+        kept = [one for number, one in enumerate(kept) if _is_borne_out(one, segment[found == number])]
+    return read_reasons(reasons_to_mapping(one.reason for one in kept))  # as their file will be read
+
+
+def _is_borne_out(entry: Drafted, found: Indices) -> bool:
+    """The more that an entry finds beyond its own group, the surer its name must be."""
+    own = np.isin(found[found < entry.searched], entry.members)
+    if own.sum() < LEAST_REVIEWS:
+        return False
+    return bool(
+        entry.odds + _FOR_OWN * np.log(own.mean() / _USUAL_OWN) + _FOR_SIZE * np.log(own.sum() / _USUAL_SIZE) >= 0
+    )
 
 
 def pools(sample: Batch) -> dict[str, Indices]:

@@ -19,15 +19,17 @@ from aspectra.text.masking import mask_all
 from aspectra.text.segments import Segments
 
 # Chosen on the coded exports. The cosines are those of centred vectors.
-_LEAST_ODDS = 0.0
-_TWIN_NAMES, _TWIN_GROUPS, _MIXTURE = 0.65, 0.7, 0.75
+_LEAST_ODDS = -0.5
+_TWIN_NAMES, _TWIN_GROUPS, _MIXTURE = 0.6, 0.75, 0.75
+_TO_NAME = 0.0
 _EXAMPLES, _EXAMPLE_CHOICE, _EXAMPLE_CHARACTERS = 4, 20, 90
 
 
 @dataclass(frozen=True)
 class Drafted:
     reason: Reason
-    members: Indices  # the clauses of its group
+    members: Indices  # the clauses of its group, and those that are worded as one of them
+    searched: int  # the clauses before this one were grouped
     odds: float  # the log odds that its name is a good one
 
 
@@ -38,9 +40,9 @@ class Writer:
 
     def entries(self, kind: str, pool: Indices, among: Mask, most: int) -> list[Drafted]:
         """For the `most` largest groups in the pool. Their seeds are to set them apart from the clauses `among`."""
-        clauses, pool = self._clauses, specific(self._clauses, pool)
-        centring = Centring.of(clauses, pool)
-        groups = find_groups(clauses, pool, centring)[:most]
+        clauses, grouped = self._clauses, specific(self._clauses, pool)
+        centring = Centring.of(clauses, grouped)
+        groups = find_groups(clauses, grouped, centring)[:most]
         names = self._namer.names(groups, kind, centring)
         named = [(own[0], one) for own, one in zip(names, groups, strict=True) if own and own[0].odds >= _LEAST_ODDS]
         if not named:
@@ -49,10 +51,12 @@ class Writer:
         seeds = KeyWords(clauses, among).of([group.members for _, group in named])
         examples = [self._examples(group, name.vector) for name, group in named]
         masked = iter(mask_all(list(chain(*examples))))
-        return [
-            Drafted(Reason(name.text, tuple(map(Seed, words)), tuple(islice(masked, len(own))), kind=kind), group.members, name.odds)
-            for (name, group), words, own in zip(named, seeds, examples, strict=True)
-        ]
+        wording, found = clauses.wording, []
+        for (name, group), words, own in zip(named, seeds, examples, strict=True):
+            reason = Reason(name.text, tuple(map(Seed, words)), tuple(islice(masked, len(own))), kind=kind)
+            members = pool[np.isin(wording[pool], wording[group.members])]
+            found.append(Drafted(reason, members, int(grouped[-1]) + 1, name.odds))
+        return found
 
     def _examples(self, group: Group, statement: Floats) -> list[str]:
         """Each in turn is the one that brings the entry nearest to the group's centre, so they differ (herding)."""
@@ -60,7 +64,7 @@ class Writer:
         is_long = (segments.clean_end - segments.clean_start)[group.members] > _EXAMPLE_CHARACTERS
         choice = group.members[np.argsort(is_long, kind="stable")][: max(_EXAMPLE_CHOICE, len(group.members) // 2)]
         for _ in range(min(_EXAMPLES, len(choice))):
-            chosen.append(choice[(unit(total + vectors[choice]) @ group.centre).argmax()])
+            chosen.append(choice[(unit(total + vectors[choice]) @ (group.centre + _TO_NAME * statement)).argmax()])
             total, choice = total + vectors[chosen[-1]], choice[choice != chosen[-1]]
         return [" ".join(segments.texts[one].split()).rstrip(",;:，、") for one in chosen]
 
@@ -71,10 +75,13 @@ def _without_twins(named: list[tuple[Name, Group]], centring: Centring) -> list[
     for name, group in named[1:]:
         centres, names = np.array([one.centre for _, one in kept]), centring(np.array([one.vector for one, _ in kept]))
         likeness = np.maximum(names @ centring(name.vector) - _TWIN_NAMES, centres @ group.centre - _TWIN_GROUPS)
+        leanings = np.array([one.leaning for _, one in kept])
+        is_apart = leanings.any(axis=1) & group.leaning.any() & (leanings @ group.leaning <= 0)
+        likeness[is_apart] = -1
         if likeness.max() >= 0:
             first, larger = kept[twin := int(likeness.argmax())]
             centre = unit(len(larger.members) * larger.centre + len(group.members) * group.centre)
             kept[twin] = first, replace(larger, members=np.append(larger.members, group.members), centre=centre)
-        elif (unit(centres[:, None] + centres) @ group.centre).max() < _MIXTURE:
+        elif (unit(centres[~is_apart, None] + centres[~is_apart]) @ group.centre).max(initial=0) < _MIXTURE:
             kept.append((name, group))
     return kept

@@ -12,11 +12,12 @@ from aspectra.base.arrays import Floats, Indices
 from aspectra.components.reasons.drafting.clauses import Clauses
 from aspectra.encoders.encoder import unit
 
-MOST_VECTORS = 4000  # that are grouped at once; time and memory grow as the square
+_MOST_VECTORS = 4000  # that are grouped at once; time and memory grow as the square
 LEAST_REVIEWS = 4
 # Chosen on the coded exports.
-_LINK = 0.35  # groups are joined down to this mean cosine
+_LINK = 0.33  # groups are joined down to this mean cosine
 _SPECIFIC, _SPECIFIC_GROUP = 0.5, 0.65
+_LEANING = 0.25  # of a group, that stand at one end of a scale
 _CENTRING, _FEW = 0.7, 30  # the share of the mean that is taken off; segments whose mean would be too much their own
 
 
@@ -44,32 +45,44 @@ class Centring:
 class Group:
     members: Indices  # the most typical first
     centre: Floats  # of their centred vectors
+    leaning: Indices  # (scales,): the end of each at which many of them stand, or 0
 
 
 def specific(clauses: Clauses, pool: Indices) -> Indices:
-    """Those of the pool that say something, without a review's copies or the further uses of a common wording."""
-    writers, kept = dict[str, set[int]](), []
+    """The first of the pool that say something, without a review's copies or the further uses of a common wording."""
+    writers, kept = dict[int, set[int]](), []
     for one in pool[clauses.specificity[pool] >= _SPECIFIC].tolist():
-        own = writers.setdefault(clauses.segments.texts[one].casefold(), set())
+        own = writers.setdefault(clauses.wording[one], set())
         if len(own) < LEAST_REVIEWS and clauses.writer[one] not in own:
             own.add(clauses.writer[one])
             kept.append(one)
-    return np.array(kept, np.intp)
+    return np.array(kept[:_MOST_VECTORS], np.intp)
 
 
 def find_groups(clauses: Clauses, pool: Indices, centring: Centring) -> list[Group]:
-    """By average linkage, among the first of the pool. The largest come first."""
-    if len(pool := pool[:MOST_VECTORS]) < LEAST_REVIEWS:
+    """By average linkage. The largest come first."""
+    if len(pool) < LEAST_REVIEWS:
         return []
     centred = centring(clauses.vectors[pool])
     tree = linkage(squareform(1 - centred @ centred.T, checks=False).clip(0), "average")
     label, groups = fcluster(tree, 1 - _LINK, "distance"), []
-    for own in (np.flatnonzero(label == one) for one in np.unique(label)):
+    ends = clauses.ends[pool]
+    for own in (part for one in np.unique(label) for part in _sides(np.flatnonzero(label == one), ends)):
         centre = unit(centred[own].sum(axis=0))
         members = pool[own[np.argsort(-centred[own] @ centre, kind="stable")]]
         if (
             len(set(clauses.writer[members])) >= LEAST_REVIEWS
             and clauses.specificity[members].mean() >= _SPECIFIC_GROUP
         ):
-            groups.append(Group(members, centre))
+            leaning = ends[own].mean(axis=0)
+            groups.append(Group(members, centre, np.sign(leaning).astype(np.intp) * (np.abs(leaning) >= _LEANING)))
     return sorted(groups, key=lambda group: -len(group.members))
+
+
+def _sides(members: Indices, ends: Indices) -> list[Indices]:
+    """A group that is much about one scale is split: those at its rarer end are a group of their own."""
+    scale = ends[members, np.abs(ends[members]).sum(axis=0).argmax()]
+    if np.abs(scale).mean() < _LEANING:
+        return [members]
+    is_opposed = scale == (-1 if scale.sum() >= 0 else 1)
+    return [members[is_so] for is_so in (~is_opposed, is_opposed) if is_so.any()]

@@ -26,7 +26,7 @@ class Space(Protocol):
 
 def taught_judge(vectors: Callable[[Segments], Floats]) -> Linear:
     """It is fitted anew, so that it suits whichever networks there are. A multilingual one reads English too."""
-    specific = [*shipped("specific"), *shipped("statements")[::_STATEMENT_STEP]]
+    specific = [*shipped("specific"), *shipped("en")[::_STATEMENT_STEP]]
     lines = segment_texts([*specific, *shipped("vague")], "en", "line")
     return fit_judge(vectors(lines), (lines.row < len(specific)).astype(np.float32))
 
@@ -36,6 +36,6 @@ def fit_judge(vectors: Floats, probabilities: Floats) -> Linear:
 
 
 def shipped(name: str) -> list[str]:
-    """The phrases of a file in this folder."""
-    lines = (files(__package__) / f"{name}.txt").read_text("utf-8").splitlines()
+    """The lines of a file in `lists`."""
+    lines = (files(__package__) / "lists" / f"{name}.txt").read_text("utf-8").splitlines()
     return [line for line in lines if not line.startswith("#")]

@@ -43,7 +43,9 @@ class KeyWords:
     def of(self, groups: Sequence[Indices]) -> list[list[str]]:
         """For each group, in their usual spelling, and without any that would be masked."""
         chosen = [self._chosen(members) for members in groups]
-        uses = {key: [(first, last) for first, last in self._spans[self._key == key].tolist()] for key in chain(*chosen)}
+        uses = {
+            key: [(first, last) for first, last in self._spans[self._key == key].tolist()] for key in chain(*chosen)
+        }
         tested = [(key, span) for key, spans in uses.items() for span in spans[:_MASKED_USES]]
         is_public = self._clauses.are_public([span for _, span in tested])
         private = {key for (key, _), is_so in zip(tested, is_public, strict=True) if not is_so}

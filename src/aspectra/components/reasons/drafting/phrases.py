@@ -17,7 +17,7 @@ _READ = 60  # clauses of a group
 
 @dataclass(frozen=True)
 class Phrase:
-    text: str
+    text: str  # with no capital for its opening
     stems: frozenset[int]  # those that tell something
     is_negated: bool
     form: dict[str, float] = field(default_factory=dict)  # what speaks for or against its wording; see naming.py

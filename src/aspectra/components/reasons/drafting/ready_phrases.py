@@ -1,4 +1,4 @@
-"""Well-formed English statements that could name a group: ready-made ones, and patterns filled with its nouns."""
+"""Well-formed statements that could name a group: ready-made ones, and English patterns filled with its nouns."""
 
 import re
 from collections import Counter
@@ -24,7 +24,7 @@ _PLURALS = {"is": "are", "does": "do"}
 
 
 class ReadyPhrases:
-    """Each uses only words that the group's writers use."""
+    """In English each uses only words that the group's writers use. The other lists are short, so one may be new."""
 
     def __init__(self, clauses: Clauses, own: OwnPhrases) -> None:
         segments, words = clauses.segments, clauses.segments.words
@@ -43,8 +43,11 @@ class ReadyPhrases:
     def of(self, members: Indices) -> list[Phrase]:
         places, _ = self._clauses.segments.words_of(members)
         said = self._things.union(self._stem[places].tolist())
-        found = [one for one in _phrases("statements") if one.stems <= said]
-        patterns = [one for one in _phrases("patterns") if one.stems <= said]
+        if (language := self._clauses.segments.language) != "en":
+            found = [one for one in _phrases(language, language) if len(one.stems - said) <= 1]
+            return [replace(one, stems=one.stems - self._things) for one in found]
+        found = [one for one in _phrases("en", "en") if one.stems <= said]
+        patterns = [one for one in _phrases("patterns", "en") if one.stems <= said]
         for span, is_plural in self._nouns(members, places):
             noun, stems = self._own.spelt(span), frozenset(self._stem[slice(*span)].tolist())
             found += [
@@ -72,19 +75,24 @@ class ReadyPhrases:
 def _filled(pattern: str, noun: str, is_plural: bool) -> str:
     """A plural drops the article of its pattern, and changes the verb."""
     if is_plural:
-        pattern = re.sub(r"^The \{\} (\w+)", lambda verb: "{} " + _PLURALS.get(verb[1], verb[1][:-1]), pattern)
+        pattern = re.sub(r"^the \{\} (\w+)", lambda verb: "{} " + _PLURALS.get(verb[1], verb[1][:-1]), pattern)
     return pattern.format(noun)
 
 
 @cache
-def _phrases(name: str) -> list[Phrase]:
+def _phrases(name: str, language: str) -> list[Phrase]:
     texts = shipped(name)
-    lines = segment_texts([text.format("") for text in texts], "en", "line")
+    lines = segment_texts([text.format("") for text in texts], language, "line")
     words, cuts = lines.words, lines.bounds[1:-1]
     stems = stem_hashes(lines) * ((is_content(lines) | words.among(_AMOUNTS)) & ~words.among(_ANYONE))
     parts = zip(lines.row, np.split(stems, cuts), np.split(words.among(lines.lexicon.negations), cuts), strict=True)
     return [
-        Phrase(texts[row], frozenset(own.tolist()) - {0}, bool(negations.any()), {name: 1.0})
+        Phrase(
+            texts[row][0].lower() + texts[row][1:] if language == "en" else texts[row],
+            frozenset(own.tolist()) - {0},
+            bool(negations.any()),
+            {"statements" if name == language else name: 1.0},
+        )
         for row, own, negations in parts
     ]
 
