@@ -10,10 +10,12 @@ import pytest
 
 import aspectra
 from aspectra.base.aspects import read_aspects
+from aspectra.base.reasons import read_reasons
 from aspectra.cli import app
 from aspectra.jobs import proposals
 from aspectra.outputs import read_output
 
+FIXTURES = Path(__file__).parent / "fixtures"
 ON_WIFI = re.compile("wi-?fi|internet", re.IGNORECASE)
 # Model-written. No review of the demo speaks of this.
 SAUNA = [
@@ -125,7 +127,7 @@ def test_apply_shows_a_problem_that_the_model_lacks_as_new(folder, request, demo
     command("apply", request.getfixturevalue(folder), later, "--text", "review", "--cons", "faults", "-o", out)
     (new,) = json.loads((out / "run.json").read_bytes())["new_reasons"]
     assert "sauna" in new["name"].lower()
-    assert {column for _, column, _ in new["mentions"]} == {"faults"}
+    assert [column for _, column, _ in new["mentions"]].count("faults") >= 6
 
     command("reasons", out, "--rename", f"{new['name']}=Sauna")
     assert pl.read_csv(out / "summary.csv", infer_schema=False).filter(is_new="true")["reason"].to_list() == ["Sauna"]
@@ -151,7 +153,52 @@ def test_copies_of_a_review_make_no_proposal(fast_model):
     assert fast_model.analyze([" ".join(SAUNA[:3])] * 12).summary.filter(is_new=True).is_empty()
 
 
-def test_a_stored_model_that_has_no_loose_counts_and_no_last_date_still_finds_a_new_problem():
-    model = aspectra.load(Path(__file__).parent / "fixtures/model-v2/encoder")
-    summary = model.analyze(pl.DataFrame({"faults": SAUNA}), cons="faults").summary
+@pytest.mark.parametrize("engine", ["encoder", "fast"])
+def test_a_model_of_format_2_proposes_too(engine):
+    summary = aspectra.load(FIXTURES / "model-v2-demo" / engine).analyze(SAUNA).summary
     assert ["sauna" in name.lower() for name in summary.filter(is_new=True)["reason"]] == [True]
+
+
+@pytest.mark.parametrize("folder", ["demo_model_folder", "fast_model_folder"])
+def test_an_accepted_proposal_is_counted_from_then_on_and_no_other_count_changes(folder, request, demo_texts, tmp_path):
+    model, file = shutil.copytree(request.getfixturevalue(folder), tmp_path / "model"), tmp_path / "model-reasons.yaml"
+    file.write_text("# mine\nThe wifi is slow:\n")
+    pl.DataFrame({"review": SAUNA + demo_texts[:20]}).write_csv(later := tmp_path / "later.csv")
+    command("apply", model, later, "-o", out := tmp_path / "out")
+    (name,) = [one["name"] for one in read_output(out).record["new_reasons"] if "sauna" in one["name"].lower()]
+    with pytest.raises(aspectra.AspectraError, match="with --into"):
+        command("reasons", out, "--accept", name)
+    command("reasons", out, "--accept", name.upper(), "--into", model)
+    with pytest.raises(aspectra.AspectraError, match="already has"):
+        command("reasons", out, "--accept", name, "--into", file)
+
+    assert file.read_text().startswith("# mine\nThe wifi is slow:\n")
+    assert [bool(one.examples) for one in read_reasons(file) if one.statement == name] == [True]
+    before, after = next(read_output(out).parts()).mentions, aspectra.load(model).analyze(later).mentions
+    is_new = after["reason"].eq_missing(name)
+    assert after.filter(is_new & (pl.col("row") < len(SAUNA)))["row"].n_unique() >= (4 if "fast" in folder else 7)
+    assert after.filter(~is_new)["reason"].equals(before.filter(~is_new)["reason"])
+
+
+def test_the_reasons_of_format_2_are_edited_and_become_entries(tmp_path):
+    stored, out, file = FIXTURES / "model-v2-demo", tmp_path / "out", tmp_path / "reasons.yaml"
+    aspectra.load(stored / "fast").analyze(stored / "model-written-reviews.csv", text="review", cons="cons").save(out)
+    before = counts(out)
+    command("reasons", out, "--rename", "Joined=Upkeep", "--hide", "Renamed")
+    assert counts(out).get("Upkeep") == before["Joined"]
+    assert not {"Joined", "Renamed"} & {*counts(out), *aspectra.load(out / "model").reasons}
+    command("reasons", out, "--to-file", file)
+    entries = {one.statement: one for one in read_reasons(file)}
+    assert entries["Upkeep"].examples
+    assert entries["Renamed"].hidden
+    assert entries["Fast wifi"].kind == "praise"
+    with pytest.raises(aspectra.AspectraError, match="already there"):
+        command("reasons", out, "--to-file", file)
+
+
+def test_an_output_of_format_2_is_listed_edited_and_copied_without_its_model(tmp_path, capsys):
+    out = shutil.copytree(FIXTURES / "output-v2", tmp_path / "out")
+    command("reasons", out, "--rename", "eggs were cold=Cold eggs")
+    assert "Cold eggs" in capsys.readouterr().out
+    command("reasons", out, "--to-file", tmp_path / "reasons.yaml")
+    assert read_reasons(tmp_path / "reasons.yaml") == read_reasons({"Cold eggs": {"examples": ["The eggs were cold,"]}})

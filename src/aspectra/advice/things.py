@@ -32,7 +32,7 @@ from aspectra.text.words import stem_phrases
 _MOST_TERMS = 500  # the commonest; grouping them takes time as the cube of their number
 _TAGGED_WORDS = 0.15  # at least. The reader is sure only of things that are judged, and many are merely named
 _LEAST_SEGMENTS = 2
-_SPECIFIC = 0.5  # the judge's mean for the segments that hold it
+_SPECIFIC = 0.4  # the judge's mean for the segments that hold it
 _LEAST_TAGGED = 0.3  # of a term's uses: "setting" would also match every "set"
 _FOREMOST, _LEAST_TAGGED_OF_FOREMOST = 10, 0.15  # the commonest need less: "update" is mostly a verb, yet a topic
 

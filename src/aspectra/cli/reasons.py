@@ -25,11 +25,26 @@ def reasons(
     hide: Annotated[Names, typer.Option(metavar="NAME", help="Take a reason away; repeatable.")] = None,
     to_aspect: Annotated[Names, typer.Option(metavar="NAME", help="Add this reason to --aspects; repeatable.")] = None,
     aspects: Annotated[Path | None, typer.Option(metavar="FILE", help="The aspects file to add it to.")] = None,
+    accept: Annotated[
+        Names, typer.Option(metavar="NAME", help="Put a proposed problem on the list; repeatable.")
+    ] = None,
+    into: Annotated[
+        Path | None,
+        typer.Option(metavar="PATH", help="The reasons file or model that gets it, if not the run's own file."),
+    ] = None,
+    to_file: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write all the reasons as a new reasons file.")
+    ] = None,
 ) -> None:
-    """List the reasons. Rename, join or hide some without analysing again, or make one an aspect."""
+    """List the reasons. Rename, join or hide some without analysing again, accept a new one, or make one an aspect."""
     edits = _edits(rename or [], join or [], hide or [])
     if bool(to_aspect) != (aspects is not None) or (to_aspect and edits):
         raise AspectraError("--to-aspect NAME goes with --aspects FILE, which it adds to, and with no other option.")
+    if into and not accept:
+        raise AspectraError("--into PATH goes with --accept NAME.")
+    if sum(map(bool, (edits, to_aspect, accept, to_file))) > 1:
+        raise AspectraError("Give --accept and --to-file each in a command of its own.")
+    from aspectra.jobs import reason_copies
     from aspectra.jobs import reasons as job
     from aspectra.jobs.reporting import Report
     from aspectra.model.storage import MANIFEST, load_model
@@ -42,6 +57,18 @@ def reasons(
         for aspect in added:
             seeds = ", ".join(seed.text for seed in aspect.seeds) or "none, so it rests on its description"
             show(f"Added {aspect.name!r} to {aspects}. Its seeds: {seeds}. Analyse again to count it.", wrap=True)
+    elif accept:
+        if is_model:
+            raise AspectraError(f"A model has no proposals. Name the output that shows them, and add --into {folder}.")
+        accepted, target = reason_copies.accept(read_output(folder), accept, into)
+        then = "Apply it again" if target.is_dir() else f"Analyse again with --reasons {target}"
+        show(
+            f"Added {', '.join(repr(one.statement) for one in accepted)} to {target}. {then} to count that.", wrap=True
+        )
+    elif to_file:
+        entries = job.model_reasons(folder) if is_model else reason_copies.output_entries(read_output(folder))
+        reason_copies.write_entries(entries, to_file)
+        show(f"Wrote {len(entries)} reasons to {to_file}. Name it with --reasons to count them.", wrap=True)
     elif is_model:
         _show_stored((job.edit_model(folder, edits) if edits else load_model(folder)).pipeline)
     elif edits:
@@ -73,7 +100,7 @@ def _edits(renames: list[str], joins: list[str], hidden: list[str]) -> dict[str,
 
 def _show_counted(summary: "Summary") -> None:
     rows = [
-        (topic.name + " (new)" * topic.is_new, tone, topic.subject.parent or "", f"{topic.reviews:,}")
+        (topic.name + " (proposed)" * topic.is_new, tone, topic.subject.parent or "", f"{topic.reviews:,}")
         for tone in _TONES
         for topic in summary.reasons(tone)
     ]

@@ -12,7 +12,7 @@ from aspectra.base import folders, notes
 from aspectra.base.aspects import Aspect, read_aspects
 from aspectra.base.aspects_writer import revised
 from aspectra.base.reason_edits import Edits, edited, find_statement, resolved
-from aspectra.base.reasons import Reason, read_reasons
+from aspectra.base.reasons import KINDS, Reason, read_reasons
 from aspectra.base.reasons_writer import revised_reasons
 from aspectra.base.tables import Layout, ReasonInfo, Tables
 from aspectra.components.reasons.component import Entry, Reasons, renamed_entries
@@ -42,7 +42,7 @@ def edited_model(fitted: Fitted, edits: Edits) -> Fitted:
 def edit_model(folder: Path, edits: Edits) -> Fitted:
     fitted = edited_model(before := load_model(folder), edits)
     names = resolved(edits, [entry.statement for entry in before.pipeline[Reasons].shown()])
-    change = _file_change(_file_beside(folder), names)
+    change = _file_change(file_beside(folder), names)
     save_model(fitted, folder, overwrite=True)
     _write(change)
     return fitted
@@ -53,11 +53,7 @@ def edited_result(
 ) -> tuple[Fitted | None, Report, Parts, Layout, Names]:
     """All of them with the edits. `fitted` is the model that made the tables, where it is at hand."""
     summary, stored = report.summary(parts, layout), fitted.pipeline[Reasons].shown() if fitted else []
-    told = [
-        Entry(statement=one.name, kind=kind)
-        for kind in ("complaint", "request", "praise")
-        for one in summary.reasons(kind)
-    ]
+    told = [Entry(statement=one.name, kind=kind) for kind in KINDS for one in summary.reasons(kind)]
     listed = [Entry(statement=name, kind=one.kind, aspect=one.aspect) for name, one in layout.reasons.items()]
     entries = list({entry.statement: entry for entry in (*told, *stored, *listed)}.values())
     names = resolved(edits, [entry.statement for entry in entries])
@@ -88,7 +84,7 @@ def edit_output(folder: Path, edits: Edits) -> Summary:
                 )
         fitted, report = own_model(output), Report.of(output)
         fitted, report, parts, layout, names = edited_result(fitted, report, output.parts, output.layout, edits)
-        change = _file_change(_file_of(folder, record), names)
+        change = _file_change(file_of(folder, record), names)
         index = read_index(folder).renamed(names) if (folder / INDEX).exists() else None
         key = os.urandom(8).hex()  # nothing that an earlier run left belongs to this one
         if fitted:
@@ -142,15 +138,19 @@ def stored_reasons(fitted: Fitted) -> tuple[Reason, ...]:
 
 def model_reasons(folder: Path) -> list[Reason]:
     fitted = load_model(folder)
-    listed = read_reasons(file) if (file := _file_beside(folder)) else ()
+    listed = read_reasons(file) if (file := file_beside(folder)) else ()
     return list({one.statement: one for one in (*stored_reasons(fitted), *listed)}.values())
 
 
 def output_reasons(output: Output) -> list[Reason]:
-    file = _file_of(output.folder, output.record)
+    file = file_of(output.folder, output.record)
     known = known_reasons(own_model(output), Report.stored_in(output.record), output.layout, file)
-    told = {name for part in output.parts() for name in part.mentions["reason"].drop_nulls().unique()}
-    return [*known, *map(Reason, sorted(told - {one.statement for one in known}))]
+    summary, listed = (
+        Report.stored_in(output.record).summary(output.parts, output.layout),
+        {one.statement for one in known},
+    )
+    told = [Reason(one.name, kind=kind) for kind in KINDS for one in summary.reasons(kind)]
+    return [*known, *(one for one in told if one.statement not in listed)]
 
 
 def as_aspect(statement: str, reasons: Sequence[Reason]) -> Aspect:
@@ -174,11 +174,11 @@ def add_aspects(path: Path, added: Sequence[Aspect]) -> None:
     folders.write_atomically(path, revised(path.read_bytes(), [*aspects, *dict.fromkeys(added)], {}))
 
 
-def _file_beside(model: Path) -> Path | None:
+def file_beside(model: Path) -> Path | None:
     return path if (path := beside(model)).is_file() else None
 
 
-def _file_of(folder: Path, record: Mapping[str, object]) -> Path | None:
+def file_of(folder: Path, record: Mapping[str, object]) -> Path | None:
     """The reasons file that a run was made from, if it is still there."""
     name = record.get("reasons_file")
     return folder / name if isinstance(name, str) and (folder / name).is_file() else None

@@ -21,6 +21,7 @@ from aspectra.text.ngrams import word_buckets
 from aspectra.text.segments import Segments, segment_texts
 
 _MOST_CLAUSES, _MOST_GROUPS, _MOST_PROPOSALS = 2_500, 20, 10
+_TWIN = 2.0  # the logit from which a name says the same as an entry
 _WORD_WIDTH, _WORD_ROWS = 256, 4096
 _WORD_SHARE = 0.4  # of a cosine, in the fast engine
 _NEW_WORD = 0.8  # how specific a clause with a word that the table lacks is taken to be
@@ -65,11 +66,13 @@ def propose_entries(clauses: Clauses, pool: Indices, model: Batch) -> list[Draft
     names = model.without_headings(
         segment_texts([one.reason.statement for one in drafted], clauses.segments.lexicon, "line")
     )
-    twins = set(names.segments.row[names[Aspects].mentions.segment[names[Reasons].entry != NONE]].tolist())
+    segment, found, logits = names[Aspects].mentions.segment, names[Reasons].entry, names[Reasons].logits
+    is_sure = logits.max(axis=1)[segment] >= _TWIN if logits.size else True  # the groups of format 2 give no logits
+    twins = set(names.segments.row[segment[(found != NONE) & is_sure]].tolist())
     taken = {statement_key(entry.statement) for entry in names[Reasons].entries}
-    found = [
+    new = [
         one
         for number, one in enumerate(drafted)
         if number not in twins and statement_key(one.reason.statement) not in taken
     ]
-    return sorted(found, key=lambda one: -len(one.members))[:_MOST_PROPOSALS]
+    return sorted(new, key=lambda one: -len(one.members))[:_MOST_PROPOSALS]

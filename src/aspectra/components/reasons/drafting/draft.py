@@ -16,7 +16,7 @@ from aspectra.components.sentiment.component import Sentiment
 
 _MOST_GROUPS = {"complaint": 60, "request": 10, "praise": 20}
 # Chosen on the coded exports. `own` is the share of what an entry finds that was in its group.
-_USUAL_OWN, _FOR_OWN, _USUAL_SIZE, _FOR_SIZE, _ROUNDS = 0.35, 3.0, 12, 0.3, 2
+_USUAL_OWN, _FOR_OWN, _USUAL_SIZE, _FOR_SIZE = 0.3, 3.0, 12, 0.3
 
 
 def draft_reasons(sample: Batch, embedder: Embedder) -> tuple[Reason, ...]:
@@ -24,12 +24,10 @@ def draft_reasons(sample: Batch, embedder: Embedder) -> tuple[Reason, ...]:
     for kind, pool in pools(sample).items():
         for one in writer.entries(kind, pool, open_sides(sample)[:, int(kind == "praise")], _MOST_GROUPS[kind]):
             drafted.setdefault(statement_key(one.reason.statement), one)
-    kept = list(drafted.values())
-    for _ in range(_ROUNDS):  # what a dropped entry found goes to the others
-        detector = Detector.of([one.reason for one in kept], embedder, sample[Aspects].seeds, Weights())
-        found, segment = detector.match(sample).entry, sample[Aspects].mentions.segment
-        kept = [one for number, one in enumerate(kept) if _is_borne_out(one, segment[found == number])]
-    return read_reasons(reasons_to_mapping(one.reason for one in kept))  # as their file will be read
+    detector = Detector.of([one.reason for one in drafted.values()], embedder, sample[Aspects].seeds, Weights())
+    found, segment = detector.match(sample).entry, sample[Aspects].mentions.segment
+    kept = [one.reason for place, one in enumerate(drafted.values()) if _is_borne_out(one, segment[found == place])]
+    return read_reasons(reasons_to_mapping(kept))  # as their file will be read
 
 
 def _is_borne_out(entry: Drafted, found: Indices) -> bool:

@@ -20,8 +20,7 @@ from aspectra.text.segments import Segments
 
 # Chosen on the coded exports. The cosines are those of centred vectors.
 _LEAST_ODDS = -0.5
-_TWIN_NAMES, _TWIN_GROUPS, _MIXTURE = 0.6, 0.75, 0.75
-_TO_NAME = 0.0
+_TWIN_NAMES, _TWIN_GROUPS, _MIXTURE = 0.65, 0.75, 0.75
 _EXAMPLES, _EXAMPLE_CHOICE, _EXAMPLE_CHARACTERS = 4, 20, 90
 
 
@@ -64,7 +63,7 @@ class Writer:
         is_long = (segments.clean_end - segments.clean_start)[group.members] > _EXAMPLE_CHARACTERS
         choice = group.members[np.argsort(is_long, kind="stable")][: max(_EXAMPLE_CHOICE, len(group.members) // 2)]
         for _ in range(min(_EXAMPLES, len(choice))):
-            chosen.append(choice[(unit(total + vectors[choice]) @ (group.centre + _TO_NAME * statement)).argmax()])
+            chosen.append(choice[(unit(total + vectors[choice]) @ group.centre).argmax()])
             total, choice = total + vectors[chosen[-1]], choice[choice != chosen[-1]]
         return [" ".join(segments.texts[one].split()).rstrip(",;:，、") for one in chosen]
 

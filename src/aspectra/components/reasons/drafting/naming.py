@@ -33,7 +33,7 @@ WEIGHTS = {
     "support": 0.4,  # the log of the other clauses that hold its words
     "agreement": 0.8,  # the share of those with its rarest word that are negated as it is
     "coverage": 0.0,  # of the group's most telling words; see _FOR_COVERAGE
-    "rare": -0.3,  # its words that few in the group use
+    "rare": -0.7,  # its words that few in the group use
     "lone": -0.6,  # it has just one telling word
     "proper noun": -1.0,  # set by hand, since few of the names had one: a firm, a place or a person
     "fit": 10.3,  # its cosine with the group's centre
@@ -42,7 +42,7 @@ WEIGHTS = {
     "clarity": 5.0,
     "bias": -12.9,
 }
-_ABROAD = {"own": -0.5, "statements": 1.2}  # beside English, the rules for a writer's phrase hold less well
+_ABROAD, _SOUND = 1.6, 1.5  # beside English the vectors are weaker, so `support` counts this much more, up to that
 _LEAST_CLEAR, _LEAST_SPECIFIC = 0.5, 0.4
 _FOR_COVERAGE = 2.0  # until a phrase is read, its coverage stands in for its fit
 _OFFERED = 3  # of each source, for one group
@@ -85,13 +85,13 @@ class Namer:
             (readings["clarity"] >= _LEAST_CLEAR) & (readings["specificity"] >= _LEAST_SPECIFIC)
         ):
             number, phrase = offers[row := lines.row[line]]  # a phrase that reads as a placeholder has no line
-            if (leanings[line] * groups[number].leaning < 0).any():
+            if (leanings[line] * clauses.ends[groups[number].members].sum(axis=0) < 0).any():
                 continue
             evidence = phrase.form | {name: values[line] for name, values in readings.items()}
             evidence |= {"fit": centred[line] @ groups[number].centre, "size": np.log(len(groups[number].members))}
             odds = _odds(evidence) + WEIGHTS["bias"]
             if clauses.segments.language != "en":
-                odds += sum(weight for source, weight in _ABROAD.items() if source in evidence)
+                odds += _ABROAD * (min(evidence["support"], _SOUND) - 1)
             found[number].append(Name(texts[row], vectors[line], odds, evidence))
         return [sorted(names, key=lambda name: -name.odds) for names in found]
 
@@ -100,7 +100,7 @@ class Namer:
         if self._ready and kind == "complaint":
             phrases += self._ready.of(members)
         weighed = [replace(one, form=one.form | said.evidence(one)) for one in phrases if said.anchors(one)]
-        weighed = [one for one in weighed if one.form["support"] > np.log(2) or "patterns" not in one.form]
+        weighed = [one for one in weighed if "own" in one.form or said.bears_out(one)]
         offers, taken, counts = [], set(), Counter[str]()
         for one in sorted(weighed, key=lambda one: -_odds(one.form) - _FOR_COVERAGE * one.form["coverage"]):
             source = next(name for name in ("own", "statements", "patterns") if name in one.form)
@@ -130,9 +130,15 @@ class _Said:
     def anchors(self, phrase: Phrase) -> bool:
         return any(self._shares.get(stem, 0) >= _ANCHOR for stem in phrase.stems)
 
+    def bears_out(self, ready: Phrase) -> bool:
+        """Two clauses must say what a pattern says. For a statement one does, or two for each of its words."""
+        if "patterns" in ready.form:
+            return bool(ready.form["support"] > np.log(2))
+        return bool(ready.form["support"]) or all(len(self._holders.get(stem, ())) > 1 for stem in ready.stems)
+
     def evidence(self, phrase: Phrase) -> dict[str, float]:
         holders = [self._holders.get(stem, {}) for stem in phrase.stems]
-        rarest = set(min(filter(None, holders), key=len))
+        rarest = set(min(holders, key=len))
         gap = 0 if "patterns" in phrase.form else _GAP
         places = {one: [own[one] for own in holders] for one in rarest.intersection(*holders)}
         literal = {one for one, own in places.items() if max(own) - min(own) < len(own) + gap}

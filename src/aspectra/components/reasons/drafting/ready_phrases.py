@@ -24,7 +24,7 @@ _PLURALS = {"is": "are", "does": "do"}
 
 
 class ReadyPhrases:
-    """In English each uses only words that the group's writers use. The other lists are short, so one may be new."""
+    """Each uses only words that the group's writers use."""
 
     def __init__(self, clauses: Clauses, own: OwnPhrases) -> None:
         segments, words = clauses.segments, clauses.segments.words
@@ -43,11 +43,9 @@ class ReadyPhrases:
     def of(self, members: Indices) -> list[Phrase]:
         places, _ = self._clauses.segments.words_of(members)
         said = self._things.union(self._stem[places].tolist())
-        if (language := self._clauses.segments.language) != "en":
-            found = [one for one in _phrases(language, language) if len(one.stems - said) <= 1]
-            return [replace(one, stems=one.stems - self._things) for one in found]
-        found = [one for one in _phrases("en", "en") if one.stems <= said]
-        patterns = [one for one in _phrases("patterns", "en") if one.stems <= said]
+        language = self._clauses.segments.language
+        found = [one for one in _phrases(language, language) if one.stems <= said]
+        patterns = [one for one in _phrases("patterns", "en") if one.stems <= said] if language == "en" else []
         for span, is_plural in self._nouns(members, places):
             noun, stems = self._own.spelt(span), frozenset(self._stem[slice(*span)].tolist())
             found += [
