@@ -8,7 +8,7 @@ import numpy as np
 
 from aspectra.base.arrays import Indices, Mask
 from aspectra.text.folding import fold
-from aspectra.text.lexicon import lexicon, never_things
+from aspectra.text.lexicon import never_things
 from aspectra.text.ngrams import stem_hashes
 from aspectra.text.segments import Segments
 
