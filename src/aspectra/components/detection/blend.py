@@ -17,8 +17,8 @@ from aspectra.text.lexicon import never_things
 from aspectra.text.segments import Segments
 from aspectra.text.words import stem_phrases
 
-# The weights of `aspect_blend`. They were fitted on the dev splits of the six open domains and on `dining`.
-_WITH_SEEDS = (0.7, 0.6, -0.6, -1.0, 0.45, -0.7)
+# The weights of `aspect_blend`. benchmarks/blend_weights.py tries them, and each rule, on domains that it leaves out.
+WITH_SEEDS = (0.55, 0.68, -0.6, -1.0, 0.37, -0.85)
 _WITHOUT_SEEDS = (0.0, 1.1, -0.7, -1.0, 0.6, -0.8)
 
 
@@ -69,7 +69,7 @@ def fit_blend(student: Student, conditioned: AspectConditionedReader, seeds: See
     if broader:
         added = encode_entries(conditioned.reader, [Aspect(word, (Seed(word),)) for _, word in broader])
         topics = AspectConditionedReader(conditioned.reader, np.vstack([conditioned.vectors, added.vectors]))
-    weights = np.array([_WITH_SEEDS if aspect.seeds else _WITHOUT_SEEDS for aspect in aspects], np.float32).T
+    weights = np.array([WITH_SEEDS if aspect.seeds else _WITHOUT_SEEDS for aspect in aspects], np.float32).T
     return aspect_blend(student, topics, np.array([index for index, _ in broader], np.intp), weights)
 
 
