@@ -1,5 +1,5 @@
 # Model-written: five problems for each of two real exports, each told in a dozen ways.
-google_play_moniepoint.csv:
+bank:
   battery:
   - This app drains my battery in a few hours.
   - My phone's battery dies so fast since I installed it.
@@ -65,7 +65,7 @@ google_play_moniepoint.csv:
   - Saving here is pointless because the interest never comes.
   - I was cheated out of my savings interest.
   - Transfers are quick but my interest was not paid.
-skytrax_lounge.csv:
+lounges:
   insects:
   - There were cockroaches running along the buffet.
   - Flies were crawling all over the fruit.

@@ -16,7 +16,7 @@ _MOST_VECTORS = 4000  # that are grouped at once; time and memory grow as the sq
 LEAST_REVIEWS = 4
 # Chosen on the coded exports.
 _LINK = 0.33  # groups are joined down to this mean cosine
-_SPECIFIC, _SPECIFIC_GROUP = 0.5, 0.65
+_SPECIFIC, _SPECIFIC_GROUP = 0.5, 0.6
 _LEANING = 0.25  # of a group, that stand at one end of a scale
 _CENTRING, _FEW = 0.7, 30  # the share of the mean that is taken off; segments whose mean would be too much their own
 

@@ -23,7 +23,7 @@ from aspectra.text.segments import Segments, segment_texts
 # A logistic regression on 1,072 model-labelled names for the groups of nine sets of reviews.
 WEIGHTS = {
     "own": -1.4,  # a writer's phrase
-    "patterns": -0.5,
+    "patterns": -0.1,
     "statements": 0.2,
     "repeats": 0.7,  # the log of its uses in the group, word for word
     "cuts": -0.3,  # it opens or closes within a clause, or ends in a function word
@@ -43,7 +43,7 @@ WEIGHTS = {
     "bias": -12.9,
 }
 _ABROAD, _SOUND = 1.6, 1.5  # beside English the vectors are weaker, so `support` counts this much more, up to that
-_LEAST_CLEAR, _LEAST_SPECIFIC = 0.5, 0.4
+_LEAST_CLEAR, _LEAST_SPECIFIC = 0.8, 0.4
 _FOR_COVERAGE = 2.0  # until a phrase is read, its coverage stands in for its fit
 _OFFERED = 3  # of each source, for one group
 _SHARED = 0.15  # of a group, that must hold a word for it to be wholly the group's
@@ -121,6 +121,8 @@ class _Said:
         stems, owners = clauses.stem[places], clauses.segments.of_word[places]
         for stem, member, place in np.column_stack([stems, owners, np.cumsum(stems > 0)]).tolist():
             self._holders.setdefault(stem, {})[member] = place
+        is_last = ~clauses.segments.words.after(clauses.stem > 0)[places]
+        self._alone = set(zip(stems[is_last].tolist(), owners[is_last].tolist(), strict=True))  # not as in "hot roll"
         self._negated = set(members[np.logical_or.reduceat(clauses.is_negation[places], bounds[:-1])].tolist())
         shares = {stem: (len(own) - 1) / (len(members) - 1) for stem, own in self._holders.items() if stem}
         self._shares, self._worth = shares, {stem: share * clauses.rarity[stem] for stem, share in shares.items()}
@@ -131,8 +133,8 @@ class _Said:
         return any(self._shares.get(stem, 0) >= _ANCHOR for stem in phrase.stems)
 
     def bears_out(self, ready: Phrase) -> bool:
-        """Two clauses must say what a pattern says. For a statement one does, or two for each of its words."""
-        if "patterns" in ready.form:
+        """Two clauses must say what a pattern or one word says. Else one does, or two for each of its words."""
+        if "patterns" in ready.form or len(ready.stems) == 1:
             return bool(ready.form["support"] > np.log(2))
         return bool(ready.form["support"]) or all(len(self._holders.get(stem, ())) > 1 for stem in ready.stems)
 
@@ -142,6 +144,8 @@ class _Said:
         gap = 0 if "patterns" in phrase.form else _GAP
         places = {one: [own[one] for own in holders] for one in rarest.intersection(*holders)}
         literal = {one for one, own in places.items() if max(own) - min(own) < len(own) + gap}
+        if len(phrase.stems) == 1:
+            literal = {one for one in literal if (*phrase.stems, one) in self._alone}
         agreeing = [own & self._negated if phrase.is_negated else own - self._negated for own in (literal, rarest)]
         shares = [self._shares.get(stem, 0) for stem in phrase.stems]
         return {

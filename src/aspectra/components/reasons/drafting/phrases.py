@@ -57,7 +57,8 @@ class OwnPhrases:
 
     def of(self, members: Indices) -> list[Phrase]:
         clauses, bounds = self._clauses, self._clauses.segments.bounds
-        spans = [span for one in members[:_READ] for span in self._spans(bounds[one], bounds[one + 1])]
+        told = [one for one in members[:_READ] if not clauses.segments.texts[one].endswith(("?", "？"))]
+        spans = [span for one in told for span in self._spans(bounds[one], bounds[one + 1])]
         wordings = [clauses.segments.words.form[first:last].tobytes() for first, last in spans]
         repeats, found = Counter(wordings), []
         for (first, last), wording in zip(spans, wordings, strict=True):
