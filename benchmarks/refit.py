@@ -1,9 +1,9 @@
 """The workbench's time to a first model and from an edit to its result, through the requests that the page makes.
 
-    python benchmarks/refit.py REVIEWS --aspects FILE [--reasons FILE] [--labels 200] [--first-only]
+    python benchmarks/refit.py REVIEWS [--aspects FILE] [--reasons FILE] [--labels 200] [--first-only]
 
-It starts with an empty vector cache. Each edit takes the first suggested seed of an aspect. Its result is the new
-figures and the segments that changed.
+It starts with an empty vector cache, and discovers the aspects if none are given. Each edit takes the first suggested
+seed of an aspect. Its result is the new figures and the segments that changed.
 """
 
 import argparse
@@ -50,8 +50,8 @@ def wait_for(client: httpx.Client, part: str) -> None:
         doing = state["busy"]["doing"]
 
 
-def first_model(client: httpx.Client, aspects: Path) -> None:
-    call(client, "aspects-file", content=aspects.read_bytes())
+def first_model(client: httpx.Client, aspects: Path | None) -> None:
+    call(client, "aspects-file" if aspects else "discover", content=aspects.read_bytes() if aspects else b"")
     wait_for(client, "preview")
 
 
@@ -105,7 +105,7 @@ def print_row(name: str, seconds: list[float], cpu: float | None = None) -> None
     print(f"| {name} | {statistics.median(seconds):.2f} | {max(seconds):.2f} | {mean_cpu} |", flush=True)
 
 
-def benchmark(client: httpx.Client, aspects: Path, labels: int, *, first_only: bool) -> None:
+def benchmark(client: httpx.Client, aspects: Path | None, labels: int, *, first_only: bool) -> None:
     call(client, "settings", json=call(client, "look", json={})["settings"])
     print("| | median s | longest s | mean CPU s |\n|---|---|---|---|")
     measure("a first model", partial(first_model, client, aspects), 1)
@@ -133,7 +133,7 @@ def benchmark(client: httpx.Client, aspects: Path, labels: int, *, first_only: b
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("reviews", type=Path)
-    parser.add_argument("--aspects", type=Path, required=True)
+    parser.add_argument("--aspects", type=Path)
     parser.add_argument("--labels", type=int, default=200)
     parser.add_argument("--reasons", type=Path)
     parser.add_argument("--first-only", action="store_true")

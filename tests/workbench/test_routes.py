@@ -133,7 +133,7 @@ def test_a_project_of_the_first_format_shows_all_of_its_work(opened, tmp_path):
 
 def test_a_fault_in_a_refit_is_shown_and_a_retry_recovers(client, monkeypatch):
     with monkeypatch.context() as broken:
-        broken.setattr(bench, "learn_seeds", lambda *_: 1 / 0)
+        broken.setattr(bench, "learn", lambda *_: 1 / 0)
         client.post("aspects", action="add", aspect="parking")
         assert "ZeroDivisionError" in client.settled()["failure"]
     client.post("retry")

@@ -4,6 +4,7 @@ import io
 import json
 import shutil
 import time
+from statistics import mode
 
 import huggingface_hub
 import polars as pl
@@ -127,7 +128,9 @@ def test_the_screen_the_file_and_a_recount_agree_after_edits_of_the_draft(ran):
     state, before = ran.settled(), ran.counts()
     assert state["is_draft"] and in_run() == before
     assert [one.statement for one in read_reasons(ran.folder / "reasons.yaml")] == sorted(before)
-    first, second, third, *_ = [one["statement"] for one in state["reasons"] if one["kind"] == "complaint"]
+    kind = mode(one["kind"] for one in state["reasons"])
+    first, second, *_ = [one["statement"] for one in state["reasons"] if one["kind"] == kind]
+    third = min(before.keys() - {first, second})
     both = table(ran, "mentions").filter(pl.col("reason").is_in([first, second]))["row"].n_unique()
     ran.post("reasons", action="rename", reason=first, value="Ours")
     ran.post("reasons", action="rename", reason=second, value="ours")

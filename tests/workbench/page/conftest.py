@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE_MS = 240_000
+PATIENCE_MS = 120_000
 
 
 @pytest.fixture(scope="module")

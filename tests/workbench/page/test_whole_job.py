@@ -144,6 +144,7 @@ def test_from_an_upload_through_edits_and_a_kill_to_the_downloaded_results(
     page.context.new_page().goto(address)
     expect(out_of_date).to_be_visible()
     page.reload()
+    page.get_by_text("The files of that run").click()
     expect(page.get_by_role("link", name="mentions.csv")).to_be_visible()
     page.keyboard.press("Control+z")
     expect(status).to_contain_text("Undone: Renamed")
