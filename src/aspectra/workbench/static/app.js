@@ -49,7 +49,7 @@ const tabs = region(
         "a",
         { id: `tab-${name}`, href: addressOf(name, choices[name]), "aria-current": name === current ? "page" : null },
         title,
-      ),
+      )
     ),
   byId("tabs"),
 );
@@ -63,7 +63,7 @@ const notices = region(
         "warning",
         warning,
         button("Hide", () => hide(warning)),
-      ),
+      )
     ),
   ],
   byId("notices"),
@@ -100,10 +100,10 @@ function waiting(draw, pick = () => []) {
 
 const link = (hash, text) => h("a.button.primary", { href: hash }, text);
 const needsReviews = waiting(() =>
-  empty("No reviews yet", "Open a file and confirm its columns first.", link("#reviews", "Go to Reviews")),
+  empty("No reviews yet", "Open a file and confirm its columns first.", link("#reviews", "Go to Reviews"))
 );
 const needsAspects = waiting(() =>
-  empty("No aspects yet", "Say what to look for first.", link("#aspects", "Go to Aspects")),
+  empty("No aspects yet", "Say what to look for first.", link("#aspects", "Go to Aspects"))
 );
 const broken = waiting(
   (problem, folder) => [
@@ -117,7 +117,7 @@ const failed = waiting(() =>
     "The sample could not be learned from",
     "Check the file and its columns, or undo the last edit.",
     link("#reviews", "Go to Reviews"),
-  ),
+  )
 );
 const working = waiting(
   (busy) => empty(...(BUSY[busy.doing] ?? BUSY.preparing), progress(busy, "Working…")),
@@ -163,15 +163,24 @@ function draw() {
     state.failure,
     warnings.filter((warning) => !hidden.has(warning)),
   );
-  status.show(lost ? null : state.run.is_running ? "Running…" : state.busy && (state.busy.doing === "improving" ? "Reading more reviews…" : "Updating…"), store.done);
+  status.show(
+    lost
+      ? null
+      : state.run.is_running
+      ? "Running…"
+      : state.busy && (state.busy.doing === "improving" ? "Reading more reviews…" : "Updating…"),
+    store.done,
+  );
   document.title = `${TABS[tab][0]} · aspectra`;
   document.querySelector("main").ariaBusy = Boolean(state.busy);
   document.body.classList.toggle("refitting", state.busy?.doing === "refitting");
   byId("file").textContent = [state.reviews.reviews, ...state.reviews.added].join(", ");
-  for (const [name, title] of [
-    ["undo", "Undo (Ctrl+Z)"],
-    ["redo", "Redo (Ctrl+Shift+Z)"],
-  ]) {
+  for (
+    const [name, title] of [
+      ["undo", "Undo (Ctrl+Z)"],
+      ["redo", "Redo (Ctrl+Shift+Z)"],
+    ]
+  ) {
     Object.assign(byId(name), { disabled: !state[name], title: state[name] ? `${title}: ${state[name]}` : "" });
   }
   if (screen !== open.screen) {

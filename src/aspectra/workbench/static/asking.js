@@ -2,7 +2,21 @@
 
 import { addressOf, go } from "./address.js";
 import { keyed } from "./card.js";
-import { ask, button, counted, empty, field, finePercent, h, heading, notice, number, progress, region, select } from "./dom.js";
+import {
+  ask,
+  button,
+  counted,
+  empty,
+  field,
+  finePercent,
+  h,
+  heading,
+  notice,
+  number,
+  progress,
+  region,
+  select,
+} from "./dom.js";
 import { reviewFilters } from "./mentions.js";
 import { KINDS } from "./reason.js";
 import { lastOrder, recount, run, runNews } from "./running.js";
@@ -26,7 +40,13 @@ export function askScreen() {
   };
   const filters = region(
     (choices, own) => [
-      field("Kind", select(KINDS, own.kind ?? "complaint", { id: "kind", onchange: ({ target }) => refine({ kind: target.value }) })),
+      field(
+        "Kind",
+        select(KINDS, own.kind ?? "complaint", {
+          id: "kind",
+          onchange: ({ target }) => refine({ kind: target.value }),
+        }),
+      ),
       choices && reviewFilters(refine, choices, own),
     ],
     h("div.filters"),
@@ -39,18 +59,18 @@ export function askScreen() {
   );
   const body = region((...data) => (data[0] ? found(say, ...data) : null));
   const waiting = region(needsRun);
-  const offer = asker("filters", ([choices]) => filters.show((offered = choices), query));
+  const offer = asker("filters", ([choices]) => filters.show(offered = choices, query));
 
   async function send(said) {
     const asked = query.question
       ? request("ask", { asked: askedBy(query), ...said })
       : request(`reasons/in-run?${new URLSearchParams(query)}`).then((all) => ({
-          problems: all.filter(({ kind }) => kind === "complaint").slice(0, LISTED),
-        }));
+        problems: all.filter(({ kind }) => kind === "complaint").slice(0, LISTED),
+      }));
     latest = asked;
     const answer = await asked.catch((error) => ({ cause: error.message }));
     if (asked !== latest) return;
-    body.show((shown = answer), query, store.state.teacher);
+    body.show(shown = answer, query, store.state.teacher);
     const marked = body.querySelector(".review strong");
     marked?.parentNode.scrollTo(0, marked.offsetTop - marked.parentNode.clientHeight / 3);
   }
@@ -91,7 +111,9 @@ export function askScreen() {
 function needsRun(isReady, status, hasResults) {
   if (isReady) return null;
   const start = button("Run on all reviews", () => run(lastOrder()), { id: "run", className: "primary" });
-  const why = hasResults ? "The last run is from before your latest edits." : "It reads every review, and takes from seconds to a few minutes.";
+  const why = hasResults
+    ? "The last run is from before your latest edits."
+    : "It reads every review, and takes from seconds to a few minutes.";
   return [runNews(status), !status.is_running && empty("Counting needs a run", why, start)];
 }
 
@@ -99,7 +121,8 @@ function found(say, { is_waiting: isWaiting, cause, problems, answer, next, leas
   if (isWaiting) return progress({}, "Counting…");
   if (problems) return largest(problems, query);
   return [
-    query.question && h("p", {}, h("a", { href: addressOf("ask", { ...query, question: "", kind: "" }) }, "← The largest problems")),
+    query.question &&
+    h("p", {}, h("a", { href: addressOf("ask", { ...query, question: "", kind: "" }) }, "← The largest problems")),
     cause
       ? notice("failed", cause)
       : h("div.panes", {}, checkCard(say, answer, next, least), answerCard(answer, query, teacher)),
@@ -118,7 +141,10 @@ function largest(problems, query) {
         `${counted(reviews, "review")}${range ? ` (${range.map(number).join(" to ")})` : ""}`,
         h(mark ? "span.tag.positive" : "span.tag.mixed", {}, mark || "not checked"),
       ),
-      h("a.button", { href: addressOf("ask", { ...query, question: statement, kind: "" }), "aria-label": `Check ${statement}` }, "Check"),
+      h("a.button", {
+        href: addressOf("ask", { ...query, question: statement, kind: "" }),
+        "aria-label": `Check ${statement}`,
+      }, "Check"),
     );
   return (
     problems.length > 0 && [
@@ -131,7 +157,8 @@ function largest(problems, query) {
 }
 
 function answerCard(answer, query, teacher) {
-  const { question, reviews, low, high, base, share, checks, checked_by: by, rating, trend, caution, quotes, sample } = answer;
+  const { question, reviews, low, high, base, share, checks, checked_by: by, rating, trend, caution, quotes, sample } =
+    answer;
   const figure = (value, text) => h("p", {}, h("b", {}, value), text);
   const mark = by ? `checked${by === "model" ? " by a model" : ""} on ${counted(checks, "review")}` : "not checked";
   const save = () => attempt("reasons", { action: "add", reason: question, kind: query.kind });
@@ -166,9 +193,13 @@ function answerCard(answer, query, teacher) {
 }
 
 function askTeacher(teacher, query) {
-  const what = `This sends up to 200 reviews, with people's names masked, to ${teacher.url}. Your own answers overrule the teacher's.`;
-  ask("Let the teacher check", h("p", {}, what), "Send", () =>
-    change("run", { ...lastOrder(), keeps_model: true, to_check: askedBy(query), sends_to: teacher }),
+  const what =
+    `This sends up to 200 reviews, with people's names masked, to ${teacher.url}. Your own answers overrule the teacher's.`;
+  ask(
+    "Let the teacher check",
+    h("p", {}, what),
+    "Send",
+    () => change("run", { ...lastOrder(), keeps_model: true, to_check: askedBy(query), sends_to: teacher }),
   );
 }
 
@@ -186,6 +217,7 @@ function checkCard(say, { question, checks }, next, least) {
       checks > 0 && key("⌫", "Take back", "undo"),
     ),
     h("p.note", {}, `${counted(checks, "answer")} so far. ${next ? more : ""}`),
-    next && h("p.review.whole.scrolled", { dir: "auto" }, next.pieces[0], h("strong", {}, next.pieces[1]), next.pieces[2]),
+    next &&
+      h("p.review.whole.scrolled", { dir: "auto" }, next.pieces[0], h("strong", {}, next.pieces[1]), next.pieces[2]),
   );
 }

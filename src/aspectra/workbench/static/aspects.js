@@ -20,8 +20,9 @@ export function aspectsScreen() {
   const exclusions = region(excluded);
   const effect = region(examples, h("section.card.effect", { "aria-label": "Examples" }));
   const search = asker("segments", (found, queries) => {
-    if (queries[0].aspect === name)
+    if (queries[0].aspect === name) {
       effect.show(name, Object.fromEntries(queries.map(({ only }, index) => [only, found[index]])));
+    }
   });
   const words = (action, label, placeholder, verb) =>
     adder((typed) => edit(action, name, typed), verb, { placeholder, "aria-label": label });
@@ -61,8 +62,9 @@ export function aspectsScreen() {
 
   // The open aspect is the one in the address and never another, or the next seed would go astray.
   function update({ aspects, preview, busy, proposals: proposed }, choices) {
-    if (!choices.name && !choices.more)
+    if (!choices.name && !choices.more) {
       return stay("aspects", { name: aspects.find((one) => one.name !== "general").name });
+    }
     const aspect = aspects.find((one) => one.name === choices.name);
     const figures = (own) => preview.aspects.find((one) => one.name === own);
     if (name !== aspect?.name) effect.show(aspect?.name, null);
@@ -111,21 +113,20 @@ function aspectList(aspects, current) {
         bar(figures.share),
         h("small", { title: "Of the reviews in the sample" }, percent(figures.share)),
       ],
-    ),
+    )
   );
 }
 
 function aspectTitle(aspect, figures, names, sampled, rows) {
   const { name, description, parent } = aspect;
-  const base =
-    sampled < rows
-      ? `a sample of ${number(sampled)} of your ${number(rows)} reviews`
-      : `your ${counted(rows, "review")}`;
+  const base = sampled < rows
+    ? `a sample of ${number(sampled)} of your ${number(rows)} reviews`
+    : `your ${counted(rows, "review")}`;
   const share = figures
     ? `Mentioned in ${percent(figures.share)} of ${base}.`
     : name === "general"
-      ? "Its seeds mark text that is about no aspect."
-      : "Learning…";
+    ? "Its seeds mark text that is about no aspect."
+    : "Learning…";
   const others = names.filter((other) => other !== name);
   return [
     heading(name, [description && h("span.description", {}, description), parent && `Part of ${parent}. `, share]),

@@ -82,9 +82,13 @@ export function labelCard(kind, onSaved, leave) {
       { role: "group", "aria-label": `Sentiment of ${aspect ?? "the text"}` },
       h("b", {}, aspect ?? "The text"),
       feelings.map(([name, key]) =>
-        choice(`feel-${aspect}-${name}`, hasKeys && key, name, now === name, () =>
-          feel(now === name ? null : name, aspect),
-        ),
+        choice(
+          `feel-${aspect}-${name}`,
+          hasKeys && key,
+          name,
+          now === name,
+          () => feel(now === name ? null : name, aspect),
+        )
       ),
     );
   }
@@ -109,12 +113,12 @@ export function labelCard(kind, onSaved, leave) {
         choice("none", "0", "None of these", !isCheck && !said.size, () => save(new Map())),
       ),
       rows.length > 0 &&
-        h(
-          "h3",
-          {},
-          "How does the writer feel?",
-          !isCheck && h("small", {}, "Optional. ", item.said && ["The model says ", verdicts(item.said)]),
-        ),
+      h(
+        "h3",
+        {},
+        "How does the writer feel?",
+        !isCheck && h("small", {}, "Optional. ", item.said && ["The model says ", verdicts(item.said)]),
+      ),
       rows.map(feelingRow),
       failure && notice("failed", failure),
       h(

@@ -36,7 +36,12 @@ function pasteAnswer() {
   const text = h("textarea", { required: true, rows: 4, oninput: read });
   const understood = h("div", { role: "status" });
   const hint = "The whole of it, as it comes. Nothing changes until you take it.";
-  const dialog = ask("Paste the answer", [field("The chat model's answer", text, hint), understood], "Take these", take);
+  const dialog = ask(
+    "Paste the answer",
+    [field("The chat model's answer", text, hint), understood],
+    "Take these",
+    take,
+  );
   const confirm = dialog.querySelector(".primary");
   dialog.classList.add("wide");
   confirm.disabled = true;

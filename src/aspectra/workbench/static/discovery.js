@@ -61,12 +61,12 @@ export function proposalList(proposals, busy) {
     busy
       ? h("div.card", {}, progress(busy, "Looking for aspects…"))
       : proposals?.length
-        ? h("ul.card.flush.rows", {}, proposals.map(row))
-        : h(
-            "div.card",
-            {},
-            proposals && h("p", {}, "No other topic recurs in the sample."),
-            button(proposals ? "Look again" : "Discover aspects", () => attempt("discover")),
-          ),
+      ? h("ul.card.flush.rows", {}, proposals.map(row))
+      : h(
+        "div.card",
+        {},
+        proposals && h("p", {}, "No other topic recurs in the sample."),
+        button(proposals ? "Look again" : "Discover aspects", () => attempt("discover")),
+      ),
   ];
 }

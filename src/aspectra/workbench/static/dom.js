@@ -83,7 +83,7 @@ export function table(headings, rows, className = "") {
         "tr",
         {},
         cells.map((cell) => h("td", {}, cell)),
-      ),
+      )
     ),
   );
   return h("table", { className }, head, body);

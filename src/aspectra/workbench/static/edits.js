@@ -42,8 +42,11 @@ export function addAspect(given = {}) {
 
 export function rename(aspect) {
   const name = h("input", { required: true, value: aspect });
-  ask(`Rename ${aspect}`, field("New name", name), "Rename", () =>
-    change("aspects", { action: "rename", aspect, value: name.value }),
+  ask(
+    `Rename ${aspect}`,
+    field("New name", name),
+    "Rename",
+    () => change("aspects", { action: "rename", aspect, value: name.value }),
   );
   name.select();
 }
@@ -54,8 +57,11 @@ export function merge(aspect, others) {
     others[0],
   );
   const hint = "Its seeds, its description and your labels for it move there.";
-  ask(`Merge ${aspect}`, field("Into", target, hint), "Merge", () =>
-    change("aspects", { action: "merge", aspect, value: target.value }),
+  ask(
+    `Merge ${aspect}`,
+    field("Into", target, hint),
+    "Merge",
+    () => change("aspects", { action: "merge", aspect, value: target.value }),
   );
 }
 
@@ -84,15 +90,17 @@ export function describe(aspect) {
       aspect: aspect.name,
       description: description.value,
       parent: parent.value,
-    }),
-  );
+    }));
 }
 
 export function weigh(aspect, seed) {
   const weight = h("input", { required: true, inputMode: "decimal", value: seed.weight });
   const hint = "The usual weight is 1. Give less, such as 0.4, to a seed that is often about something else.";
-  ask(`Weigh “${seed.text}”`, field("Weight", weight, hint), "Save", () =>
-    change("aspects", { action: "weigh_seed", aspect, value: seed.text, weight: weight.value }),
+  ask(
+    `Weigh “${seed.text}”`,
+    field("Weight", weight, hint),
+    "Save",
+    () => change("aspects", { action: "weigh_seed", aspect, value: seed.text, weight: weight.value }),
   );
   weight.select();
 }

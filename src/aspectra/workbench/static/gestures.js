@@ -13,8 +13,9 @@ export function guardGestures({ undo, redo, onKey }) {
       if (!control(event)) return;
       if (event.detail > 1) return swallow(event);
       // After a click, Enter belongs to the screen again. A button that was reached with Tab keeps it.
-      if (event.detail)
+      if (event.detail) {
         (control(event).closest("[tabindex]") ?? document.querySelector("main")).focus({ preventScroll: true });
+      }
     },
     { capture: true },
   );
@@ -25,8 +26,9 @@ export function guardGestures({ undo, redo, onKey }) {
     if (event.repeat && control(event) && (key === "enter" || key === " ")) return swallow(event);
     if (document.querySelector("dialog")) return;
     const isField = target.matches("input, textarea");
-    if (!(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y"))
+    if (!(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) {
       return isField || target.matches("select") || onKey(event);
+    }
     // In a field these keys undo typing. Only straight after it was sent do they take that edit back, or redo it.
     const wanted = key === "y" || event.shiftKey ? "redo" : "undo";
     if (isField && target.dataset.next !== wanted) return target.dataset.next && event.preventDefault();

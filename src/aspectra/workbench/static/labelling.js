@@ -103,14 +103,13 @@ function estimate(checks, { least, most, counted: correcting, least_to_correct: 
     correcting >= enough
       ? `The next run corrects its counts by ${counted(correcting, "checked review")}.`
       : most >= enough &&
-          `From ${enough} checked reviews on, a run corrects its counts by them. You have ${correcting}.`,
+        `From ${enough} checked reviews on, a run corrects its counts by them. You have ${correcting}.`,
   );
   const title = h("h2", {}, "Estimate");
   if (!accuracy) {
-    const text =
-      most < least
-        ? `An estimate needs ${least} labels, and this file is too small to spare so many.`
-        : `${number(checks)} labelled. A first estimate shows at ${least}; about 100 make it useful.`;
+    const text = most < least
+      ? `An estimate needs ${least} labels, and this file is too small to spare so many.`
+      : `${number(checks)} labelled. A first estimate shows at ${least}; about 100 make it useful.`;
     return [
       title,
       h("progress", { value: checks, max: least, "aria-label": "Labels towards a first estimate" }),
@@ -138,7 +137,7 @@ function estimate(checks, { least, most, counted: correcting, least_to_correct: 
       accuracy.sentiment && figure(accuracy.sentiment, `of ${counted(accuracy.sentiment_texts, "sentiment")} right`),
     ),
     overall.keyword_f1 !== null &&
-      h("p.note", {}, `A plain search for your seeds has an F1 of ${percent(overall.keyword_f1)} on the same texts.`),
+    h("p.note", {}, `A plain search for your seeds has an F1 of ${percent(overall.keyword_f1)} on the same texts.`),
     table(["Aspect", "Your mentions", "Right (precision)", "Found (recall)"], rows),
     h(
       "p.note",

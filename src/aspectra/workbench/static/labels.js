@@ -54,11 +54,12 @@ export function labelsScreen() {
 
 function listing(found, query) {
   const { total, labels } = found;
-  if (!total)
+  if (!total) {
     return empty(
       "No labels here",
       query.only ? "None of your labels is of this kind." : "They come from Correct, Accuracy, Mentions and Reasons.",
     );
+  }
   const row = (item) =>
     h(
       "li",
@@ -82,7 +83,7 @@ function listing(found, query) {
     );
   return [
     query.kind === "check" &&
-      notice("warning", "Change a check only where you slipped. To side with the model flatters the estimate."),
+    notice("warning", "Change a check only where you slipped. To side with the model flatters the estimate."),
     h("p.tally", { role: "status" }, h("b", {}, counted(total, "label")), h("small", {}, "The latest come first.")),
     h("ul.card.flush.rows", {}, labels.map(row)),
     pager(found, (page) => go("labels", { ...query, kind: query.kind === "check" ? "check" : "", page })),

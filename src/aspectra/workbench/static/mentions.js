@@ -37,7 +37,9 @@ export function mentionsScreen() {
     [query, names] = [wanted, preview.aspects.map(({ name }) => name)];
     if (text.value !== (query.text ?? "")) text.value = query.text ?? "";
     const base = preview.sampled < preview.rows ? `a sample of ${number(preview.sampled)} of your` : "your";
-    lead.textContent = `What the model says of ${base} ${counted(preview.rows, "review")}. Seeds are highlighted; click a segment to read its review.`;
+    lead.textContent = `What the model says of ${base} ${
+      counted(preview.rows, "review")
+    }. Seeds are highlighted; click a segment to read its review.`;
     offer({});
     if (!offered) return;
     // An address from before the columns were changed may name one that has no control here to clear it.
@@ -97,30 +99,31 @@ function choices(refine, names, offered, query) {
 
 function listing(refine, found, query) {
   const { total, reviews, sentiments, terms, segments } = found;
-  if (!total)
+  if (!total) {
     return empty(
       "Nothing matches",
       "No segment of the sample fits all of these.",
       h("a.button", { href: addressOf("mentions") }, "Clear the filters"),
     );
+  }
   const shown = terms.some(([term]) => term === query.term) || !query.term ? terms : [[query.term, total], ...terms];
   const chips = shown.map(([term, count]) =>
     button([term, h("small", {}, number(count))], () => refine({ term: term === query.term ? "" : term }), {
       id: `term-${term}`,
       className: "chip",
       "aria-pressed": term === query.term,
-    }),
+    })
   );
   const sum = SENTIMENTS.reduce((count, name) => count + sentiments[name], 0);
   const shares = SENTIMENTS.map((name) => `${percent(sentiments[name] / sum)} ${name}`).join(" · ");
   return [
     query.reason &&
-      h(
-        "div.chips.chosen",
-        {},
-        h("small", {}, "Reason"),
-        button(`${query.reason} ×`, () => refine({ reason: "", only: "" }), { className: "chip", "aria-pressed": true }),
-      ),
+    h(
+      "div.chips.chosen",
+      {},
+      h("small", {}, "Reason"),
+      button(`${query.reason} ×`, () => refine({ reason: "", only: "" }), { className: "chip", "aria-pressed": true }),
+    ),
     chips.length > 0 && h("div.chips", { role: "group", "aria-label": "Terms" }, h("small", {}, "Terms"), chips),
     h(
       "div.titled.listed",
@@ -163,10 +166,10 @@ function mention(segment) {
       button("Reason", () => chooseReason(segment), { id: `reason-${segment.segment}` }),
       segment.is_held_out
         ? h(
-            "small.held",
-            { title: "It is in a review that was drawn to measure accuracy, so it cannot be corrected." },
-            "Held out",
-          )
+          "small.held",
+          { title: "It is in a review that was drawn to measure accuracy, so it cannot be corrected." },
+          "Held out",
+        )
         : button("Relabel", () => relabel("correct", segment), { id: `correct-${segment.segment}` }),
     ),
   );
@@ -175,7 +178,10 @@ function mention(segment) {
 function chooseReason(segment) {
   const [now = ""] = segment.reasons;
   const reason = select([["", "None"], ...plain(store.state.reasons.map(({ statement }) => statement))], now);
-  ask("Which reason does it tell?", [h("p", {}, opener(segment)), field("Reason", reason)], "Save", () =>
-    change(...move(segment, reason.value || now, Boolean(reason.value))),
+  ask(
+    "Which reason does it tell?",
+    [h("p", {}, opener(segment)), field("Reason", reason)],
+    "Save",
+    () => change(...move(segment, reason.value || now, Boolean(reason.value))),
   );
 }

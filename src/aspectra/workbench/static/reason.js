@@ -41,7 +41,9 @@ export function reasonScreen() {
   const title = region(reasonTitle, h("div.titled"));
   const entry = region(entryOf, h("section.card", { "aria-label": "Entry" }));
   const effect = region(examples, h("section.card.effect", { "aria-label": "Examples" }));
-  const gone = region((wanted) => empty(`There is no reason “${wanted}” now`, "Choose another, or undo the last edit."));
+  const gone = region((wanted) =>
+    empty(`There is no reason “${wanted}” now`, "Choose another, or undo the last edit.")
+  );
   const editor = h("div", {}, title, h("div.panes", {}, entry, effect));
   const search = asker("segments", (found, [{ reason }]) => {
     if (reason === name) effect.show(name, Object.fromEntries(Object.keys(LISTS).map((key, at) => [key, found[at]])));
@@ -81,7 +83,8 @@ function reasonTitle({ statement, hidden, includes }, others) {
 }
 
 function entryOf(reason, aspects) {
-  const file = (more) => editReason("file", reason.statement, { kind: reason.kind, value: reason.aspect ?? "", ...more });
+  const file = (more) =>
+    editReason("file", reason.statement, { kind: reason.kind, value: reason.aspect ?? "", ...more });
   const places = [["", "Where it is most often told"], ...aspects.map((name) => [name, name])];
   const hasOwn = !reason.includes.length || FIELDS.some(([key]) => reason[key].length);
   const parts = [...(hasOwn ? [reason] : []), ...reason.includes];
@@ -106,10 +109,14 @@ function words(statement, part, index, [key, label, placeholder]) {
   const edit = (action, value) => editReason(action, statement, { part: part.statement, field: key, value });
   const chip = (item) => {
     const text = item.text ?? item;
-    return button([text, item.weight && item.weight !== 1 && h("small", {}, String(item.weight)), " ×"], () => edit("remove", text), {
-      className: "chip",
-      "aria-label": `Remove ${text}`,
-    });
+    return button(
+      [text, item.weight && item.weight !== 1 && h("small", {}, String(item.weight)), " ×"],
+      () => edit("remove", text),
+      {
+        className: "chip",
+        "aria-label": `Remove ${text}`,
+      },
+    );
   };
   return [
     h("h3", {}, label),
@@ -153,8 +160,11 @@ function examples(reason, found) {
 
 function rename(reason) {
   const name = h("input", { required: true, value: reason });
-  ask("Rename the reason", field("New name", name, "A new name changes no count."), "Rename", () =>
-    change("reasons", { action: "rename", reason, value: name.value }),
+  ask(
+    "Rename the reason",
+    field("New name", name, "A new name changes no count."),
+    "Rename",
+    () => change("reasons", { action: "rename", reason, value: name.value }),
   );
   name.select();
 }
@@ -164,8 +174,11 @@ function join(reason, others) {
     others.map((name) => [name, name]),
     others[0],
   );
-  ask(`Join “${reason}”`, field("To", target, "Split takes them apart again."), "Join", () =>
-    change("reasons", { action: "rename", reason, value: target.value }),
+  ask(
+    `Join “${reason}”`,
+    field("To", target, "Split takes them apart again."),
+    "Join",
+    () => change("reasons", { action: "rename", reason, value: target.value }),
   );
 }
 
@@ -176,7 +189,10 @@ function splitOff(reason) {
     field("The narrower reason", statement, "It takes the reviews that fit it better."),
     field("Its seeds", seeds, "Optional. A few words or phrases, with commas between them."),
   ];
-  ask(`Split “${reason}”`, fields, "Split", () =>
-    change("reasons", { action: "add", reason: statement.value, value: seeds.value, kind }),
+  ask(
+    `Split “${reason}”`,
+    fields,
+    "Split",
+    () => change("reasons", { action: "add", reason: statement.value, value: seeds.value, kind }),
   );
 }

@@ -89,7 +89,8 @@ function row({ statement, aspect, hidden, kind }, figures, base, ofAll) {
       "div.tags",
       {},
       h("a", { href: addressOf("reasons", { name: statement }), dir: "auto" }, h("b", {}, statement)),
-      !hidden && figures && h("small", {}, `${counted(figures.reviews, "review")}, ${finePercent(figures.reviews / base)}`),
+      !hidden && figures &&
+        h("small", {}, `${counted(figures.reviews, "review")}, ${finePercent(figures.reviews / base)}`),
       ofAll && h("span.tag.positive", {}, `${number(ofAll.reviews)} in the report${ofAll.mark && `, ${ofAll.mark}`}`),
       filed && h("span.tag", {}, filed),
       figures && moves(figures),

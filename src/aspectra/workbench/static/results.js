@@ -62,13 +62,13 @@ export function resultsScreen() {
     keeping,
   );
   const controls = region((isAgain) =>
-    button(isAgain ? "Run again" : "Run on all reviews", start, { id: "run", className: isAgain ? "" : "primary" }),
+    button(isAgain ? "Run again" : "Run on all reviews", start, { id: "run", className: isAgain ? "" : "primary" })
   );
   const teaching = region(teacherCard, h("section.card", { "aria-label": "Teacher" }));
   const news = region((status) => [
     runNews(status),
     status.is_running &&
-      h("p.note", {}, "You can go on editing, or close this page: the run goes on with what it started with."),
+    h("p.note", {}, "You can go on editing, or close this page: the run goes on with what it started with."),
   ]);
   const unchecked = region(
     (count) =>
@@ -79,7 +79,10 @@ export function resultsScreen() {
         h("a.button", { href: "#ask" }, "Check the counts"),
       ),
   );
-  const recall = asker("reasons/in-run", ([all]) => unchecked.show(all.filter((one) => one.is_on_slide && !one.mark).length));
+  const recall = asker(
+    "reasons/in-run",
+    ([all]) => unchecked.show(all.filter((one) => one.is_on_slide && !one.mark).length),
+  );
   const files = region((...data) => downloads(shown, unchecked, ...data));
   return {
     node: h(
@@ -108,8 +111,9 @@ export function resultsScreen() {
 }
 
 function downloads(shown, unchecked, results, isRunning, latest) {
-  if (!results)
+  if (!results) {
     return !isRunning && empty("No results yet", "The report and the downloads show here after the first run.");
+  }
   const save = (format) => () =>
     download("report", { ...shown(), format }, `report.${format}`).catch((error) => refuse(error.message));
   const order = Object.keys(CONTENTS);

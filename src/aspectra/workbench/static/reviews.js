@@ -74,8 +74,11 @@ function askEncoding(file) {
   const { encoding: own } = store.state.reviews.settings;
   const encoding = select(ENCODINGS, own === "utf-8" ? "cp1252" : own);
   const hint = "It is not UTF-8 text. Excel on a Western Windows saves cp1252.";
-  ask(`Add ${file.name}`, field("Encoding", encoding, hint), "Add", () =>
-    send("upload/later", file, { encoding: encoding.value }),
+  ask(
+    `Add ${file.name}`,
+    field("Encoding", encoding, hint),
+    "Add",
+    () => send("upload/later", file, { encoding: encoding.value }),
   );
 }
 
@@ -91,8 +94,9 @@ export function dropReviews(file) {
 
 export function reviewsScreen() {
   const node = region((reviews, name, folder) => {
-    if (name)
+    if (name) {
       return empty(`Opening ${name}`, "It is being copied into the project's folder.", progress({}, "Copying…"));
+    }
     return reviews.reviews ? [reviews.confirmed && exportList(reviews), columnsForm(reviews)] : welcome(folder);
   });
   return { node, update: (state) => node.show(state.reviews, uploading, state.folder) };
@@ -176,12 +180,10 @@ function columnsForm({ reviews: name, settings: saved, confirmed }) {
   const language = h("div");
   const submit = h("button.primary", { disabled: true }, confirmed ? "Save and continue" : "Confirm and continue");
 
-  const set =
-    (key, after) =>
-    ({ target }) => {
-      settings[key] = target.type === "checkbox" ? target.checked : target.value || null;
-      after?.();
-    };
+  const set = (key, after) => ({ target }) => {
+    settings[key] = target.type === "checkbox" ? target.checked : target.value || null;
+    after?.();
+  };
   const choice = (key, options, after) => {
     const value = settings[key] ?? "";
     const all = options.some(([own]) => own === value) ? options : [...options, [value, value]];
@@ -215,7 +217,9 @@ function columnsForm({ reviews: name, settings: saved, confirmed }) {
             id: "where",
             value: settings.where.join("; "),
             placeholder: "author=customer; rating<4",
-            onchange: ({ target }) => (settings.where = target.value.split(";").map((one) => one.trim()).filter(Boolean)),
+            onchange: (
+              { target },
+            ) => (settings.where = target.value.split(";").map((one) => one.trim()).filter(Boolean)),
           }),
         ),
         field("Split reviews into", choice("split", SPLITS)),

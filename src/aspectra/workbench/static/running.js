@@ -8,7 +8,8 @@ const WAIT_MS = 200;
 let recounted; // the work for which the page has started a run by itself
 
 export function lastOrder() {
-  const { format = "csv", quotes = true, keep_names = false, is_model_current = false, ...last } = store.state.results ?? {};
+  const { format = "csv", quotes = true, keep_names = false, is_model_current = false, ...last } =
+    store.state.results ?? {};
   return { format, quotes, keep_names, keeps_model: is_model_current, title: last.is_titled ? last.title : "" };
 }
 
@@ -40,7 +41,7 @@ export async function upToDate() {
 
 export const runNews = (status) => [
   status.is_running &&
-    h("div.actions", {}, progress(status, "Working…"), button("Cancel", () => attempt("cancel"), { id: "cancel" })),
+  h("div.actions", {}, progress(status, "Working…"), button("Cancel", () => attempt("cancel"), { id: "cancel" })),
   status.is_cancelled && notice("warning", "The run was cancelled. Any earlier results are as they were."),
   status.failure && notice("failed", status.failure),
 ];

@@ -49,7 +49,7 @@ export function suggested(aspect, suggestions) {
       className: "chip",
       "aria-label": `Add ${text}`,
       title: `In ${counted(count, "segment")} that no seed reaches, such as: ${example}`,
-    }),
+    })
   );
   return (
     chips.length > 0 &&
@@ -65,7 +65,7 @@ export function excluded(aspect, phrases) {
       button(`${phrase} ×`, () => edit("remove_exclusion", aspect, phrase), {
         className: "chip",
         "aria-label": `Stop excluding ${phrase}`,
-      }),
+      })
     ),
   );
 }

@@ -32,7 +32,7 @@ export function verdicts(said) {
       `span.tag.${sentiment ?? "unsaid"}`,
       {},
       [aspect === "general" ? "no aspect" : aspect, sentiment].filter(Boolean).join(": "),
-    ),
+    )
   );
 }
 

@@ -27,8 +27,8 @@ export function exportList(query) {
     ],
     "xlsx",
   );
-  const hint =
-    !results && preview.sampled < preview.rows && "After a run, you can export the same list for all reviews.";
+  const hint = !results && preview.sampled < preview.rows &&
+    "After a run, you can export the same list for all reviews.";
   const fields = [field("From", source, hint), canBeWhole && staleness(results), field("As", format)];
   ask("Export the list", fields, "Export", async () => {
     if (source.value === "results") await upToDate();
@@ -60,7 +60,11 @@ export function makeReport(query, compare) {
   const quotes = h("input", { type: "checkbox", checked: results.quotes });
   const names = h("input", { type: "checkbox", checked: results.keep_names });
   const fields = [
-    h("p.note", {}, compare ? `It sets ${compare} against the earlier exports.` : "It is about all reviews that fit these filters."),
+    h(
+      "p.note",
+      {},
+      compare ? `It sets ${compare} against the earlier exports.` : "It is about all reviews that fit these filters.",
+    ),
     staleness(results),
     field("Title", title),
     field("As", format),

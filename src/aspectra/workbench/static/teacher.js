@@ -8,8 +8,10 @@ export function teacherCard(teacher) {
   const about = !teacher
     ? "Optional. A language model on a server that you name can code a sample for the run to learn from, and check counts. Without one, no text leaves this machine."
     : teacher.budget
-      ? `${name} codes up to ${counted(teacher.budget, "review")} in each run that learns. Answers are kept, so none is paid for twice.`
-      : `${name} checks counts when you ask it to.`;
+    ? `${name} codes up to ${
+      counted(teacher.budget, "review")
+    } in each run that learns. Answers are kept, so none is paid for twice.`
+    : `${name} checks counts when you ask it to.`;
   return [
     h("h2", {}, "Teacher"),
     h("p.note", {}, about),
@@ -38,8 +40,7 @@ export function setUp(teacher, usualBudget = 1000) {
     change("teacher", {
       teacher: { url: url.value.trim(), model: model.value.trim(), budget: budget.valueAsNumber },
       key: key.value,
-    }),
-  );
+    }));
 }
 
 // Shows every request, and calls `run` if the user agrees.
@@ -56,24 +57,24 @@ export async function confirmSending(run) {
     h("p", {}, sent.texts ? sent.summary : `${sent.to} has already labelled these texts, so they are not sent again.`),
     ...(sent.texts
       ? [
-          h("h3", {}, "The instructions"),
-          h("p.sent", {}, sent.requests[0].messages[0].content),
-          h("h3", {}, "The texts"),
+        h("h3", {}, "The instructions"),
+        h("p.sent", {}, sent.requests[0].messages[0].content),
+        h("h3", {}, "The texts"),
+        h(
+          "ol.sent",
+          { tabIndex: 0 },
+          sent.requests.map(({ messages }) => h("li", { dir: "auto" }, messages.at(-1).content)),
+        ),
+        h(
+          "p",
+          {},
           h(
-            "ol.sent",
-            { tabIndex: 0 },
-            sent.requests.map(({ messages }) => h("li", { dir: "auto" }, messages.at(-1).content)),
+            "a",
+            { href: URL.createObjectURL(all), download: "requests.json" },
+            `Download all ${number(sent.requests.length)} requests`,
           ),
-          h(
-            "p",
-            {},
-            h(
-              "a",
-              { href: URL.createObjectURL(all), download: "requests.json" },
-              `Download all ${number(sent.requests.length)} requests`,
-            ),
-          ),
-        ]
+        ),
+      ]
       : []),
   );
   confirm.disabled = false;
