@@ -1,7 +1,7 @@
 """Redraws the manual's pictures, by following docs/walkthrough.md in the workbench with the bundled sample.
 
 It needs the development environment, Chromium, LibreOffice and pdftoppm. It prints each problem's count before and
-after its check, so that the figures that the walkthrough quotes can be compared.
+after its check, and the number of reviews that are labelled with it.
 """
 
 import csv

@@ -23,7 +23,7 @@ TEACHER_CHECKS = 200
 
 class Asked(BaseModel):
     question: str
-    kind: str = "complaint"
+    kind: str | None = None  # unless the user has chosen one
     filters: dict[str, str] = {}  # as in the page's address
 
     def of(self, result: Searchable) -> Question:

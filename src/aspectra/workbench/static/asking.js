@@ -42,7 +42,7 @@ export function askScreen() {
     (choices, own) => [
       field(
         "Kind",
-        select(KINDS, own.kind ?? "complaint", {
+        select([["", "Work it out"], ...KINDS], own.kind ?? "", {
           id: "kind",
           onchange: ({ target }) => refine({ kind: target.value }),
         }),
@@ -161,7 +161,7 @@ function answerCard(answer, query, teacher) {
     answer;
   const figure = (value, text) => h("p", {}, h("b", {}, value), text);
   const mark = by ? `checked${by === "model" ? " by a model" : ""} on ${counted(checks, "review")}` : "not checked";
-  const save = () => attempt("reasons", { action: "add", reason: question, kind: query.kind });
+  const save = () => attempt("reasons", { action: "add", reason: question, kind: answer.kind });
   return h(
     "section.card.answer",
     { "aria-label": "Answer" },
