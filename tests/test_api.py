@@ -40,7 +40,7 @@ def test_a_model_and_a_result_show_only_what_is_documented(fast_model, result):
         return {name for name in dir(thing) if not name.startswith("_")}
 
     assert public(fast_model) == {"analyze", "aspects", "edit_reasons", "reasons", "save"}
-    assert public(result) == {"mentions", "terms", "reviews", "summary", "aspect_from", "edit_reasons", "save"}
+    assert public(result) == {"mentions", "terms", "reviews", "summary", "ask", "aspect_from", "edit_reasons", "save"}
     assert fast_model.aspects == ASPECTS
 
 

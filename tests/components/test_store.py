@@ -3,6 +3,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
+from safetensors.numpy import save
 
 from aspectra.components.linear import Linear
 from aspectra.components.reader.reader import open_reader
@@ -18,7 +19,8 @@ class Example:
 
 
 def test_every_kind_of_field_comes_back(tmp_path):
-    plain = {"words": frozenset({"é", "b"}), "nested": (Example(None, 0.25), "text", True), "file": b"bytes"}
+    weights = save({"bias": np.ones(2)})
+    plain = {"words": frozenset({"é", "b"}), "nested": (Example(None, 0.25), "text", True), "file": weights}
     Store(tmp_path).write("one", Example((plain, Linear(np.eye(2, dtype=np.float32).T, np.arange(2)))))
     found, linear = Store(tmp_path).read("one").content
     assert found == plain

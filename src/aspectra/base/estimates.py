@@ -109,4 +109,4 @@ def _unchecked(sample: Sample, kind: bool, size: float, prior: float, worth: flo
     yes, no = strength * shrunk, strength * (1 - shrunk)
     # Towards an answer that was never given, the range reaches at least as far as Jeffreys' does.
     low, high = betaincinv([yes, max(yes, 0.5)], [max(no, 0.5), no], _TAILS)
-    return rest * np.array([shrunk, min(low, shrunk), max(high, shrunk)])
+    return np.asarray(rest * np.array([shrunk, min(low, shrunk), max(high, shrunk)]))

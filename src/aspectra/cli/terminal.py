@@ -58,7 +58,7 @@ def show_summary(summary: "Summary", report: Path) -> None:
     problems = []
     for one in summary.top_problems:
         trend = trend_words(summary.trend(one.subject))[0].replace("*", ", but the writers changed")
-        notes = "; ".join(filter(None, [summary.trends and trend, mark(one.share)]))
+        notes = "; ".join(filter(None, [trend if summary.trends else "", mark(one.share)]))
         problems.append(
             (statement(one.name), f"{one.count:,}", percent(one.share.value), percent_range(one.share), notes)
         )

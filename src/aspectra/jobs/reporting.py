@@ -104,7 +104,8 @@ class Report:
     def summary(self, parts: Parts, layout: Layout, view: View = _EVERYTHING) -> Summary:
         evidence = self.evidence(layout)
         extras: dict[str, Any] = {"no_quotes": self.no_quotes, "evidence": evidence, "new_reasons": self.new_reasons}
-        return summarise(parts, layout, view, keep_names=self.keep_names, **extras)
+        summary: Summary = summarise(parts, layout, view, keep_names=self.keep_names, **extras)
+        return summary
 
     def page(self, summary: Summary, *, to_send: bool = False) -> str:
         warnings = [*self.warnings, *self.check_warnings]

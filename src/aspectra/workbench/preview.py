@@ -158,7 +158,7 @@ def learn(material: Material, work: Work, earlier: Preview | None) -> Preview:
     names = [(name, "") for name in pipeline.seeds.names[:-1]]
     found = dict(zip(names, (prediction.scores > 0.5).T, strict=True)) | _told(prediction)
     before = _under_new_names(earlier.found, found) if earlier else {}
-    check = cache(lambda: check_seeds(sample, trainer.from_seeds(work.aspects)))
+    check: Callable[[], SeedCheck] = cache(lambda: check_seeds(sample, trainer.from_seeds(work.aspects)))
     if earlier and earlier.pipeline.seeds.aspects == pipeline.seeds.aspects:
         check = earlier.check
     return Preview(material=material, check=check, prediction=prediction, found=found, before=before)

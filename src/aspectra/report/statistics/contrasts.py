@@ -80,7 +80,7 @@ def compare(
             continue
         inside, outside = (side[kept] for side in split(one.sums))
         sides = zip(_figures(one, inside), _figures(one, outside), inside[:, 0], outside[:, 0], strict=True)
-        for place, (first, second, count, other) in zip(kept, sides, strict=True):
+        for place, (first, second, count, other) in zip(kept.tolist(), sides, strict=True):
             verdict = float(z[place]), bool(chance[place] * tests < false_alarm), _is_large(one, first, second)
             counts = int(count), int(other)
             found.append(Contrast(pairs[place], one.subject, one.measure, first, second, counts, *verdict))

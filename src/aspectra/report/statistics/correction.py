@@ -60,7 +60,7 @@ class Corrector:
 
     def add(self, block: Block, weights: Floats) -> None:
         self._total += weights.sum()
-        self._squares += weights @ weights
+        self._squares += float(weights @ weights)
         self._reviews += int(np.count_nonzero(weights))
         rows, weights = block.reviews["row"].to_numpy(), weights * block.has_text(self._layout).to_numpy()
         is_settled, is_drawn = np.isin(rows, self._checked.settled), np.isin(rows, self._rows)

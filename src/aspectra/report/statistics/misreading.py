@@ -35,7 +35,7 @@ class Estimator:
     def add(self, block: Block) -> None:
         self._reviews += len(block.weights)
         self._weights += block.weights.sum()
-        self._squares += block.weights @ block.weights
+        self._squares += float(block.weights @ block.weights)
         if self.corrector:
             self.corrector.add(block, block.weights)
         if self._unweighted:
@@ -71,6 +71,7 @@ class Estimator:
             return reason
         kind, name, counter = reason.subject.kind, reason.name, self._unweighted or self.corrector
         allowance = self._evidence.reasons if kind == "reason" else "reason"
-        share = self.ranged(reason.share.value, allowance, self.corrector and self.corrector.reason(kind, name))
+        checked = self.corrector.reason(kind, name) if self.corrector else None
+        share = self.ranged(reason.share.value, allowance, checked)
         part = (counter and counter.reason(kind, name)) or as_read(reason.reviews / base, base, ALLOWANCE[allowance])
         return replace(reason, share=share, estimate=part.times(base))

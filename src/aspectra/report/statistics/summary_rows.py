@@ -146,7 +146,7 @@ def reading_rows(left_out: LeftOut, correction: Correction | None) -> Iterator[R
 def comparison_rows(comparison: Comparison) -> Iterator[Row]:
     """`value` is the second side's and `other_value` the first's."""
     first, second = comparison.sides
-    name = {"period" if first.span else "group": mask(f"{second.name} against {first.name}", keep_names=True)}
+    name: Row = {"period" if first.span else "group": mask(f"{second.name} against {first.name}", keep_names=True)}
 
     if rating := comparison.rating:
         yield contrast_row(rating.ratings, **name)

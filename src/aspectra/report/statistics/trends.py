@@ -84,7 +84,7 @@ def trends(facts: Facts, reasons: Sequence[ReasonStats], period: str | None) -> 
             "part_period": [_uncovered_share(span, days[0], days[-1]) > _UNCOVERED_SHARE for span in periods],
         }
     )
-    middle = days[int(np.searchsorted(sizes.to_numpy().cumsum(), sizes.sum() / 2))]
+    middle = days[int(np.searchsorted(sizes.to_numpy().cumsum(), int(sizes.sum()) / 2))]
     charted = [span for span in periods if span.last >= drawn.first and span.first <= drawn.last]
     time = _Time(facts, [*_steps_and_spells(charted), *_last_days(drawn), *_halves(drawn, middle)])
     changes, lately = time.changes(), time.lately()
