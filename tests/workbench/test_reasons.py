@@ -1,11 +1,15 @@
 """The Reasons screen's edits, a chat model's reply, and the reasons of an older project."""
 
+import json
 import shutil
 from pathlib import Path
 
 from aspectra.base.aspects import Seed
 from aspectra.base.reasons import Reason, read_reasons
 from aspectra.model.labels.files import read_labels
+from aspectra.workbench import child
+from aspectra.workbench.project import Project
+from aspectra.workbench.runs import Order
 
 NOISY, WIFI, RUDE = "The room is noisy", "The wifi keeps dropping", "The staff are rude"
 REPLY = f"""Here you are!
@@ -122,10 +126,22 @@ def test_a_project_of_the_second_format_keeps_the_reasons_of_its_run_and_can_be_
     """Release 0.2 made it from the demo. Four edits are in its model, and one came after the run."""
     with opened(shutil.copytree(Path(__file__).parent / "workbench-v2-run", tmp_path / "project")) as client:
         counts, found = client.counts(), entries(client)
-        assert found["Room was very clean"].hidden and len(found["Joined"].includes) == 3
+        assert found["Room was very clean"].hidden and found["Joined"].examples
         for name, then in {"Joined": 13, "Renamed after the run": 12, "Renamed": 8, "Dirty sheets": 5}.items():
             assert counts[name] >= then / 2
         assert "Room was very clean" not in counts and found["Renamed after the run"].kind == "praise"
         client.post("reply", reply=REPLY)
         assert entries(client).keys() >= {"Joined", "Renamed", "Room was very clean", "The sauna was shut"}
         assert client.counts()["Joined"] > 5
+
+
+def test_a_run_of_the_second_format_that_has_all_edits_is_shown_and_kept_as_it_counted(opened, tmp_path):
+    folder = shutil.copytree(Path(__file__).parent / "workbench-v2-run", tmp_path / "project")
+    edits = folder / "reason-edits.json"
+    edits.write_text(json.dumps(json.loads(edits.read_text())[:-1]))
+    with opened(folder) as client:
+        then = {"Joined": 13, "Bed was comfortable": 12, "Renamed": 8, "Dirty sheets": 5}
+        assert client.counts().items() >= then.items() and client.get("segments", reason="Joined")["reviews"] == 13
+        assert client.get("reasons/proposed") == []
+        child.analyze(Project(folder), Order(keeps_model=True))
+        assert {one["statement"]: one["reviews"] for one in client.get("reasons/in-run")}.items() >= then.items()

@@ -92,15 +92,15 @@ class Preview:
     @cached_property
     def proposals(self) -> list[tuple[Reason, int]]:
         """What recurs and no reason explains, each with its number of reviews."""
-        return proposals_in(self.prediction)
+        return proposals_in(self.prediction) if self.pipeline[Reasons].source else []
 
     def likelihood(self, statement: str) -> Floats:
         """(segments,): how well each fits a reason, whatever its rivals say."""
         found = self.prediction[Reasons]
         own = [entry.statement == statement for entry in found.entries]
-        return np.asarray(
-            expit(found.logits[:, own].max(axis=1, initial=-np.inf)) if any(own) else 0 * self.prediction.heading
-        )
+        if not (found.logits.size and any(own)):  # the groups of format 2 have no logits
+            return np.zeros(len(self.prediction.segments), np.float32)
+        return np.asarray(expit(found.logits[:, own].max(axis=1)))
 
     def changes(self, aspect: str, reason: str = "") -> tuple[Mask, Mask]:
         """The segments that came to an aspect or a reason, and those that went."""

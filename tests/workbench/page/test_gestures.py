@@ -90,6 +90,17 @@ def test_a_renamed_aspect_stays_open_through_undo_and_redo(page, client, visit):
     assert "porter2" in seeds(client)["staff"]
 
 
+def test_a_reason_stays_open_when_it_is_joined_and_a_move_shows_what_went(page, visit):
+    visit("reasons?name=The wifi keeps dropping")
+    button(page, "Move out").first.click()
+    expect(page.locator(".quotes.went li").first).to_be_visible()
+    button(page, "Join").click()
+    page.locator("dialog select").select_option("The room is noisy")
+    page.locator("dialog .primary").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("The room is noisy")
+    expect(page.locator(".part")).to_contain_text(["The room is noisy", "The wifi keeps dropping"])
+
+
 def test_the_page_says_saved_only_of_what_was(page, client, visit):
     status = visit("aspects?name=room")
     add_seed(page, status, "Munich")

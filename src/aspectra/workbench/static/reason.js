@@ -162,7 +162,11 @@ function rename(reason) {
   const name = h("input", { required: true, value: reason });
   ask(
     "Rename the reason",
-    field("New name", name, "A new name changes no count."),
+    field(
+      "New name",
+      name,
+      "It finds the same reviews. Your checks of its count were of the old words, and hold only for those.",
+    ),
     "Rename",
     () => change("reasons", { action: "rename", reason, value: name.value }),
   );
