@@ -56,7 +56,7 @@ def checked(reading: Reading, allowance: str, count: int) -> Floats:
     for seed in range(DRAWS if count else 1):
         answers = Answers.drawn("", np.arange(size), probabilities, seed=seed)
         answers.given[PERSON].update((row, truth[row]) for row in answers.rows[:count].tolist())
-        figure = corrected(population, answers.sample(found[answers.rows], np.ones(size)), size)
+        figure = corrected(population, answers.sample(found[answers.rows], np.ones(len(answers.rows))), size)
         figure = (figure or as_read(found.mean(), size, ALLOWANCE[allowance])).times(size)
         value, low, high = map(round, (figure.value, figure.low, figure.high))
         results.append((abs(value - truth.sum()), high - low, low <= truth.sum() <= high))
