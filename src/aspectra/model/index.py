@@ -19,7 +19,9 @@ from aspectra.components.store import stored
 from aspectra.model.pipeline import Pipeline, Prediction
 
 INDEXED_CHARACTERS = 4_000_000  # of a larger input, a random sample of the reviews is indexed
-_LIKELIEST = 3  # entries of each segment whose probabilities are kept
+_MOST_TOLD = 3  # entries of one segment that are kept
+# Checks are drawn by the probabilities, and must reach a clause that a rival took or whose sentiment was misread.
+_RIVALS_TRUSTED, _RULED_OUT = 0.5, 3.0  # of the log odds that a rival's lead takes; the most that are taken
 _CHUNK = 8_192  # segments
 
 
@@ -35,11 +37,10 @@ def index_table(prediction: Prediction, is_wanted: Mask) -> pl.DataFrame | None:
     if not isinstance(detector, Detector):
         return None
     kept, found = np.flatnonzero(is_wanted[segments.row]), prediction[Reasons]
-    is_found = np.zeros((len(segments), len(found.entries) + 1), np.bool_)
+    is_found = np.zeros((len(segments), len(found.entries) + _MOST_TOLD + 1), np.bool_)
     is_found[prediction.mentions.segment, found.entry] = True
-    logits, padding = found.logits[kept], ((0, 0), (0, _LIKELIEST))
-    probabilities, is_found = np.pad(detector.probabilities(logits), padding), np.pad(is_found[kept, :-1], padding)
-    likeliest = np.argsort(-(probabilities + is_found), axis=1, kind="stable")[:, :_LIKELIEST]
+    logits, is_found = found.logits[kept], is_found[kept, :-1]
+    told = np.argsort(~is_found, axis=1, kind="stable")[:, :_MOST_TOLD]
     to_beat = np.column_stack([merit for _, merit in detector.winners(logits)])
     return segments.locate(kept, segments.clean_start[kept], segments.clean_end[kept]).select(
         pl.exclude("text"),
@@ -47,9 +48,7 @@ def index_table(prediction: Prediction, is_wanted: Mask) -> pl.DataFrame | None:
         words=np.diff(segments.bounds)[kept].astype(np.int16),
         to_beat=np.where(open_sides(prediction)[kept], to_beat, np.inf).astype(np.float32),
         rivals=np.column_stack(detector.rivals(logits)).astype(np.int16),
-        entries=np.where(likeliest < len(found.entries), likeliest, NONE).astype(np.int16),
-        probabilities=np.take_along_axis(probabilities, likeliest, axis=1).astype(np.float32),
-        found=np.take_along_axis(is_found, likeliest, axis=1),
+        entries=np.where(np.take_along_axis(is_found, told, axis=1), told, NONE).astype(np.int16),
     )
 
 
@@ -60,6 +59,7 @@ class Index:
     weights: Weights
     entries: tuple[Entry, ...]
     vectors: Floats  # of the entries
+    blend: Floats  # their weights
     text_columns: tuple[str, ...]
     segments: dict[str, NDArray[Any]]  # the columns of `index_table`, with each text column as its number
     part: float  # of the reviews with text, that it holds
@@ -80,6 +80,7 @@ class Index:
             weights=reasons.detector.weights,
             entries=reasons.entries,
             vectors=reasons.detector.likeness.vectors,
+            blend=reasons.detector.blend_weights,
             text_columns=text_columns,
             segments={column.name: column.to_numpy() for column in table},
             part=held / with_text if held < with_text else 1.0,
@@ -94,24 +95,32 @@ class Index:
         A statement of the model gives that reason's own reading. Any other is read as one more bare entry would be.
         """
         key, own = statement_key(reason.statement), self.segments
-        numbers = [number for number, entry in enumerate(self.entries) if statement_key(entry.statement) == key]
-        if numbers:
-            is_own = np.isin(own["entries"], numbers)
-            probability, found = (own["probabilities"] * is_own).max(axis=1), (own["found"] & is_own).any(axis=1)
+        if numbers := [number for number, entry in enumerate(self.entries) if statement_key(entry.statement) == key]:
+            found, side = np.isin(own["entries"], numbers).any(axis=1), int(self.entries[numbers[0]].kind == "praise")
+            logits, to_beat = self._logits(self.vectors[numbers], self.blend[:, numbers]), own["to_beat"][:, side]
+            logits = np.where(found, to_beat.clip(logits, logits + self.weights.seed), logits)  # seeds are not kept
+            lead = np.where(found, 0, to_beat - logits)
         else:
-            probability, found = self._read(Reason(reason.statement, kind=reason.kind))
+            bare, side = [Reason(reason.statement)], int(reason.kind == "praise")
+            vectors = self.embedder.entry_vectors(bare)
+            logits = self._logits(vectors, self.weights.of(bare, vectors, self.embedder.centre))
+            head_start = self.weights.head_starts(self.vectors, vectors)[own["rivals"][:, side], 0]
+            lead = own["to_beat"][:, side] - logits - head_start
+            found = (logits > 0) & (lead < 0)
+        probability = expit(
+            logits - (_RIVALS_TRUSTED * self.weights.lead * lead).clip(0, _RULED_OUT) + self.weights.cut
+        )
         column = pl.Series(self.text_columns, dtype=pl.String).gather(own["column"])
         table = pl.DataFrame({"row": own["row"], "probability": probability, "found": found, "column": column})
         table = table.with_columns(start=own["start"], end=own["end"])
         best = table.sort("row", "found", "probability", descending=[False, True, True], maintain_order=True)
         return best.unique("row", keep="first", maintain_order=True)
 
-    def _read(self, reason: Reason) -> tuple[Floats, Mask]:
-        own, vectors, side = self.segments, self.embedder.entry_vectors([reason]), int(reason.kind == "praise")
+    def _logits(self, vectors: Floats, blend: Floats) -> Floats:
+        """(segments,): the highest of some entries, without their seeds."""
+        own, (weight, _, length, bias) = self.segments, blend
         chunks = np.array_split(own["vector"], len(own["vector"]) // _CHUNK + 1)
-        likeness = np.concatenate([one @ vectors[0] for one in chunks]) / np.float32(STEPS)
-        weight, _, length, bias = self.weights.of([reason], vectors, self.embedder.centre)
-        logits = weight * likeness + length * np.log(own["words"], dtype=np.float32) + bias
-        head_start = self.weights.head_starts(self.vectors, vectors)[own["rivals"][:, side], 0]
-        lead = own["to_beat"][:, side] - logits - head_start
-        return expit(logits - self.weights.lead * lead.clip(0) + self.weights.cut), (logits > 0) & (lead < 0)
+        likeness = np.concatenate([one @ vectors.T for one in chunks]) / np.float32(STEPS)
+        return np.asarray(weight * likeness + length * np.log(own["words"], dtype=np.float32)[:, None] + bias).max(
+            axis=1
+        )

@@ -14,7 +14,6 @@ from aspectra.base.tables import INTENTS
 from aspectra.components.aspects.component import Aspects
 from aspectra.components.component import Batch
 from aspectra.components.detection.blend import Blend
-from aspectra.components.detection.margins import best_of_others
 from aspectra.components.detection.seeds import Seeds
 from aspectra.components.reasons.embedders import Embedder
 from aspectra.components.segmenter.component import Segmenter
@@ -136,12 +135,6 @@ class Detector:
     def rivals(self, logits: Floats) -> list[Indices]:
         """For complaints and for praise: each segment's best entry among those that are not bare, or NONE."""
         return [_best(logits, (self.is_praise == side) & ~self.is_bare)[0] for side in (False, True)]
-
-    def probabilities(self, logits: Floats) -> Floats:
-        """(segments, entries): that each tells each."""
-        finite, merits = logits.clip(-30), self._merits(logits).clip(-30)
-        lead = (best_of_others(merits) - merits).clip(0) if finite.size else 0
-        return np.asarray(1 / (1 + np.exp(-(finite - self.weights.lead * lead + self.weights.cut).clip(-60))))
 
     def _merits(self, logits: Floats) -> Floats:
         if self.is_bare.all() or not self.is_bare.any():
