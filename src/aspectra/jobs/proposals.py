@@ -75,5 +75,5 @@ def _complaints(part: Tables, last_date: pl.Expr) -> pl.DataFrame:
     )
     if part.index is None:
         return clauses
-    known = part.index.select(*_PLACE, "vector", is_explained=pl.col("found").arr.any())  # by a hidden entry too
+    known = part.index.select(*_PLACE, "vector", is_explained=pl.col("entries").arr.max() >= 0)  # by a hidden one too
     return clauses.drop("is_explained").join(known, on=_PLACE)
