@@ -2,6 +2,7 @@
 
 import csv
 import re
+import zipfile
 from itertools import cycle, product
 
 import pytest
@@ -20,6 +21,8 @@ def command(*arguments):
 def private_in(path):
     if path.suffix == ".pptx":
         return PRIVATE.findall(" ".join(" ".join(slide.element.itertext()) for slide in Presentation(path).slides))
+    if path.suffix == ".zip":
+        return PRIVATE.findall(zipfile.Path(path, "index/config.json").read_text("utf-8"))
     return PRIVATE.findall(path.read_text("utf-8"))
 
 
@@ -40,7 +43,7 @@ def test_no_name_is_in_the_page_the_slides_the_summary_or_the_model(reviews, tmp
     out = tmp_path / "out"
     command("analyze", reviews, "--reader", "small", "-o", out)
     command("report", out, "-o", tmp_path / "slides.pptx")
-    in_model = [path for path in out.rglob("*") if path.suffix in (".json", ".yaml")]
+    in_model = [path for path in out.rglob("*") if path.suffix in (".json", ".yaml", ".zip")]
     sent = [out / "report.html", out / "summary.csv", tmp_path / "slides.pptx", *in_model]
     assert {path.name: found for path in sent if (found := private_in(path))} == {}
     page = (out / "report.html").read_text("utf-8")
