@@ -41,7 +41,6 @@ def with_old_edits(
 ) -> tuple[Reason, ...]:
     """With the names, joins and hidden reasons of a project of the second format. An old name becomes an entry."""
     kinds, missing = {one.statement: one.kind for one in reasons}, []
-    names = {old: new for old, new in names.items() if old in kinds or new not in kinds}  # not yet made
     for old in sorted(names.keys() - kinds.keys()):
         signs = pipeline.predict(pipeline[Segmenter].segment_texts([old]))[Sentiment].of_mentions.sign
         missing.append(
