@@ -126,7 +126,7 @@ def test_a_project_of_the_second_format_keeps_the_reasons_of_its_run_and_can_be_
     """Release 0.2 made it from the demo. Four edits are in its model, and one came after the run."""
     with opened(shutil.copytree(Path(__file__).parent / "workbench-v2-run", tmp_path / "project")) as client:
         counts, found = client.counts(), entries(client)
-        assert found["Room was very clean"].hidden and found["Joined"].examples
+        assert found["Room was very clean"].hidden and len(found["Joined"].includes) == 3
         for name, then in {"Joined": 13, "Renamed after the run": 12, "Renamed": 8, "Dirty sheets": 5}.items():
             assert counts[name] >= then / 2
         assert "Room was very clean" not in counts and found["Renamed after the run"].kind == "praise"
