@@ -9,7 +9,7 @@ from aspectra.base.reasons import Reason, bare_statements, parse_reasons, read_r
 from aspectra.base.yaml_text import block
 
 _DRAFT_HEADER = """\
-A draft of the reasons, in the writers' own words. The run counts exactly these entries.
+A draft of the reasons, which a program grouped and named. The run counts exactly these entries.
 Reword, add or delete some, and analyse again with --reasons and this file. A statement and its colon are enough."""
 
 

@@ -20,7 +20,7 @@ from aspectra.text.segments import Segments
 
 # Chosen on the coded exports. The cosines are those of centred vectors.
 _LEAST_ODDS = -0.5
-_TWIN_NAMES, _TWIN_GROUPS, _MIXTURE = 0.65, 0.75, 0.75
+_TWIN_NAMES, _TWIN_GROUPS, _MIXTURE = 0.65, 0.73, 0.75
 _EXAMPLES, _EXAMPLE_CHOICE, _EXAMPLE_CHARACTERS = 4, 20, 90
 
 
@@ -43,7 +43,7 @@ class Writer:
         centring = Centring.of(clauses, grouped)
         groups = find_groups(clauses, grouped, centring)[:most]
         names = self._namer.names(groups, kind, centring)
-        named = [(own[0], one) for own, one in zip(names, groups, strict=True) if own and own[0].odds >= _LEAST_ODDS]
+        named = [(name, one) for name, one in zip(names, groups, strict=True) if name and name.odds >= _LEAST_ODDS]
         if not named:
             return []
         named = _without_twins(named, centring)
@@ -69,7 +69,7 @@ class Writer:
 
 
 def _without_twins(named: list[tuple[Name, Group]], centring: Centring) -> list[tuple[Name, Group]]:
-    """A twin of a larger group joins it. A mixture of two, as "Low pay, rude customers" is, goes."""
+    """A twin of a larger group joins it, unless the two lean apart. A mixture, as "Low pay, rude boss" is, goes."""
     kept: list[tuple[Name, Group]] = named[:1]
     for name, group in named[1:]:
         centres, names = np.array([one.centre for _, one in kept]), centring(np.array([one.vector for one, _ in kept]))

@@ -15,8 +15,9 @@ from aspectra.encoders.encoder import unit
 _MOST_VECTORS = 4000  # that are grouped at once; time and memory grow as the square
 LEAST_REVIEWS = 4
 # Chosen on the coded exports.
-_LINK = 0.33  # groups are joined down to this mean cosine
+_LINK = 0.29  # groups are joined down to this mean cosine
 _SPECIFIC, _SPECIFIC_GROUP = 0.5, 0.6
+_REFINEMENTS, _MEMBER = 2, 0.45  # rounds; the cosine from which a clause moves to a group
 _LEANING = 0.25  # of a group, that stand at one end of a scale
 _CENTRING, _FEW = 0.7, 30  # the share of the mean that is taken off; segments whose mean would be too much their own
 
@@ -67,6 +68,8 @@ def find_groups(clauses: Clauses, pool: Indices, centring: Centring) -> list[Gro
     tree = linkage(squareform(1 - centred @ centred.T, checks=False).clip(0), "average")
     label, groups = fcluster(tree, 1 - _LINK, "distance"), []
     ends = clauses.ends[pool]
+    for _ in range(_REFINEMENTS):
+        label = _reassigned(centred, label)
     for own in (part for one in np.unique(label) for part in _sides(np.flatnonzero(label == one), ends)):
         centre = unit(centred[own].sum(axis=0))
         members = pool[own[np.argsort(-centred[own] @ centre, kind="stable")]]
@@ -77,6 +80,15 @@ def find_groups(clauses: Clauses, pool: Indices, centring: Centring) -> list[Gro
             leaning = ends[own].mean(axis=0)
             groups.append(Group(members, centre, np.sign(leaning).astype(np.intp) * (np.abs(leaning) >= _LEANING)))
     return sorted(groups, key=lambda group: -len(group.members))
+
+
+def _reassigned(vectors: Floats, label: Indices) -> Indices:
+    """Each goes to the group with the nearest centre, if that is near. Linkage never takes a step back."""
+    names, sizes = np.unique(label, return_counts=True)
+    if not len(names := names[sizes >= LEAST_REVIEWS]):
+        return label
+    likeness = vectors @ unit((label == names[:, None]).astype(np.float32) @ vectors).T
+    return np.where(likeness.max(axis=1) >= _MEMBER, names[likeness.argmax(axis=1)], label)
 
 
 def _sides(members: Indices, ends: Indices) -> list[Indices]:

@@ -18,6 +18,7 @@ _READ = 60  # clauses of a group
 @dataclass(frozen=True)
 class Phrase:
     text: str  # with no capital for its opening
+    source: str  # own, statement or pattern
     stems: frozenset[int]  # those that tell something
     is_negated: bool
     form: dict[str, float] = field(default_factory=dict)  # what speaks for or against its wording; see naming.py
@@ -62,16 +63,17 @@ class OwnPhrases:
         wordings = [clauses.segments.words.form[first:last].tobytes() for first, last in spans]
         repeats, found = Counter(wordings), []
         for (first, last), wording in zip(spans, wordings, strict=True):
-            form = {
-                "own": 1.0,
+            form: dict[str, float] = {
                 "repeats": math.log(repeats[wording]),
                 "cuts": 3 - sum(map(int, (self._opens[first], self._closes[last - 1], self._is_content[last - 1]))),
                 "length": max(self._size[first:last].sum() - _EASY_WORDS, 0),
                 "idle": self._is_idle[first:last].sum(),
-                "verb": self._is_verb[first:last].any(),
+                "verb": bool(self._is_verb[first:last].any()),
             }
             stems, is_negated = set(clauses.stem[first:last].tolist()), bool(clauses.is_negation[first:last].any())
-            found.append(Phrase(self.spelt((first, last)), frozenset(stems - {0}), is_negated, form, (first, last)))
+            found.append(
+                Phrase(self.spelt((first, last)), "own", frozenset(stems - {0}), is_negated, form, (first, last))
+            )
         return found
 
     def spelt(self, span: Span) -> str:

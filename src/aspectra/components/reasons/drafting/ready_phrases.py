@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from aspectra.base.arrays import Indices
 from aspectra.components.reasons.drafting.clauses import Clauses, Span
@@ -13,7 +15,7 @@ from aspectra.components.reasons.drafting.judge import shipped
 from aspectra.components.reasons.drafting.phrases import OwnPhrases, Phrase
 from aspectra.components.reasons.drafting.subject import is_content
 from aspectra.text.ngrams import stem_hashes
-from aspectra.text.segments import segment_texts
+from aspectra.text.segments import Segments, segment_texts
 
 _ANYONE = ("users", "customers", "guests", "employees")  # a statement may say so where the writers say "I"
 _AMOUNTS = ("few", "many", "much", "enough")  # function words that a statement must not add to what is said
@@ -29,6 +31,7 @@ class ReadyPhrases:
     def __init__(self, clauses: Clauses, own: OwnPhrases) -> None:
         segments, words = clauses.segments, clauses.segments.words
         self._clauses, self._own, self._stem = clauses, own, stem_hashes(segments)
+        self._graded = _graded(segments, segments.lexicon.degrees)
         self._things = frozenset(self._stem[clauses.subject.is_thing].tolist())
         # A noun is one or two words between an article and a verb: "the battery life is".
         self._is_noun = is_content(segments) & clauses.is_usable
@@ -42,10 +45,10 @@ class ReadyPhrases:
 
     def of(self, members: Indices) -> list[Phrase]:
         places, _ = self._clauses.segments.words_of(members)
-        said = self._things.union(self._stem[places].tolist())
+        said = self._things.union(self._stem[places].tolist(), self._graded[places].tolist())
         language = self._clauses.segments.language
-        found = [one for one in _phrases(language, language) if one.stems <= said]
-        patterns = [one for one in _phrases("patterns", "en") if one.stems <= said] if language == "en" else []
+        found = [one for needs, one in _phrases(language, language) if needs <= said]
+        patterns = [one for needs, one in _phrases("patterns", "en") if needs <= said] if language == "en" else []
         for span, is_plural in self._nouns(members, places):
             noun, stems = self._own.spelt(span), frozenset(self._stem[slice(*span)].tolist())
             found += [
@@ -53,7 +56,7 @@ class ReadyPhrases:
                 for one in patterns
                 if not one.stems & stems
             ]
-        return [replace(one, stems=one.stems - self._things - _amounts()) for one in found]
+        return [replace(one, stems=one.stems - self._things) for one in found]
 
     def _nouns(self, members: Indices, places: Indices) -> list[tuple[Span, bool]]:
         """The commonest, each with whether it is a plural."""
@@ -77,24 +80,21 @@ def _filled(pattern: str, noun: str, is_plural: bool) -> str:
     return pattern.format(noun)
 
 
-@cache
-def _phrases(name: str, language: str) -> list[Phrase]:
-    texts = shipped(name)
-    lines = segment_texts([text.format("") for text in texts], language, "line")
-    words, cuts = lines.words, lines.bounds[1:-1]
-    stems = stem_hashes(lines) * ((is_content(lines) | words.among(_AMOUNTS)) & ~words.among(_ANYONE))
-    parts = zip(lines.row, np.split(stems, cuts), np.split(words.among(lines.lexicon.negations), cuts), strict=True)
-    return [
-        Phrase(
-            texts[row][0].lower() + texts[row][1:] if language == "en" else texts[row],
-            frozenset(own.tolist()) - {0},
-            bool(negations.any()),
-            {"statements" if name == language else name: 1.0},
-        )
-        for row, own, negations in parts
-    ]
+def _graded(segments: Segments, degrees: Iterable[str]) -> NDArray[np.uint32]:
+    """(words,): a hash of its own for one after a word of degree. "Too hot" takes "very hot", not just "hot"."""
+    return np.asarray(~stem_hashes(segments) * segments.words.before(segments.words.among(degrees)))
 
 
 @cache
-def _amounts() -> frozenset[int]:
-    return frozenset(stem_hashes(segment_texts(_AMOUNTS, "en", "line")).tolist())
+def _phrases(name: str, language: str) -> list[tuple[frozenset[int], Phrase]]:
+    """Each with the hashes of what a group must say."""
+    texts, source = shipped(name), "statement" if name == language else "pattern"
+    lines, found = segment_texts([text.format("") for text in texts], language, "line"), []
+    words, stem = lines.words, stem_hashes(lines)
+    telling, is_negation = stem * (is_content(lines) & ~words.among(_ANYONE)), words.among(lines.lexicon.negations)
+    needed = np.column_stack([telling, stem * words.among(_AMOUNTS), _graded(lines, ["too"])])
+    for row, own in zip(lines.row, map(slice, lines.bounds[:-1], lines.bounds[1:]), strict=True):
+        text = texts[row][0].lower() + texts[row][1:] if source == "pattern" else texts[row]
+        phrase = Phrase(text, source, frozenset(telling[own].tolist()) - {0}, bool(is_negation[own].any()))
+        found.append((frozenset(needed[own].ravel().tolist()) - {0}, phrase))
+    return found

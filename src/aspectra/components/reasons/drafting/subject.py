@@ -8,7 +8,6 @@ import numpy as np
 
 from aspectra.base.arrays import Indices, Mask
 from aspectra.text.folding import fold
-from aspectra.text.lexicon import never_things
 from aspectra.text.ngrams import stem_hashes
 from aspectra.text.segments import Segments
 
@@ -30,23 +29,21 @@ class Subject:
 
     @classmethod
     def of(cls, sample: Segments) -> Self:
-        words = sample.words
-        uses = np.bincount(words.form, is_content(sample))
+        words, classes, stem = sample.words, sample.lexicon, stem_hashes(sample)
+        uses, is_last = np.bincount(words.form, is_content(sample)), ~words.after(is_content(sample))
         commonest = np.argsort(-uses, kind="stable")[: min(np.count_nonzero(uses), _COMPARED)]
-        is_last, classes = ~words.after(is_content(sample)), sample.lexicon
-        after_this = words.before(words.among(_THIS.split())) & is_last
-        pointing = np.bincount(
-            words.form, after_this * np.where(words.before(words.among(classes.prepositions), 2), 0.5, 1)
+
+        weight, foremost = (
+            np.where(words.before(words.among(classes.prepositions), 2), 0.5, 1),
+            commonest[:_THING_AMONG],
         )
-        foremost, stem = commonest[:_THING_AMONG], stem_hashes(sample)
-        pointed_at = foremost[pointing[foremost] >= np.maximum(_AFTER_THIS * uses[foremost], _LEAST_USES)]
+        after_this = np.bincount(words.form, weight * (words.before(words.among(_THIS.split())) & is_last))[foremost]
+        pointed_at = foremost[after_this >= np.maximum(_AFTER_THIS * uses[foremost], _LEAST_USES)]
         things = np.unique(words.vocabulary.stem_hashes[pointed_at])
+
         as_noun = np.bincount(words.form, words.before(words.among(classes.determiners)) & is_last) / uses.clip(1)
-        names = [
-            name
-            for form in _proper_nouns(sample, commonest)
-            if len(name := words.vocabulary.forms[form]) > _LONGEST_ABBREVIATION or as_noun[form] < _AS_NOUN
-        ]
+        proper = {words.vocabulary.forms[form]: as_noun[form] for form in _proper_nouns(sample, commonest)}
+        names = [name for name, share in proper.items() if len(name) > _LONGEST_ABBREVIATION or share < _AS_NOUN]
         is_firm = _firm(sample, names[0], commonest) if names else np.zeros(len(words), np.bool_)
         holders = [sample.of_word[is_word] for is_word in (is_firm, *(stem == thing for thing in things))]
         return cls(is_firm, np.isin(stem, things) | words.among(fold(_ANY.split(), sample.language)), holders)
@@ -55,9 +52,8 @@ class Subject:
 def is_content(segments: Segments) -> Mask:
     """(words,): neither a function word, a number nor a symbol."""
     forms = segments.words.vocabulary
-    return np.asarray(forms.is_word & ~forms.is_number & ~forms.among(never_things(segments.language)))[
-        segments.words.form
-    ]
+    is_so = forms.is_word & ~forms.is_number & ~forms.among(segments.lexicon.never_things)
+    return np.asarray(is_so[segments.words.form])
 
 
 def _proper_nouns(sample: Segments, commonest: Indices) -> list[int]:
