@@ -175,9 +175,9 @@ def test_an_accepted_proposal_is_counted_from_then_on_and_no_other_count_changes
     assert file.read_text().startswith("# mine\nThe wifi is slow:\n")
     assert [bool(one.examples) for one in read_reasons(file) if one.statement == name] == [True]
     before, after = next(read_output(out).parts()).mentions, aspectra.load(model).analyze(later).mentions
-    is_new = after["reason"].eq_missing(name)
-    assert after.filter(is_new & (pl.col("row") < len(SAUNA)))["row"].n_unique() >= (4 if "fast" in folder else 7)
-    assert after.filter(~is_new)["reason"].equals(before.filter(~is_new)["reason"])
+    is_old = pl.col("row") >= len(SAUNA)
+    assert after.filter(~is_old, reason=name)["row"].n_unique() >= 7
+    assert after.filter(is_old)["reason"].equals(before.filter(is_old)["reason"])
 
 
 def test_the_reasons_of_format_2_are_edited_and_become_entries(tmp_path):

@@ -151,6 +151,14 @@ class TableEmbedder:
     def positivity(self, statement: str) -> float:
         return self._networks.positivity(statement)
 
+    def knowing(self, texts: Sequence[str]) -> Self:
+        """With rows for the new words that recur in these texts. A segment without such a word keeps its vector."""
+        lines = segment_texts(texts, self.language, "line")
+        new = Ngrams(np.setdiff1d(Ngrams.common([word_buckets(lines)[:, ::2]]).buckets, self.ngrams.buckets))
+        missed = self._networks.vectors(lines) @ unit(self.axes.T).T - self.ngrams.features(lines) @ self._rows
+        table = np.vstack([self.table, fit_ridge(new.features(lines), missed, _TABLE_L2).astype(np.float16)])
+        return replace(self, ngrams=Ngrams(np.append(self.ngrams.buckets, new.buckets)), table=table)
+
     @once
     def _rows(self) -> Floats:
         return self.table.astype(np.float32)
