@@ -121,6 +121,5 @@ class Index:
         own, (weight, _, length, bias) = self.segments, blend
         chunks = np.array_split(own["vector"], len(own["vector"]) // _CHUNK + 1)
         likeness = np.concatenate([one @ vectors.T for one in chunks]) / np.float32(STEPS)
-        return np.asarray(weight * likeness + length * np.log(own["words"], dtype=np.float32)[:, None] + bias).max(
-            axis=1
-        )
+        logits = weight * likeness + length * np.log(own["words"], dtype=np.float32)[:, None] + bias
+        return np.asarray(logits.max(axis=1))
