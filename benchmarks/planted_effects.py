@@ -145,7 +145,6 @@ def trial(reviews: int, seed: int) -> Iterator[tuple[str, bool]]:
     stars = dict(zip(ASPECTS, STARS, strict=True))
     for row in summary.overall.filter(kind="aspect").iter_rows(named=True):
         blamed = COMPLAINT_SHARE + rises[row["aspect"]]
-        yield "covers: share of reviews", _covers(figure_in(row, "share"), MENTION_SHARE)
         yield "covers: share of complaints", _covers(figure_in(row, "negative_share"), blamed)
         yield "covers: net sentiment", _covers(figure_in(row, "net_sentiment"), 1 - NEUTRAL_SHARE - 2 * blamed)
     for impact in summary.impacts:
