@@ -88,6 +88,8 @@ class Namer:
             replace(one, form=one.form | said.evidence(one) | {"proper noun": self._has_proper_noun(one)})
             for one in filter(said.allows, phrases)
         ]
+        ready = {(one.stems, one.is_negated) for one in phrases if one.source != "own"}  # these are better worded
+        phrases = [one for one in phrases if one.source != "own" or (one.stems, one.is_negated) not in ready]
         offers, taken, counts = [], set[object](), Counter[str]()
         for one in sorted(phrases, key=lambda one: -self._odds(one) - _FOR_COVERAGE * said.coverage(one)):
             keys = {one.text.casefold(), (one.source, one.stems, one.is_negated)}
