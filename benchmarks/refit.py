@@ -115,7 +115,7 @@ def benchmark(client: httpx.Client, aspects: Path | None, labels: int, *, first_
     measure("then the model of the whole sample", partial(settled, client), 1)
     measure("the Reasons screen", partial(open_reasons, client), _EDITS)
     measure("its proposals", partial(call, client, "reasons/proposed"), 1)
-    seeds = (one["text"] for aspect in settled(client)["aspects"] for one in aspect["suggestions"])
+    seeds = (seed["text"] for aspect in call(client, "state")["state"]["aspects"] for seed in aspect["seeds"])
     measure("a reason's seed, to the segments that came", partial(edit_reason, client, seeds), _EDITS)
     edit_seeds(client, "a seed edit")
     measure("a label, to the next segment", partial(add_label, client), labels)
