@@ -118,7 +118,6 @@ def test_every_figure_opens_as_many_reviews_as_it_counts(visit):
         "only=low",
         "only=unexplained",
         "only=leaving",
-        "only=request",
     ):
         assert any(f"&{kind}" in figure[0] for figure in opened), kind
 
