@@ -170,6 +170,11 @@ def test_answers_outlive_a_run_on_the_same_reviews_and_are_set_aside_aloud_for_o
     assert asked(out)["checks"] == 0
 
 
+def test_reviews_without_text_are_not_called_checked(demo_model):
+    answer = demo_model.analyze(["", ""]).ask(WIFI)
+    assert (answer.reviews, answer.checked_by) == (0, None)
+
+
 def test_a_damaged_file_of_answers_is_named(out):
     check(out, WIFI, 1)
     (path,) = (out / "answers").iterdir()

@@ -37,7 +37,7 @@ class Answers:
     def drawn(cls, statement: str, rows: Indices, probabilities: Floats, part: float = 1.0, seed: int = 0) -> "Answers":
         """The reviews in doubt are the likeliest to be drawn, by the root of p(1 - p) (Zrnic and Candès 2024)."""
         doubt = np.sqrt(probabilities * (1 - probabilities)) + 1e-9
-        sizes = (1 - _EVEN) * doubt / doubt.mean() + _EVEN
+        sizes = (1 - _EVEN) * doubt * len(doubt) / (doubt.sum() or 1) + _EVEN
         start = np.random.default_rng([seed, crc32(statement_key(statement).encode())]).random()
         priorities = (start + _GOLDEN * probabilities.argsort(kind="stable").argsort()) % 1 / sizes
         order = np.argsort(priorities)

@@ -102,7 +102,7 @@ class Corrector:
         if kind == "reason" and (answers := self._answers.get(statement_key(name))):
             sample = answers.sample(np.isin(answers.rows, told), self._weights_of(answers.rows))
             population = Population(self._total, sums.sum(), self._with_text.sum() - sums.sum())
-            if figure := corrected(population, sample, self._reviews):
+            if len(sample.said) and (figure := corrected(population, sample, self._reviews)):
                 return figure
         rows, said = self._checked.about(kind, name)
         weights = self._weights_of(rows)
