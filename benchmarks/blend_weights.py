@@ -46,6 +46,7 @@ RULES: dict[str, Change] = {
     "without a broader topic's lead": lambda w, own: ([*w[:3], 0, *w[4:]], own),
     "without the length": lambda w, own: ([*w[:4], 0, w[5] + w[4] * _USUAL_LOG_LENGTH], own),
     "without the neighbours": lambda w, own: (w, _deciding(own, neighbour_weight=0)),
+    "without implied aspects": lambda w, own: ([*w[:5], w[5] + 0.25], replace(own, reader=None)),
     "without decisive seeds": lambda w, own: (w, _deciding(own, is_decisive=own.decision.is_decisive & False)),
 }
 
@@ -60,7 +61,7 @@ def grid(data: Path, name: str, part: str) -> dict[str, np.ndarray]:
 
     def measure(change: Change, judges: tuple[float, float], shift: float) -> list[float]:
         weights, aspects = change([*judges, *WITH_SEEDS[2:5], WITH_SEEDS[5] + shift], fitted)
-        blend = aspect_blend(*scorers, rivals.narrower, np.tile(weights, (len(split.aspects), 1)).T)
+        blend = aspect_blend(*scorers, rivals.narrower, np.tile(weights, (len(split.aspects), 1)).T, aspects.reader)
         prediction = pipeline.with_component(replace(aspects, scorer=blend)).predict(segments)
         mentions = {
             "row": segments.row[prediction.mentions.segment],

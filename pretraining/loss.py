@@ -13,7 +13,7 @@ from exercises import GENERAL, Exercise
 from network import Network
 
 _WEIGHTS = {"spans": 3.0, "token signs": 0.5, "signs": 1.0, "intents": 1.0, "aspects": 0.7, "evidence": 0.3}
-_WEIGHTS |= {"reasons": 2.0}
+_WEIGHTS |= {"reasons": 2.0, "left": 0.5}
 _SHARPNESS, _NONE = 20.0, 0.55  # the factor on a cosine with a reason, and the cosine that "none" has
 
 
@@ -70,7 +70,9 @@ def losses(network: Network, step: Step) -> dict[str, Tensor]:
     shares = (pull + logits[:, heads.FOCUS]).masked_fill(~tokens, -1e4).softmax(1)
     heard, signs = shares @ logits, answers("signs", 3).nan_to_num() * weight[:, None]
     found["signs"] = -(heard[:, heads.SIGNS].log_softmax(1) * signs).sum() / signs.sum().clamp(min=1)
-    found["intents"] = _known_errors(heard[:, heads.INTENTS.start : heads.LEFT + 1], answers("intents", 3))
+    intents = answers("intents", 3)
+    found["intents"] = _known_errors(heard[:, heads.INTENTS], intents[:, :2])
+    found["left"] = _known_errors(heard[:, heads.LEFT], intents[:, 2])  # apart, since so few sentences ask it
     if (is_marked := evidence.any(1)).any():
         found["evidence"] = -((shares * evidence).sum(1)[is_marked] + 1e-4).log().mean()
 

@@ -4,13 +4,14 @@ python pretraining/train.py TEACHING_DATA [large] [small] [multilingual] [wordin
 """
 
 import argparse
-import shutil
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 import torch
+from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
 import wording
@@ -33,6 +34,8 @@ class Recipe:
     rank: int
     rate: float
     rounds: tuple[dict[str, float], ...]  # the passes over each kind of source. Later rounds have half the rate
+    shipped: tuple[int, ...] = (-1,)  # the rounds whose weights are averaged, which errs less than the last alone
+    likeness: float | None = None  # a factor on its cosines with reasons, if they are higher than an English reader's
 
 
 RECIPES = {
@@ -45,7 +48,10 @@ RECIPES = {
             {"lessons": 2, "examples": 0.8, "dmaste": 0.55, "cebab": 0.4, "tsa-md": 1},
             {"coded": 0.8, "problems": 1, "lessons": 0.3, "hard lessons": 1.5, "dmaste": 0.07},
             {"coded": 1, "problems": 0.7, "lessons": 0.4, "hard lessons": 0.7, "dmaste": 0.12, "cebab": 0.15},
+            {"coded": 0.9, "problems": 0.4, "lessons": 0.6, "hard lessons": 0.5, "dmaste": 0.15, "cebab": 0.25},
+            {"coded": 0.3, "problems": 0.15, "lessons": 0.15, "hard lessons": 2, "dmaste": 0.04},
         ),
+        shipped=(2, 4, 4),
     ),
     "small": Recipe(
         base="sentence-transformers/all-MiniLM-L6-v2",
@@ -55,6 +61,7 @@ RECIPES = {
         rounds=(
             {"lessons": 2, "examples": 2, "dmaste": 0.8, "cebab": 0.6, "tsa-md": 1},
             {"coded": 1, "problems": 1.5, "lessons": 0.4, "hard lessons": 2, "dmaste": 0.1},
+            {"coded": 1.3, "problems": 1, "lessons": 0.7, "hard lessons": 2, "dmaste": 0.25, "cebab": 0.3},
         ),
     ),
     "multilingual": Recipe(
@@ -66,7 +73,10 @@ RECIPES = {
             {"lessons": 1.3, "examples": 0.6, "dmaste": 0.3, "cebab": 0.3, "tsa-md": 1, "other languages": 3},
             {"coded": 0.6, "problems": 1, "lessons": 0.15, "hard lessons": 1, "dmaste": 0.04}
             | {"other languages": 0.5, "other problems": 3},
+            {"coded": 0.8, "problems": 1, "lessons": 0.2, "hard lessons": 1, "dmaste": 0.06}
+            | {"other languages": 0.7, "other problems": 3},
         ),
+        likeness=0.88,  # chosen on the coded German export
     ),
 }
 
@@ -76,7 +86,14 @@ def train(name: str, data: Path, work: Path) -> None:
     for number, (start, result) in enumerate(pairwise([None, *results])):
         if not result.exists():
             _round(RECIPES[name], number, data, start, result)
-    shutil.copyfile(results[-1], WEIGHTS / f"{name}.safetensors")
+    rounds = [load_file(results[number]) for number in RECIPES[name].shipped]
+    mean = {
+        key: np.mean([one[key] for one in rounds], 0, np.float32).astype(own.dtype) for key, own in rounds[0].items()
+    }
+    if likeness := RECIPES[name].likeness:
+        mean["likeness"] = np.float32([likeness])
+    with safe_open(results[-1], "numpy") as file:
+        save_file(mean, WEIGHTS / f"{name}.safetensors", file.metadata())
 
 
 def _round(recipe: Recipe, number: int, data: Path, start: Path | None, result: Path) -> None:

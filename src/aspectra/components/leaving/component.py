@@ -14,7 +14,7 @@ from aspectra.components.aspects.ngram_scorer import distil_scorer
 from aspectra.components.component import Batch, Component, Training
 from aspectra.components.detection.scorer import Scorer
 from aspectra.components.reader import heads
-from aspectra.components.reader.aspect_conditioned import softmax_within
+from aspectra.components.reader.aspect_conditioned import focused
 from aspectra.components.reader.reader import Reader
 from aspectra.components.sentiment.component import Sentiment
 from aspectra.components.store import stored
@@ -28,9 +28,7 @@ class ReaderLeft:
 
     def score(self, segments: Segments) -> Floats:
         """(segments, 1): the logit that a leaver who writes this has left."""
-        logits = self.reader.read(segments).logits
-        shares = softmax_within(logits[:, heads.FOCUS], segments.bounds)
-        return np.bincount(segments.of_word, shares * logits[:, heads.LEFT]).astype(np.float32)[:, None]
+        return focused(self.reader, segments)[:, [heads.LEFT]]
 
 
 @stored("leaving")

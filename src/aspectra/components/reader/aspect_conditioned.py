@@ -11,7 +11,7 @@ from aspectra.base.memoize import memoize
 from aspectra.components.reader import heads
 from aspectra.components.reader.reader import Reader
 from aspectra.components.store import stored
-from aspectra.encoders.encoder import unit
+from aspectra.encoders.encoder import run_sums, unit
 from aspectra.text.segments import Segments
 
 _WORDS_PER_CHUNK = 20_000
@@ -66,6 +66,12 @@ def _prompts(aspect: Aspect) -> dict[str, float]:
         for group in groups
     }
     return prompts | ({heads.prompt(aspect.name, [aspect.description]): 1.0} if aspect.description else {})
+
+
+def focused(reader: Reader, segments: Segments) -> Floats:
+    """(segments, heads): the logits of each segment's words, pooled by how much they carry its judgement."""
+    logits = reader.read(segments).logits
+    return run_sums(softmax_within(logits[:, heads.FOCUS], segments.bounds)[:, None] * logits, segments.bounds)
 
 
 def softmax_within(values: Floats, bounds: Indices) -> Floats:

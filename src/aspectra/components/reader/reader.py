@@ -47,6 +47,7 @@ class Reader:
     def __post_init__(self) -> None:
         weights = load(self.adapters)
         self.of_word, self.of_segment, self.bias = map(float, weights.pop("scales"))  # of an aspect's logit
+        self.likeness = float(weights.pop("likeness", [1])[0])  # puts its cosines with reasons on the common scale
         self.heads = len(weights[f"{LAST_LAYER}.bias"]) - TOPIC_WIDTH
         key = f"{self.base.identity} {hashlib.sha256(self.adapters).hexdigest()} {self.int8}"
         transformer = partial(Transformer, self.base, adapters=weights, int8=self.int8)

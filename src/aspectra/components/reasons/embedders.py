@@ -72,7 +72,8 @@ class NetworkEmbedder:
         self.reader.read(lines, keep=True)
         shares = (weight / np.bincount(lines.row, minlength=len(texts)).clip(1))[lines.row].astype(np.float32)
         means = csr_array((shares, (owner[lines.row], np.arange(len(lines)))), (len(reasons), len(lines)))
-        return self._joined(means @ self._gists(lines), means @ self.encoder.encode(lines, keep=True).segments)
+        joined = self._joined(means @ self._gists(lines), means @ self.encoder.encode(lines, keep=True).segments)
+        return joined * np.float32(self.reader.likeness)
 
     def specificity(self, segments: Segments, vectors: Floats) -> Floats:
         return np.asarray(expit(self._judge.logits(vectors)[:, 0]))

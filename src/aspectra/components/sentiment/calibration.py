@@ -19,7 +19,7 @@ NO_INTENT = -1
 class SentimentCalibration:
     """The defaults were tuned on the dev splits of the eight open domains and on `dining`."""
 
-    polarity_shift: float = 0.25
+    polarity_shift: float = 0.4
     opinion_shift: float = 0.4
     clarity_weight: float = 0.0  # of the polarity's size, as a sign that there is an opinion
     mood_weight: float = 0.5  # a doubtful clause most likely feels as the rest of its cell does
