@@ -30,7 +30,7 @@ def words_of(page):
 def test_the_findings_name_the_planted_effects(generate):
     tables, layout = generate(8000, 0)
     headlines = [finding.headline for finding in findings(summarise(lambda: [tables], layout))]
-    assert headlines[0] == "What to fix first: complaints about food, in 10% of reviews"
+    assert headlines[1] == "What to fix first: complaints about food, in 10% of reviews"
     assert "Mentions of “delivery 1 is dreadful” rose from 1 Jul 2025 on" in headlines
     assert "Airport draws more complaints about staff than the rest" in headlines
 
@@ -38,7 +38,7 @@ def test_the_findings_name_the_planted_effects(generate):
 def test_no_single_aspect_is_named_the_worst_among_those_that_are_level(generate):
     tables, layout = generate(2000, 0, aspects=("delivery", "food", "staff"))
     unrated = replace(layout, columns=replace(layout.columns, rating_scale=None))
-    first, *others = findings(summarise(lambda: [tables], unrated))
+    _, first, *others = findings(summarise(lambda: [tables], unrated))
     assert re.match(r"The most complaints are about delivery.* and ", first.headline)
     assert "too close to rank" in first.detail
     assert not any("praise" in one.headline for one in others)

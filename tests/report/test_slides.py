@@ -10,9 +10,12 @@ import polars as pl
 import pytest
 from pptx import Presentation
 
+from aspectra.base.estimates import PERSON
 from aspectra.report.front import front
 from aspectra.report.slides import render_slides
+from aspectra.report.statistics.selection import View
 from aspectra.report.statistics.summary import summarise
+from aspectra.report.wording import statement
 
 FORMULA, LINK = "=1+1", "https://example.org/x"
 
@@ -55,7 +58,8 @@ def test_the_first_slide_has_a_conclusion_five_problems_a_quote_and_the_pages_ca
     tables, layout = result
     summary = summarise(lambda: [tables], layout)
     title, rows, words = first_slide(summary)
-    assert title.startswith("What to fix first: complaints about food")
+    assert f"“{rows[0][0]}” ({rows[0][1]} reviews)".lower() in title.lower()
+    assert title == front(summary, "Guests").findings[0].headline
     told = tables.mentions.filter(sentiment="negative").drop_nulls("reason").group_by("reason").agg(pl.n_unique("row"))
     assert [int(row[1]) for row in rows] == told["row"].top_k(5).sort(descending=True).to_list()
     assert {row[0]: row[3].split()[0] for row in rows}["Delivery 1 is dreadful"] == "rising"
@@ -63,6 +67,26 @@ def test_the_first_slide_has_a_conclusion_five_problems_a_quote_and_the_pages_ca
     assert "Guests · " in words
     assert front(summary, "Guests").cautions in words
     assert "was dreadful" not in first_slide(summarise(lambda: [tables], layout, no_quotes=True))[2]
+
+
+def test_the_title_gives_a_checked_count_as_the_table_does(result):
+    summary = summarise(lambda: [result[0]], result[1])
+    top, *others = summary.top_problems
+    share = replace(top.share, value=0.45, low=0.4, high=0.5, checked_by=PERSON, answers=40)
+    checked = replace(top, share=share, estimate=replace(share, value=900))
+    title, rows, _ = first_slide(replace(summary, top_problems=[checked, *others]))
+    assert (title, rows[0][1]) == (f"The most common problem is “{top.name}” (900 reviews, checked)", "900")
+
+
+def test_the_first_slide_of_a_comparison_shows_each_problem_on_both_sides(result):
+    tables, layout = result
+    summary = summarise(lambda: [tables], layout, View(compare=("2025-Q1", "2025-Q4")))
+    rows = {row[0]: row[1:3] for row in first_slide(summary)[1]}
+    assert len(summary.top_problems) == 5
+    for problem in summary.top_problems:
+        told = tables.reviews.join(tables.mentions.filter(reason=problem.name), on="row", how="semi")
+        counts = [(told["parsed_date"].dt.quarter() == quarter).sum() for quarter in (1, 4)]
+        assert [int(cell.split()[1]) for cell in rows[statement(problem.name)]] == counts
 
 
 @pytest.mark.skipif(not (shutil.which("soffice") and shutil.which("pdftotext")), reason="needs LibreOffice and Poppler")

@@ -23,6 +23,7 @@ _INNER = _WIDTH - 2 * _MARGIN
 _TOP, _BOTTOM = 1.5, 7.05  # of a slide's body and its note
 _GAP = 0.12
 _LETTER, _LEADING = 0.52 / 72, 1.2 / 72  # the room for a letter and for a line, in inches for each point of size
+_BOLD = 1.2  # times as wide
 _TITLE_ONLY = 5  # among the layouts of python-pptx's template
 _PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # PowerPoint's "No Style, No Grid"
 _WIDE = re.compile("[\u2e80-\ud7a3]")
@@ -61,7 +62,7 @@ class Deck:
         """Start a slide. What is added next goes on it."""
         self._shapes: Any = self._file.slides.add_slide(self._layout).shapes
         heading, frame = [Cell(title, is_bold=True)], self._shapes.title.text_frame
-        _write(frame, heading, _fitting(heading, 24, _INNER, 0.9))
+        _write(frame, heading, _fitting(heading, 24, _INNER / _BOLD, 0.9))
         frame.vertical_anchor = MSO_ANCHOR.MIDDLE
         self._top, self._bottom, self._width = _TOP, _BOTTOM, _INNER
         self._box([Cell(above, colour=SOFT)], 13, _MARGIN, 0.28, _INNER, 0.3)

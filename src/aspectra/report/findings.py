@@ -14,24 +14,36 @@ from aspectra.report.statistics.reasons import ReasonStats
 from aspectra.report.statistics.subjects import Subject
 from aspectra.report.statistics.summary import Summary
 from aspectra.report.trust import mark
-from aspectra.report.wording import AS_READ, counted, listed, number, percent, quoted, rating_unit, slice_name, spaced
+from aspectra.report.wording import (
+    AS_READ,
+    counted,
+    listed,
+    name,
+    number,
+    percent,
+    quoted,
+    rating_unit,
+    slice_name,
+    spaced,
+)
 
 MOST_FINDINGS = 4
 _FEWEST_BEHIND = 10  # reviews, behind a finding
 _LEAST_SHARE = 0.01  # of the reviews, for a finding on leaving, a request or a proposal
 _MOST_LEVEL = 3  # aspects that a headline names as level
+_LONGEST = 110  # characters of the statements in a headline
 
 
 def findings(summary: Summary) -> list[Finding]:
-    """What was asked for comes first, then what to fix, what changed, and who differs."""
+    """What was asked for comes first, then the top problem, what to fix, what changed, and who differs."""
     asked = [describe_comparison(summary.comparison, summary)] if summary.comparison else []
     changes = [describe(one, summary) for one in headline_changes(summary)]
     # That low ratings come with complaints is no news.
     differences = [one for own in summary.groupings if not own.is_rating for one in own.particulars[:1]]
     groups = [describe(one, summary) for one in differences]
-    found = [*asked, *_worst(summary), *changes[:1], *_proposed(summary), *groups[:1], *changes[1:2]]
-    found += [*_intents(summary), *groups[1:]]
-    among = f" (reviews with {name})" if (name := slice_name(summary.view)) else ""
+    found = [*asked, *_commonest(summary), *_worst(summary), *changes[:1], *_proposed(summary), *groups[:1]]
+    found += [*changes[1:2], *_intents(summary), *groups[1:]]
+    among = f" (reviews with {conditions})" if (conditions := slice_name(summary.view)) else ""
     among = among.replace("with from", "from").replace("with until", "until")
     return [_marked(replace(one, headline=one.headline + among), summary) for one in found[:MOST_FINDINGS]]
 
@@ -61,6 +73,22 @@ def _marked(finding: Finding, summary: Summary) -> Finding:
     """Beside corrected shares, any others would seem to contradict them."""
     is_as_read = summary.is_corrected and not finding.is_corrected
     return replace(finding, detail=f"{finding.detail} {AS_READ}") if is_as_read else finding
+
+
+def _commonest(summary: Summary) -> Iterator[Finding]:
+    """The first line of the table of problems, and the second if that is level with it."""
+    if not (problems := summary.top_problems):
+        return
+    top = problems[0]
+    level = [one for one in problems if _is_close(top.share, one.share)]
+    named = level[: 2 if sum(len(one.name) for one in level[:2]) <= _LONGEST else 1]
+    counts = [counted(one.count, "review") + ", checked" * bool(one.share.checked_by) for one in named]
+    names = listed([f"{quoted(name(one.name, _LONGEST))} ({count})" for one, count in zip(named, counts, strict=True)])
+    headline = f"The most common {'problems are' if named[1:] else 'problem is'} {names}"
+    detail = f"That is {listed([percent(one.share.value) for one in named])} of reviews."
+    detail += f" The top {len(level)} problems are too close to rank." * bool(level[1:])
+    is_corrected = any(one.share.checked_by for one in named)
+    yield Finding(headline, detail, "reasons", Counted(top.reviews, top.subject), is_corrected)
 
 
 def _worst(summary: Summary) -> Iterator[Finding]:

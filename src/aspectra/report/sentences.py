@@ -91,10 +91,15 @@ def describe(contrast: Contrast, summary: Summary) -> Finding:
     return Finding(f"{series_name(contrast.subject)} {news}", detail.strip(), "trends", counted_in(contrast))
 
 
+def clearest_gaps(comparison: Comparison) -> list[Contrast]:
+    """The widest gap beyond chance among the aspects, and that among the problems."""
+    problems = [one for one in comparison.reasons if one.subject.tone == "complaint"]
+    return [one for own in (comparison.complaints, problems) for one in [one for one in own if one.beyond_chance][:1]]
+
+
 def describe_comparison(comparison: Comparison, summary: Summary) -> Finding:
     (first, second), layout, rating = map(side_name, comparison.sides), summary.layout, comparison.rating
-    problems = [one for one in comparison.reasons if one.subject.tone == "complaint"]
-    gaps = [one for own in (comparison.complaints, problems) for one in [one for one in own if one.beyond_chance][:1]]
+    gaps = clearest_gaps(comparison)
     details = [
         f"{series_name(one.subject)} go from {percent(one.outside.value)} of reviews to {percent(one.inside.value)}."
         for one in gaps

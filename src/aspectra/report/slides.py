@@ -9,7 +9,9 @@ from aspectra.report.deck import Cell, Deck
 from aspectra.report.findings import headline_changes
 from aspectra.report.front import Front, front, trend_words
 from aspectra.report.page import in_reading_order
-from aspectra.report.sentences import column_name, describe, describe_comparison, series_name, side_name
+from aspectra.report.sentences import clearest_gaps, column_name, describe, describe_comparison, series_name, side_name
+from aspectra.report.statistics.comparison import Comparison
+from aspectra.report.statistics.contrasts import Contrast
 from aspectra.report.statistics.groups import Grouping
 from aspectra.report.statistics.problems import ProblemGroup
 from aspectra.report.statistics.reasons import ReasonStats
@@ -24,6 +26,7 @@ from aspectra.report.wording import (
     listed,
     loss_decimals,
     name,
+    number,
     percent,
     percent_range,
     plain,
@@ -66,12 +69,40 @@ def _first(slides: Deck, summary: Summary, first: Front, paragraph: str) -> None
     cautions = first.cautions + " A language model worded the paragraph, around the tables' figures." * bool(paragraph)
     slides.slide(headline, cautions, " · ".join(filter(None, [first.full_title, first.dates, *tiles])))
     slides.text(paragraph or detail)
+    if summary.comparison and _sides(slides, summary, summary.comparison):
+        return
     if not (problems := summary.top_problems):
         slides.table(_heading(summary, "Complaints about"), _problem_tables(summary)[0][:5])
         return
     for quote in summary.quotes.typical(1, reason=problems[0].name) if summary.quotes else ():
         slides.quote(f"“{plain(quote.clause)}”", "From a review that tells the first problem")
     slides.table(_heading(summary, "The most common problems"), [_reason_line(summary, one) for one in problems])
+
+
+def _sides(slides: Deck, summary: Summary, comparison: Comparison) -> bool:
+    """A table of what the conclusion rests on, and of the commonest problems; False if there is nothing for it."""
+    contrasts = {one.subject: one for one in comparison.reasons}
+    common = [contrasts[one.subject] for one in summary.top_problems if one.subject in contrasts]
+    rating = [comparison.rating.ratings] if comparison.rating else []
+    shown = {one.subject: one for one in (*rating, *clearest_gaps(comparison), *(common or comparison.complaints[:5]))}
+    is_checked = summary.is_corrected or any(one.share.checked_by for one in summary.reason_stats)
+    sides = zip(comparison.sides, comparison.reviews, strict=True)
+    heading = [(f"{side_name(side)} ({counted(reviews, 'review')})", 3.4) for side, reviews in sides]
+    if shown:
+        first = "On each side" + ", as read" * is_checked
+        slides.table([(first, 6), *heading, ("Difference", 3.4)], [_side_line(one) for one in shown.values()])
+    return bool(shown)
+
+
+def _side_line(gap: Contrast) -> list[Cell]:
+    is_rating, subject = gap.subject.kind == "all", gap.subject
+    cells = [Cell(statement(str(subject.name)) if subject.kind == "reason" else series_name(subject))]
+    for figure, reviews in zip((gap.outside, gap.inside), reversed(gap.counts), strict=True):
+        cells.append(Cell(number(figure.value) if is_rating else percent(figure.value), counted(reviews, "review")))
+    if not gap.beyond_chance:
+        return [*cells, Cell("could be chance", colour=deck.SOFT)]
+    note, colour = "the writers changed" * bool(gap.caution), deck.NEGATIVE if gap.is_worse else deck.LINK
+    return [*cells, Cell("higher" if gap.z > 0 else "lower", note, colour, is_bold=True)]
 
 
 def _heading(summary: Summary, what: str) -> list[tuple[str, float]]:
@@ -113,7 +144,7 @@ def _problem_lines(summary: Summary, group: ProblemGroup) -> Iterator[list[Cell]
         first, count = Cell(_label(row["aspect"]), is_bold=True), summary.complaints_about(group.aspect)
         yield _line(summary, first, f"{count:,}", figure_in(row, "complaint_share"), group.aspect)
     else:
-        yield [Cell("Under no aspect", is_bold=True)]
+        yield [Cell("Not within one aspect", is_bold=True)]
     yield from (_reason_line(summary, one, is_inner=True) for one in group.problems)
     if group.problems and group.other:
         share = Cell(percent(group.other_share.value), "as read" * summary.is_corrected)

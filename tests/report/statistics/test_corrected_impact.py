@@ -124,7 +124,7 @@ def test_labels_without_sentiment_leave_the_costs_as_read(result):
     unsigned = (labels_of(result[0].reviews) > 0) * np.uint8(VERDICTS["neutral"] | UNSIGNED)
     summary = summary_of(*result, 600, unsigned)
     assert summary.impacts == summary_of(*result, 0).impacts
-    assert findings(summary)[0].detail.endswith("These figures are as read.")
+    assert findings(summary)[1].detail.endswith("These figures are as read.")
 
 
 def test_corrected_losses_of_children_add_up_to_their_parents(result):
@@ -137,7 +137,7 @@ def test_corrected_losses_of_children_add_up_to_their_parents(result):
 
 def test_the_page_and_the_slides_rank_by_the_corrected_costs_and_mark_what_is_as_read(result, corrected):
     page = render_report(corrected, title="Reviews", warnings=[])
-    first = page.split('class="findings"')[1].split("</li>")[0]
+    first = page.split('class="findings"')[1].split("</li>")[1]
     assert "complaints about food" in first
     assert not re.search(r"Read \d", first)  # the reviews that open are not the corrected number
     section = page.split('id="impact"')[1].split("</table>")[0]

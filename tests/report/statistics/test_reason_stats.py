@@ -67,6 +67,16 @@ def test_an_aspect_of_many_small_problems_stands_above_one_with_a_large_one_and_
     assert overall(result, "other").select("aspect", "reviews", "value").row(0) == ("staff", 20, 0.5)
 
 
+@pytest.mark.parametrize(
+    ("within", "outside", "others", "aspect"), [(8, 2, 4, "food"), (8, 4, 2, None), (3, 7, 20, None)]
+)
+def test_a_problem_stands_only_under_an_aspect_that_holds_it(summary_of, within, outside, others, aspect):
+    aside, plain = ("It was cold", "general", "negative", {"reason": "cold soup"}), ("Bad", "food", "negative")
+    reviews = [{"says": [COLD]}] * within + [{"says": [aside]}] * outside + [{"says": [plain]}] * others
+    result = summary_of(reviews, listed={"cold soup": ReasonInfo(aspect="food", kind="complaint")})
+    assert [one.aspect and one.aspect.name for one in result.problem_groups if one.problems] == [aspect]
+
+
 def test_the_share_that_rests_on_a_seed_is_of_the_reviews_that_mention_the_aspect(summary_of):
     seeded = ("Bad food", "food", "negative", {"seeds": "food"})
     result = summary_of([{"says": [seeded, COLD]}, *[{"says": [COLD]}] * 3, {}])

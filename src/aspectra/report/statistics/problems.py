@@ -19,7 +19,7 @@ _LINE = 48  # characters of a statement
 
 @dataclass(frozen=True)
 class ProblemGroup:
-    aspect: Subject | None  # one that has no parent; None stands for the problems that are filed under no aspect
+    aspect: Subject | None  # one that has no parent; None stands for the problems that no aspect holds
     problems: list[ReasonStats]  # the commonest
     other: int  # the reviews that complain about the aspect, and tell none of those
     other_share: Figure
@@ -33,7 +33,8 @@ def problem_groups(
     blamed.sort(key=lambda one: -round(shares[str(one.name)], 9))
     shown = sorted(blamed, key=lambda one: one.name != costliest)[:_MOST_ASPECTS]
     filed: dict[Subject | None, list[ReasonStats]] = {one: [] for one in shown}
-    families = [_family_of(one.subject, facts.subjects) for one in problems]
+    held = {one.subject: aspect for aspect in blamed for one in _held(facts, problems, aspect, shares)}
+    families = [held.get(one.subject) for one in problems]
     firsts = [families.index(aspect) for aspect in shown if aspect in families]
     for place in dict.fromkeys([*range(len(problems))[:MOST_PROBLEMS], *firsts, *range(len(problems))]):
         lines = sum(1 + bool(own) + sum(1 + len(one.name) // _LINE for one in own) for own in filed.values())
@@ -41,11 +42,27 @@ def problem_groups(
         if place < MOST_PROBLEMS or has_room:
             filed.setdefault(families[place], []).append(problems[place])
     groups, everything = [], facts.sums(pl.col("weight") > 0)
-    for aspect in sorted(filed, key=lambda one: blamed.index(one) if one in blamed else len(blamed) + (one is None)):
+    order = [None, *blamed] if families[:1] == [None] else [*blamed, None]  # the top problem is not left to the end
+    for aspect in sorted(filed, key=order.index):
         is_named = pl.any_horizontal(False, *(facts.value_of(one.subject) for one in filed[aspect]))
         other = facts.sums(facts.value_of(aspect) & ~is_named) if aspect else 0 * everything
         groups.append(ProblemGroup(aspect, filed[aspect], int(other[0]), share_figure(other, everything)))
     return groups
+
+
+def _held(
+    facts: Facts, problems: Sequence[ReasonStats], aspect: Subject, shares: dict[str, float]
+) -> list[ReasonStats]:
+    """Of the problems filed under it, those that can be shown as a part of its complaints.
+
+    Problems are found and checked apart from aspects, so one may be the larger, or be told mostly by other reviews.
+    """
+    if not (own := [one for one in problems if _family_of(one.subject, facts.subjects) == aspect]):
+        return []
+    among, share = facts.count(pl.when(facts.value_of(aspect)).then(0)), shares[str(aspect.name)]
+    complaints = among.sizes[0] if facts.layout.columns.weight else round(share * len(facts.table))
+    own = [one for one in own if one.count <= complaints and round(one.share.value - share, 9) <= 0]
+    return [one for one in own if 2 * among.reasons[0, facts.reasons.index(one.subject), 0] >= one.reviews]
 
 
 def _family_of(reason: Subject, subjects: Sequence[Subject]) -> Subject | None:
