@@ -22,7 +22,7 @@ from aspectra.text.segments import segment_texts
 from domains import OPEN, Split, f1, load
 from scoring import arguments, print_row
 
-COUNTS = (10, 50, 200, None)
+COUNTS = (50, 200, None)
 DRAWS = 3
 TEACHER = "gemma3:27b"
 Opinions = list[list[dict[str, Any]]]
@@ -98,7 +98,7 @@ def main() -> None:
         print_row(name, *map(pair, row := [bench.taught([]), *map(bench.with_labels, COUNTS)]))
         if name in OPEN:
             gains.append(row)
-    print_row("mean of the six", *map(pair, np.mean(gains, axis=0)))
+    print_row("mean of the eight", *map(pair, np.mean(gains, axis=0)))
 
     own = recorded(given.data, "test" if given.part == "test" else "train")[: len(bench.scored.texts)]
     said = Split(bench.scored.texts, own, {}).labelled("aspect", "sentiment")

@@ -75,8 +75,11 @@ RECIPES = {
             | {"other languages": 0.5, "other problems": 3},
             {"coded": 0.8, "problems": 1, "lessons": 0.2, "hard lessons": 1, "dmaste": 0.06}
             | {"other languages": 0.7, "other problems": 3},
+            # Problems are all complaints, and would leave it taking any other language for one.
+            {"coded": 0.15, "problems": 0.1, "examples": 0.15, "other languages": 1.5, "other problems": 0.7},
         ),
-        likeness=0.88,  # chosen on the coded German export
+        shipped=(0, 3, 3),
+        likeness=0.9,  # chosen on the coded German export
     ),
 }
 
