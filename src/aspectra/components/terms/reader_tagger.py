@@ -17,8 +17,8 @@ class ReaderTagger:
     """The thresholds are logits, tuned on the dev splits of `books` and `goods`."""
 
     reader: Reader
-    term_above: float = 0.0  # for one word of a term
-    joins_above: float = -1.0  # for its others
+    term_above: float = -0.4  # for one word of a term
+    joins_above: float = -1.4  # for its others
 
     def tag(self, segments: Segments) -> Spans:
         found = Candidates(segments)
