@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from aspectra.base import notes
 from aspectra.base.aspects import Aspect
@@ -60,6 +61,8 @@ class Trainer:
             networks = replace(networks, teacher=None)
         return cls(profile, options, sample, held_out, networks, tagger)
 
+    # The sums of a matrix product, and so the weights, would differ with the number of threads.
+    @threadpool_limits.wrap(1, "blas")  # type: ignore[untyped-decorator]
     def fit(
         self,
         aspects: Sequence[Aspect],

@@ -19,7 +19,7 @@ from aspectra.model.pipeline import Pipeline, Prediction
 
 # Tuned on the coded exports, each with half of its reviews as labels.
 _L2, _BIAS_L2 = 0.1, 1.5
-_FEW = 60  # labels. Fewer are mostly picked from the model's mistakes, and so say less of other reviews
+_FEW = 20  # labels. Fewer are mostly picked from the model's mistakes, and so say less of other reviews
 _RULED_OUT = -12.0  # a logit
 _NEVER_NAMED = 5  # labelled reviews in which the model finds an entry that no label names: it is newer than they are
 
