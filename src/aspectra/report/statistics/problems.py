@@ -56,12 +56,12 @@ def _held(
     """Of the problems filed under it, those that can be shown as a part of its complaints.
 
     Problems are found and checked apart from aspects, so one may be the larger, or be told mostly by other reviews.
+    A checked one may be larger within its range.
     """
     if not (own := [one for one in problems if _family_of(one.subject, facts.subjects) == aspect]):
         return []
     among, share = facts.count(pl.when(facts.value_of(aspect)).then(0)), shares[str(aspect.name)]
-    complaints = among.sizes[0] if facts.layout.columns.weight else round(share * len(facts.table))
-    own = [one for one in own if one.count <= complaints and round(one.share.value - share, 9) <= 0]
+    own = [one for one in own if round((one.share.low if one.estimate else one.share.value) - share, 9) <= 0]
     return [one for one in own if 2 * among.reasons[0, facts.reasons.index(one.subject), 0] >= one.reviews]
 
 
