@@ -61,7 +61,7 @@ def _held(
     if not (own := [one for one in problems if _family_of(one.subject, facts.subjects) == aspect]):
         return []
     among, share = facts.count(pl.when(facts.value_of(aspect)).then(0)), shares[str(aspect.name)]
-    own = [one for one in own if round((one.share.low if one.estimate else one.share.value) - share, 9) <= 0]
+    own = [one for one in own if round((one.share.low if one.share.checked_by else one.share.value) - share, 9) <= 0]
     return [one for one in own if 2 * among.reasons[0, facts.reasons.index(one.subject), 0] >= one.reviews]
 
 
