@@ -186,4 +186,8 @@ def _gain(exact: Floats, approximate: Floats) -> float:
 
 
 def _rounded(vectors: Floats) -> Floats:
-    return np.asarray(np.rint(vectors * STEPS) / STEPS, np.float32)
+    """In place."""
+    vectors *= STEPS
+    np.rint(vectors, out=vectors)
+    vectors /= STEPS
+    return vectors
