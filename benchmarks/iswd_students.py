@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from aspectra.base.arrays import Floats, Mask, spanned
 from aspectra.components.detection.cotraining import MAX_ROUNDS, Learner, cotrain
 from aspectra.components.detection.teacher import seed_quality, teach
-from aspectra.text.segments import Segments
+from aspectra.text.segments import Segments, segment_texts
 from aspectra.training.students.inputs import common_stems
 from aspectra.training.students.softmax import bag_of_words, frozen_bert
 from aspectra.training.students.word_vectors import USUAL, Training, word_vectors
@@ -20,6 +20,7 @@ from labelled import units
 
 Run = dict[str, Any]
 Teacher = Callable[[csr_array, Floats], Floats]
+Hiding = Callable[[Segments, Mask], Segments]  # what the student reads, given which words are seeds
 _UNKNOWN_LETTER = "\ua66e"  # in no BERT's vocabulary, so that it becomes [UNK]; "[UNK]" itself would be read as text
 
 
@@ -43,7 +44,7 @@ def co_trained(
     *,
     kind: str,
     rounds: int = MAX_ROUNDS,
-    hides_seeds: bool = False,
+    hiding: Hiding | None = None,
     training: Training = USUAL,
     teacher: Teacher = teach,
     whole_quality: bool = False,
@@ -54,7 +55,7 @@ def co_trained(
     """
     seeds = setting.seeds
     counts, scored_counts = seeds.find(setting.train).counts, seeds.find(setting.scored).counts
-    student = _student(setting, setting.train, kind, seed, hides_seeds, training)
+    student = _student(setting, setting.train, kind, seed, hiding, training)
     whole, of_teacher, of_student = seeds.membership.copy(), [], []
 
     def watched_teacher(counts: csr_array, weights: Floats) -> Floats:
@@ -88,7 +89,7 @@ def taught_by_gold(setting: Setting, seed: int, *, kind: str) -> Run:
     labelled = [unit for unit in units(setting.task.train) if set(unit.aspects) & set(names)]
     sample = setting.segments([labelled])
     counts = np.array([[setting.gold(labelled[row]).count(name) for name in names] for row in sample.row], np.float32)
-    student = _student(setting, sample, kind, seed, False, USUAL)
+    student = _student(setting, sample, kind, seed, None, USUAL)
     student.learn(counts / counts.sum(axis=1, keepdims=True), 1.0)
     return setting.score(student.scorer().score(setting.scored))
 
@@ -105,9 +106,9 @@ def normalised_counts(counts: csr_array, weights: Floats) -> Floats:
 
 
 def _student(
-    setting: Setting, sample: Segments, kind: str, seed: int, hides_seeds: bool, training: Training
+    setting: Setting, sample: Segments, kind: str, seed: int, hiding: Hiding | None, training: Training
 ) -> Learner:
-    read = hide_words(sample, _seed_words(setting)) if hides_seeds else sample
+    read = hiding(sample, _seed_words(setting)) if hiding else sample
     shared = read, len(setting.seeds.names), seed
     if kind == "bow":
         return bag_of_words(common_stems(sample), *shared)
@@ -130,3 +131,17 @@ def hide_words(sample: Segments, hidden: Mask) -> Segments:
     vocabulary = replace(words.vocabulary, series=pl.Series([*words.vocabulary.forms, _UNKNOWN_LETTER]))
     words = replace(words, vocabulary=vocabulary, form=np.where(hidden, len(words.vocabulary.forms), words.form))
     return replace(sample, source=replace(sample.source, text="".join(characters)), words=words)
+
+
+def hide_with_decoys(sample: Segments, hidden: Mask) -> Segments:
+    """Each segment without a seed loses a random word too, so that the unknown token says nothing."""
+    firsts, lengths = sample.bounds[:-1], np.diff(sample.bounds)
+    decoys = (firsts + np.random.default_rng(0).integers(lengths))[~np.logical_or.reduceat(hidden, firsts)]
+    return hide_words(sample, hidden | np.isin(np.arange(len(hidden)), decoys))
+
+
+def drop_words(sample: Segments, hidden: Mask) -> Segments:
+    """A segment that would be left without a word keeps the unknown token."""
+    texts = [text.replace(_UNKNOWN_LETTER, "") for text in hide_words(sample, hidden).texts]
+    texts = [text if any(map(str.isalnum, text)) else _UNKNOWN_LETTER for text in texts]
+    return segment_texts(texts, sample.language, "line")

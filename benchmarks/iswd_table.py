@@ -21,7 +21,17 @@ from baselines.zero_shot import zero_shot
 from cells import PUBLISHED_HERE, Cells, Figures, add_shared_flags, publish
 from iswd_page import LARGER, LARGEST, tables
 from iswd_sets import Setting
-from iswd_students import Run, co_trained, hard_targets, normalised_counts, taught_by_gold, teacher_alone
+from iswd_students import (
+    Run,
+    co_trained,
+    drop_words,
+    hard_targets,
+    hide_with_decoys,
+    hide_words,
+    normalised_counts,
+    taught_by_gold,
+    teacher_alone,
+)
 from labelled import OPOSUM_DOMAINS, SEMEVAL_LANGUAGES, texts, units
 from scoring import fit, found_aspects, keyword_search
 
@@ -101,13 +111,17 @@ ROWS = {
     "MATE-unweighted": Row(partial(seeded, weighted=False), _PAPERS),
     "MATE-MT": Row(partial(seeded, multitask=True), OPOSUM_DOMAINS),
     "Student-BoW": _student("bow", _ALL),
-    "Student-BoW-RSW": _student("bow", _PAPERS, hides_seeds=True),
+    "Student-BoW-RSW": _student("bow", _PAPERS, hiding=hide_words),
     "Student-W2V": _student("w2v", _ALL),
-    "Student-W2V-RSW": _student("w2v", _ALL, hides_seeds=True),
+    "Student-W2V-RSW": _student("w2v", _ALL, hiding=hide_words),
     "Student-ATT": _student("attention", _PAPERS),
-    "Student-ATT-RSW": _student("attention", _PAPERS, hides_seeds=True),
+    "Student-ATT-RSW": _student("attention", _PAPERS, hiding=hide_words),
     "Student-BERT": _student("bert", (*_PAPERS, *LARGER)),
-    "Student-BERT-RSW": _student("bert", _PAPERS, hides_seeds=True),
+    "Student-BERT-RSW": _student("bert", _PAPERS, hiding=hide_words),
+    "W2V-RSW, seeds dropped": _student("w2v", OPOSUM_DOMAINS, rounds=1, hiding=drop_words),
+    "W2V-RSW, with decoys": _student("w2v", OPOSUM_DOMAINS, rounds=1, hiding=hide_with_decoys),
+    "BERT-RSW, seeds dropped": _student("bert", OPOSUM_DOMAINS, rounds=1, hiding=drop_words),
+    "BERT-RSW, with decoys": _student("bert", OPOSUM_DOMAINS, rounds=1, hiding=hide_with_decoys),
     "W2V without L2": _student("w2v", OPOSUM_DOMAINS, rounds=1, training=replace(USUAL, l2=0)),
     "W2V without dropout": _student("w2v", OPOSUM_DOMAINS, rounds=1, training=replace(USUAL, dropout=0)),
     "W2V without fine-tuning": _student("w2v", OPOSUM_DOMAINS, rounds=1, training=_FROZEN),
