@@ -210,9 +210,8 @@ class _Model:
             case "reader", Reader() as reader:
                 return AspectConditionedReader(reader, own.arrays["meanings"])
             case "blend", _:
-                return aspect_blend(
-                    self._student(_Folder(path / "student")), self._scorer(path / "reader"), **own.arrays
-                )
+                judges = self._student(_Folder(path / "student")), self._scorer(path / "reader")
+                return aspect_blend(*judges, own.arrays["narrower"], own.arrays["weights"])
             case "paper-bow", _:
                 return Margins(BagOfWords(own.settings["stems"], own.linear("head")))
             case "paper-w2v" | "paper-attention", _:

@@ -5,10 +5,8 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from threadpoolctl import threadpool_limits
-
 from aspectra.base import notes, progress
-from aspectra.base.parallel import cores, in_order
+from aspectra.base.parallel import cores, in_order, one_blas_thread
 from aspectra.base.tables import Tables
 from aspectra.components.terms.component import Terms
 from aspectra.inputs import InputProfile, Source
@@ -54,7 +52,7 @@ def analyze_parts(pipeline: Pipeline, source: Source, profile: InputProfile, *, 
     workers = min(cores(), _MOST_WORKERS if is_fast else 2)
     began, done, is_announced = time.monotonic(), 0, is_fast
     unread: Counter[str] = Counter()
-    with progress.step("Analysing", max(profile.rows - skip * size, 1)) as advance, threadpool_limits(1, "blas"):
+    with progress.step("Analysing", max(profile.rows - skip * size, 1)) as advance, one_blas_thread():
         for tables in in_order(tasks(), workers, 2 * workers if is_fast else workers):
             yield tables
             unread.update(tables.reviews["unread"].drop_nulls().to_list())

@@ -6,11 +6,11 @@ from typing import Any, Self
 
 import numpy as np
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from aspectra.base import notes
 from aspectra.base.aspects import Aspect
 from aspectra.base.options import FitOptions
+from aspectra.base.parallel import one_blas_thread
 from aspectra.base.reasons import ReasonList
 from aspectra.components.aspects.component import Aspects
 from aspectra.components.component import Component, Training
@@ -61,8 +61,7 @@ class Trainer:
             networks = replace(networks, teacher=None)
         return cls(profile, options, sample, held_out, networks, tagger)
 
-    # The sums of a matrix product, and so the weights, would differ with the number of threads.
-    @threadpool_limits.wrap(1, "blas")  # type: ignore[untyped-decorator]
+    @one_blas_thread()
     def fit(
         self,
         aspects: Sequence[Aspect],

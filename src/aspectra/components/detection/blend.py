@@ -91,7 +91,7 @@ def aspect_blend(
         Rivals(topics, narrower, weights[1:4]),
         np.vstack([weights[0], np.ones_like(weights[0]), weights[4:]]),
     )
-    return Blend((student, rivals), rows, reader and Implied(rivals, reader))
+    return Blend((student, rivals), rows, Implied(rivals, reader) if reader else None)
 
 
 def fit_blend(student: Student, conditioned: AspectConditionedReader, seeds: Seeds, language: str) -> Blend:

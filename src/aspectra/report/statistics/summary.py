@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any
 
 import polars as pl
-from threadpoolctl import threadpool_limits
 
+from aspectra.base.parallel import one_blas_thread
 from aspectra.base.tables import INTENTS, Layout, Tables
 from aspectra.report.statistics import summary_rows
 from aspectra.report.statistics.blocks import Block, LeftOut, blocks
@@ -136,8 +136,7 @@ class Summary:
         return rows.select("aspect", "reviews", pl.col(*MEASURES).fill_null(0))
 
 
-# The products are small: more threads only wait for each other, and change the last digits.
-@threadpool_limits.wrap(1, "blas")  # type: ignore[untyped-decorator]
+@one_blas_thread()
 def summarise(
     parts: Callable[[], Iterable[Tables]],
     layout: Layout,
