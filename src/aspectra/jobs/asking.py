@@ -140,9 +140,9 @@ class Question:
             checks=count.answers or self.answered(),
             is_reason=self.is_reason,
             sample=len(self._reviews) if self._is_sample else None,
-            rating=stats.rating and round(stats.rating.value, 2),
-            trend=self._trend and self._trend.direction,
-            caution=self._trend and (caution(self._trend.contrast, self._result.layout) or None),
+            rating=round(stats.rating.value, 2) if stats.rating else None,
+            trend=self._trend.direction if self._trend else None,
+            caution=(caution(self._trend.contrast, self._result.layout) or None) if self._trend else None,
             quotes=self._quotes,
         )
 
