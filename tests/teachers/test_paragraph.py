@@ -39,7 +39,7 @@ def test_the_figures_come_from_the_tables_and_no_review_is_sent(stand_in, mentio
 @pytest.mark.parametrize("text", ["{problem_a} rose by 40%.", "Half tell {problem_a}.", "See {problem_z}.", "All bad."])
 def test_a_paragraph_with_a_number_of_its_own_or_without_our_figures_is_left_out(stand_in, mentions, text):
     words = first_slide(stand_in(lambda _: json.dumps({"paragraph": text})))
-    assert "“food 1 is dreadful” and “food 2 is dreadful”" in words
+    assert f"“general 1 is dreadful” ({mentions.filter(reason='general 1 is dreadful').height} reviews)" in words
     assert "language model" not in words
 
 
