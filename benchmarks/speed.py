@@ -19,6 +19,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import polars as pl
+import yaml
 
 from aspectra.components.sentiment.component import Sentiment
 from aspectra.components.terms.component import Terms
@@ -83,9 +84,9 @@ def sentences_of(texts: list[str]) -> list[str]:
     return segment_texts(texts, split="sentence").texts
 
 
-def keyword_search(reviews: str, model: str, to: str) -> None:
+def keyword_search(reviews: str, seeds_file: str, to: str) -> None:
     """Split at full stops, look for each aspect's seeds, and write the matches."""
-    aspects = json.loads((Path(model) / "model.json").read_bytes())["aspects"]
+    aspects = yaml.safe_load(Path(seeds_file).read_bytes())
     sentences = pl.read_ndjson(reviews).with_row_index().select("index", pl.col("text").str.split(".")).explode("text")
     found = {
         name: pl.col("text").str.contains_any([*seeds], ascii_case_insensitive=True) for name, seeds in aspects.items()
@@ -127,7 +128,7 @@ def commands(data: Path, work: Path, part: str) -> None:
         aspectra(f"apply, {reader} reader", facts["some"], "apply", own, some, *parquet, to="encoder")
     to = work / "plain.parquet"
     search = f"import sys; sys.path.insert(0, {sys.path[0]!r}); import speed; speed.keyword_search(*sys.argv[1:])"
-    row("keyword search", facts["whole"], "-c", search, reviews, model, to)
+    row("keyword search", facts["whole"], "-c", search, reviews, aspects[1], to)
     copy = "import sys, polars; polars.read_ndjson(sys.argv[1]).write_parquet(sys.argv[2])"
     row("reading and writing", facts["whole"], "-c", copy, reviews, to)
 
