@@ -9,7 +9,7 @@ import polars as pl
 
 from aspectra.base.folders import staged_folder
 from aspectra.base.tables import MENTIONS, TERMS, Columns, Layout, Tables
-from aspectra.outputs import open_run
+from aspectra.outputs import Description, open_run
 
 LAYOUT = Layout(
     aspects=("battery",),
@@ -54,7 +54,7 @@ def write(folder, parts, format="csv", *, layout=LAYOUT, key="key", overwrite=Fa
         for number, tables in enumerate(parts):
             if number >= done:
                 run.add(tables)
-        run.finish(summary=SUMMARY, report=report, record={"warnings": ["made up"]})
+        run.finish(lambda: Description(SUMMARY, report, {"warnings": ["made up"]}))
     return done
 
 

@@ -13,7 +13,7 @@ from pptx import Presentation
 from aspectra import AspectraError
 from aspectra.base import notes
 from aspectra.cli import app
-from aspectra.outputs import open_run
+from aspectra.outputs import Description, open_run
 
 
 def command(line):
@@ -37,7 +37,7 @@ def reviews(generate, tmp_path, monkeypatch):
     with open_run(Path("out"), format="parquet", overwrite=False) as run:
         run.start("key", layout, 600)
         run.add(tables)
-        run.finish(summary=pl.DataFrame({"kind": [""]}), report="", record={"title": "Reviews", "warnings": []})
+        run.finish(lambda: Description(pl.DataFrame({"kind": [""]}), "", {"title": "Reviews", "warnings": []}))
     return tables.reviews
 
 

@@ -10,7 +10,7 @@ from pptx import Presentation
 import planted_effects
 from aspectra import AspectraError
 from aspectra.cli import app
-from aspectra.outputs import open_run
+from aspectra.outputs import Description, open_run
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def mentions(tmp_path, monkeypatch, own_answers):
     with open_run(Path("out"), format="parquet", overwrite=False) as run:
         run.start("key", layout, 300)
         run.add(tables)
-        run.finish(summary=pl.DataFrame({"kind": [""]}), report="", record={"title": "Reviews", "warnings": []})
+        run.finish(lambda: Description(pl.DataFrame({"kind": [""]}), "", {"title": "Reviews", "warnings": []}))
     return tables.mentions
 
 

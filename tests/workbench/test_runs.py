@@ -226,7 +226,7 @@ def test_a_file_beyond_the_sample_gets_the_fast_engine_and_a_run_that_was_cut_go
     tabulate, firsts = streaming.tabulate, []
 
     def cut_once(*arguments):
-        firsts.append(arguments[-2][0])
+        firsts.append(arguments[-1]["row"][0])
         if firsts[-1] == 80 and firsts.count(80) == 1:
             raise KeyboardInterrupt
         return tabulate(*arguments)

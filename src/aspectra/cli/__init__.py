@@ -1,5 +1,6 @@
 """The `aspectra` command."""
 
+import gc
 import logging
 import sys
 from io import TextIOWrapper
@@ -57,6 +58,7 @@ class _ToStderr(logging.Handler):
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # at the usual 700, collections take a third of the time of the imports
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a console may lack the letters of an aspect's name
     notes.logger.handlers = [_ToStderr()]
@@ -66,3 +68,5 @@ def main() -> None:
     except AspectraError as error:
         notes.logger.error(str(error))
         sys.exit(2)
+    finally:
+        gc.freeze()  # or Python looks through every object several times as it ends

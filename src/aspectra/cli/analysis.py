@@ -1,5 +1,6 @@
 """The commands of the main job. Each only parses and calls; heavy imports wait until it runs."""
 
+import os
 from importlib.resources import as_file, files
 from pathlib import Path
 from typing import Annotated
@@ -153,15 +154,19 @@ def apply(
 ) -> None:
     """Run a model over any amount of reviews. If it is stopped, the same command goes on from where it was."""
     reading = o.input_options(locals())
-    from aspectra.cli.terminal import show_summary
-    from aspectra.inputs.reviews import Reviews
-    from aspectra.jobs import analysis
+    from aspectra.base import workers
 
-    report = ReportOptions.among(locals())
-    to = analysis.Destination(
-        folder=output, format=format, overwrite=overwrite, dedupe_on=dedupe_on or (), report=report
-    )
-    show_summary(analysis.apply(model, Reviews.open(reviews, reading), to), output / "report.html")
+    size = sum(os.path.getsize(path) for path in reviews if os.path.isfile(path))  # noqa: PTH113, PTH202 (Path's raise)
+    with workers.running(size, "aspectra.jobs.streaming:prepare_worker"):  # they get ready while the input is checked
+        from aspectra.cli.terminal import show_summary
+        from aspectra.inputs.reviews import Reviews
+        from aspectra.jobs import analysis
+
+        report = ReportOptions.among(locals())
+        to = analysis.Destination(
+            folder=output, format=format, overwrite=overwrite, dedupe_on=dedupe_on or (), report=report
+        )
+        show_summary(analysis.apply(model, Reviews.open(reviews, reading), to), output / "report.html")
 
 
 def report(

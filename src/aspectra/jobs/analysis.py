@@ -19,6 +19,7 @@ from aspectra.inputs.reviews import Reviews
 from aspectra.jobs.applying import apply_model, profile_for, run_key
 from aspectra.jobs.reason_lists import REASONS_FILE, beside, given_list, with_its_file
 from aspectra.jobs.reporting import checks_in
+from aspectra.jobs.streaming import StoredModel, with_workers
 from aspectra.jobs.teaching import TEACHER_LABELS, Taught, consult
 from aspectra.model.fitting import Trainer
 from aspectra.model.labels.files import read_labels
@@ -100,18 +101,20 @@ def analyze(reviews: Reviews, aspects: tuple[Aspect, ...] | None, options: FitOp
             if fitted.reasons and not listed:  # a model holds no review, and so no draft
                 write_atomically(kept_draft, reasons_text(fitted.reasons.reasons).encode())
             save_model(fitted, model, overwrite=False)
-        model_id = fingerprint(model)
-        applied = apply_model(
-            fitted, reviews, found, to.report, run, model_id, of_teacher=taught.checks, is_own_input=True
-        )
-        return applied.publish(run, model_id)
+        stored = StoredModel(model, fingerprint(model))
+        with with_workers(fitted.pipeline, found):
+            applied = apply_model(
+                fitted, reviews, found, to.report, run, stored, of_teacher=taught.checks, is_own_input=True
+            )
+            return applied.publish(run, stored.fingerprint)
 
 
 def apply(model: Path, reviews: Reviews, to: Destination) -> Summary:
     with open_run(to.folder, format=to.format, overwrite=to.overwrite, inputs=reviews.source.paths) as run:
-        fitted, model_id = load_model(model), fingerprint(model)
+        fitted, stored = load_model(model), StoredModel(model, fingerprint(model))
         reviews, profile = profile_for(fitted, reviews, to.dedupe_on)
-        return apply_model(fitted, reviews, profile, to.report, run, model_id).publish(run, model_id)
+        with with_workers(fitted.pipeline, profile):
+            return apply_model(fitted, reviews, profile, to.report, run, stored).publish(run, stored.fingerprint)
 
 
 def _prepare(aspects: tuple[Aspect, ...] | None, listed: ReasonList | None, options: FitOptions) -> Labels:

@@ -5,14 +5,14 @@ import json
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cache, partial
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
 from aspectra.base.options import ReportOptions
 from aspectra.base.reason_edits import Edits
 from aspectra.base.reasons import DRAFT
-from aspectra.base.tables import Layout, Tables
+from aspectra.base.tables import Layout
 from aspectra.errors import AspectraError
 from aspectra.inputs import InputProfile
 from aspectra.inputs.account import REPEATS
@@ -23,12 +23,12 @@ from aspectra.jobs.proposals import with_new
 from aspectra.jobs.reason_lists import REASONS_FILE, file_record, with_its_file
 from aspectra.jobs.reasons import edited_result
 from aspectra.jobs.reporting import Parts, Report, checks_in
-from aspectra.jobs.streaming import analyze_parts, part_rows
+from aspectra.jobs.streaming import StoredModel, analyze_parts, part_rows
 from aspectra.model.index import Index
 from aspectra.model.labels.checks import Checks
 from aspectra.model.results import layout_of
 from aspectra.model.storage import Fitted, fingerprint, save_model
-from aspectra.outputs import Run, open_run
+from aspectra.outputs import Description, Run, open_run
 from aspectra.report.statistics.summary import Summary
 from aspectra.version import __version__
 
@@ -65,9 +65,9 @@ class Applied:
 
     def publish(self, run: Run, model_id: str) -> Summary:
         """Finish a run that holds these parts. `model_id` is the fingerprint of `fitted`."""
-        report = self.report().answered_in(run.folder, run.parts, self.layout)
-        pipeline, record = self.fitted.pipeline, self.fitted.record
-        summary, libraries = report.summary(run.parts, self.layout), ("numpy", "onnxruntime", "polars")
+        pipeline, record, libraries = self.fitted.pipeline, self.fitted.record, ("numpy", "onnxruntime", "polars")
+        report = cache(lambda: self.report().answered_in(run.folder, run.parts, self.layout))
+        summary = cache(lambda: report().summary(run.parts, self.layout))
         about = {
             "versions": {"aspectra": __version__} | {name: version(name) for name in libraries},
             "model": {"fingerprint": model_id, "engine": pipeline.engine, "split": pipeline.split}
@@ -76,11 +76,16 @@ class Applied:
             "settings": asdict(self.reviews.options) | {"dedupe_on": list(self.profile.keys)},
             "counts": {"duplicates_left_out": self.profile.account.left_out.get(REPEATS, 0)},
         }
-        add_index = partial(write_index, Index.of(pipeline, run.parts(), self.layout.columns.all_text))
+
+        def add_index(folder: Path) -> None:
+            write_index(Index.of(pipeline, run.parts(), self.layout.columns.all_text), folder)
+
         with with_its_file(self.fitted.reasons, run.folder / REASONS_FILE) as reasons_file:
-            entries = report.record | about | file_record(reasons_file, run.folder)
-            run.finish(summary=summary.table, report=report.page(summary), record=entries, add_files=add_index)
-        return summary
+            about |= file_record(reasons_file, run.folder)
+            run.finish(
+                lambda: Description(summary().table, report().page(summary()), report().record | about, add_index)
+            )
+        return summary()
 
 
 def profile_for(fitted: Fitted, reviews: Reviews, dedupe_on: Sequence[str] = ()) -> tuple[Reviews, InputProfile]:
@@ -95,24 +100,25 @@ def apply_model(
     profile: InputProfile,
     options: ReportOptions,
     run: Run | None = None,
-    model_id: str = "",
+    stored: StoredModel | None = None,
     *,
     of_teacher: Checks | None = None,
     is_own_input: bool = False,
 ) -> Applied:
-    """The parts go into `run`, which takes up those of a stopped one with this `model_id`, or else stay in memory.
+    """The parts go into `run`, which takes up those of a stopped one with this `stored` model, or else stay in memory.
 
     `is_own_input` if the model was fitted on these reviews, so that a draft already has their reasons.
     """
     pipeline, layout = fitted.pipeline, layout_of(fitted.pipeline, profile, reviews.source.columns)
     checks = checks_in(options, layout.aspects, fitted.record["taught"]) or of_teacher
-    held: list[Tables] = []
-    add, parts, done = held.append, held.__iter__, 0
-    if run:
-        key = run_key(reviews.identity, model_id, profile.keys, len(profile.left_out), part_rows(pipeline, profile))
-        add, parts, done = run.add, run.parts, run.start(key, layout, profile.rows)
-    for tables in analyze_parts(pipeline, reviews.source, profile, skip=done):
-        add(tables)
+    if run and stored:
+        size = part_rows(pipeline, profile)
+        key = run_key(reviews.identity, stored.fingerprint, profile.keys, len(profile.left_out), size)
+        done, parts = run.start(key, layout, profile.rows), run.parts
+        for packed in analyze_parts(pipeline, reviews.source, profile, run.pack, stored=stored, skip=done):
+            run.add(packed)
+    else:
+        parts = list(analyze_parts(pipeline, reviews.source, profile, lambda tables: tables)).__iter__
     earlier = [f"When the model was fitted: {one}" for one in fitted.record["warnings"] if one not in reviews.warnings]
     warnings = list(dict.fromkeys([*reviews.warnings, *earlier]))
     report = Report(title=reviews.title, warnings=warnings, account=profile.account)

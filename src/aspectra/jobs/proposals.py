@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from aspectra.base.parallel import one_blas_thread
 from aspectra.base.reasons import Reason, reasons_to_mapping
 from aspectra.base.tables import Tables
 from aspectra.components.reasons.component import Reasons
@@ -23,6 +24,7 @@ MOST_COMPLAINTS = 6_000  # clauses, explained or not
 _PLACE = ("row", "column", "start")
 
 
+@one_blas_thread()
 def with_new(report: Report, fitted: Fitted, parts: Parts) -> Report:
     """The report with its proposals. They come from a sample, in which the reviews dated after the fit come first."""
     pipeline, drawn = fitted.pipeline, list[pl.DataFrame]()

@@ -22,7 +22,7 @@ from aspectra.jobs.index import INDEX, read_index, write_index
 from aspectra.jobs.reason_lists import beside
 from aspectra.jobs.reporting import Parts, Report
 from aspectra.model.storage import MANIFEST, Fitted, fingerprint, load_model, save_model
-from aspectra.outputs import Output, open_run, read_output
+from aspectra.outputs import Description, Output, open_run, read_output
 from aspectra.outputs.checkpoints import TABLES
 from aspectra.outputs.formats import file_name
 from aspectra.report.statistics.summary import Summary
@@ -94,12 +94,8 @@ def edit_output(folder: Path, edits: Edits) -> Summary:
         for part in parts():
             run.add(part)
         summary = report.summary(run.parts, layout)
-        run.finish(
-            summary=summary.table,
-            report=report.page(summary),
-            record=record | report.record,
-            add_files=partial(write_index, index),
-        )
+        page, add_index = report.page(summary), partial(write_index, index)
+        run.finish(lambda: Description(summary.table, page, record | report.record, add_index))
         _write(change)
     if not fitted:
         notes.inform(f"The model that made this output is not in {model}. For later runs, make the same edits in it.")

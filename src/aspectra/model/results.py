@@ -25,10 +25,15 @@ def layout_of(pipeline: Pipeline, profile: InputProfile, input_columns: tuple[st
     )
 
 
-def tabulate(
-    pipeline: Pipeline, profile: InputProfile, layout: Layout, cells: pl.DataFrame, rows: pl.Series, source: pl.Series
-) -> Tables:
-    """`rows` and `source` give the number and the file of each row of `cells`."""
+def facts_of(profile: InputProfile, cells: pl.DataFrame, rows: pl.Series, source: pl.Series) -> pl.DataFrame:
+    """What the whole input tells of some of its rows. `rows` and `source` give the number and the file of each."""
+    parsed = {"rating": profile.ratings(cells, source), "date": profile.dates(cells, source)}
+    return pl.DataFrame({"row": rows, "source": source, **parsed, "is_indexed": is_indexed(rows, profile.characters)})
+
+
+def tabulate(pipeline: Pipeline, layout: Layout, cells: pl.DataFrame, facts: pl.DataFrame) -> Tables:
+    """`facts` are what `facts_of` gives for the `cells`."""
+    rows, source, ratings, dates, indexed = facts.get_columns()
     prediction = pipeline.predict_reviews(cells, layout.columns)
     mentions, terms = in_columns(mention_table(prediction), MENTIONS), in_columns(term_table(prediction), TERMS)
     unread = pl.Series(map(prediction.unread.get, range(len(rows))), dtype=pl.String)
@@ -37,10 +42,10 @@ def tabulate(
     def placed(table: pl.DataFrame) -> pl.DataFrame:
         return table.with_columns(row=rows.gather(table["row"]), id=ids.gather(table["row"]))
 
-    own = [rows, source, *cells.get_columns(), profile.ratings(cells, source), profile.dates(cells, source)]
+    own = [rows, source, *cells.get_columns(), ratings, dates]
     columns = [*own, *_sentiments(mentions, layout.aspects, len(rows)), _intents(mentions, len(rows)), unread]
     reviews = pl.DataFrame(dict(zip(layout.reviews_schema, columns, strict=True)))
-    index = index_table(prediction, is_indexed(rows, profile.characters))
+    index = index_table(prediction, indexed.to_numpy())
     index = None if index is None else index.with_columns(row=rows.gather(index["row"]))
     return Tables(placed(mentions), placed(terms), reviews, index)
 

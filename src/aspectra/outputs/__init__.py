@@ -2,6 +2,6 @@
 
 from aspectra.outputs.finished import Output, read_output
 from aspectra.outputs.formats import FORMATS, check_fits
-from aspectra.outputs.run import Run, open_run
+from aspectra.outputs.run import Description, Run, open_run
 
-__all__ = ["FORMATS", "Output", "Run", "check_fits", "open_run", "read_output"]
+__all__ = ["FORMATS", "Description", "Output", "Run", "check_fits", "open_run", "read_output"]

@@ -2,7 +2,9 @@
 
 import shutil
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 
 import polars as pl
@@ -10,7 +12,7 @@ import polars as pl
 from aspectra.base.folders import flush_files, temporary_folder
 from aspectra.base.parallel import in_order
 from aspectra.base.tables import MENTIONS, TERMS, Layout, Tables
-from aspectra.outputs.parquet_files import scan_parquet, write_parquet
+from aspectra.outputs.parquet_files import scan_parquet
 
 TABLES = ("mentions", "terms", "reviews")
 _INDEX = "index.arrow"
@@ -20,6 +22,27 @@ _READ_AHEAD = 3  # parts
 def table_schemas(layout: Layout) -> dict[str, pl.Schema]:
     """The columns of each of the three tables."""
     return dict(zip(TABLES, (MENTIONS, TERMS, layout.reviews_schema), strict=True))
+
+
+@dataclass(frozen=True)
+class Packed:
+    """A part as the bytes of its files, which a worker can hand over at little cost."""
+
+    files: dict[str, bytes]
+    rows: dict[str, int]
+
+
+def pack(tables: Tables, layout: Layout) -> Packed:
+    files = {name: BytesIO() for name in (f"{table}.parquet" for table in TABLES)}
+    for table, schema in table_schemas(layout).items():
+        given = getattr(tables, table)
+        frame = pl.DataFrame({name: given[name].cast(dtype) for name, dtype in schema.items()})
+        # Compressing would double the time, for files that are soon deleted.
+        frame.write_parquet(files[f"{table}.parquet"], compression="uncompressed", statistics=False)
+    if tables.index is not None:
+        tables.index.write_ipc(files.setdefault(_INDEX, BytesIO()))
+    rows = {table: getattr(tables, table).height for table in TABLES}
+    return Packed({name: file.getvalue() for name, file in files.items()}, rows)
 
 
 class Parts:
@@ -44,19 +67,17 @@ class Parts:
         """The next parts are read while the caller works on one."""
         return in_order((partial(_read, part) for part in self._whole), 1, _READ_AHEAD)
 
-    def add(self, tables: Tables) -> None:
+    def add(self, packed: Packed) -> None:
         """Store the next part."""
         with temporary_folder(self._folder) as staged:
-            for table, schema in self.schemas.items():
-                given = getattr(tables, table)
-                frame = pl.DataFrame({name: given[name].cast(dtype) for name, dtype in schema.items()})
-                # Compressing would double the time, for files that are soon deleted.
-                write_parquet(staged / f"{table}.parquet", frame.lazy(), compression="uncompressed")
-            if tables.index is not None:
-                tables.index.write_ipc(staged / _INDEX)
+            for name, content in packed.files.items():
+                (staged / name).write_bytes(content)
             flush_files(staged)
             staged.rename(self._next_path())
-        self._take({table: getattr(tables, table).height for table in TABLES})
+        self._take(packed.rows)
+
+    def last(self) -> Tables:
+        return _read(self._whole[-1])
 
     def frames(self, table: str) -> Iterator[pl.DataFrame]:
         """One table of each part, in order."""

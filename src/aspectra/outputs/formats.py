@@ -1,6 +1,10 @@
 """The four output formats: which files each has, and how a table gets into them and out again."""
 
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import copy_context
+from itertools import takewhile
 from pathlib import Path
 
 import polars as pl
@@ -34,25 +38,50 @@ def file_name(table: str, format: str) -> str:
     return WORKBOOK if format == "xlsx" else f"{table}.{format}"
 
 
-def write_tables(folder: Path, format: str, parts: Parts, summary: pl.DataFrame) -> dict[str, Guards]:
-    """Write the summary and the three tables, a part at a time. Returns what each CSV file needs to be read back."""
-    guards = {}
-    with step("Writing the tables", sum(parts.rows.values())) as advance:
-        tables = {table: (parts.schemas[table], counted(parts.frames(table), advance)) for table in TABLES}
-        if format == "xlsx":
+@contextmanager
+def writing_tables(folder: Path, format: str, parts: Parts) -> Iterator[Callable[[pl.DataFrame], dict[str, Guards]]]:
+    """Write the three tables, a part at a time, while the block makes the summary.
+
+    It yields a function that adds the summary, waits, and returns what each CSV file needs to be read back.
+    """
+    is_left = False
+
+    def frames(table: str, advance: Callable[[float], object]) -> Iterator[pl.DataFrame]:
+        return counted(takewhile(lambda _: not is_left, parts.frames(table)), advance)
+
+    def write() -> dict[str, Guards]:
+        guards = {}
+        with step("Writing the tables", sum(parts.rows.values())) as advance:
+            for table in takewhile(lambda _: not is_left, TABLES):
+                path = folder / file_name(table, format)
+                if format == "csv":
+                    guards[table] = write_csv(path, parts.schemas[table], frames(table, advance))
+                elif format == "jsonl":
+                    _write_jsonl(path, frames(table, advance))
+                else:
+                    write_parquet(path, parts.scan(table))
+                    advance(parts.rows[table])
+        return guards
+
+    def as_workbook(summary: pl.DataFrame) -> dict[str, Guards]:
+        with step("Writing the tables", sum(parts.rows.values())) as advance:
+            tables = {table: (parts.schemas[table], frames(table, advance)) for table in TABLES}
             workbook.write_workbook(folder / WORKBOOK, {"summary": (summary.schema, [summary])} | tables)
-            return {}
+        return {}
+
+    def with_summary(summary: pl.DataFrame) -> dict[str, Guards]:
         write_summary(folder / file_name("summary", format), format, summary)
-        for table, (schema, frames) in tables.items():
-            path = folder / file_name(table, format)
-            if format == "csv":
-                guards[table] = write_csv(path, schema, frames)
-            elif format == "jsonl":
-                _write_jsonl(path, frames)
-            else:
-                write_parquet(path, parts.scan(table))
-                advance(parts.rows[table])
-    return guards
+        return written.result()
+
+    if format == "xlsx":  # the summary is its first sheet
+        yield as_workbook
+        return
+    with ThreadPoolExecutor(1) as pool:
+        written = pool.submit(copy_context().run, write)
+        try:
+            yield with_summary
+        finally:
+            is_left = True
 
 
 def write_summary(path: Path, format: str, summary: pl.DataFrame) -> None:

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal
 
 import polars as pl
 
 _ROW_GROUP = 65_536
 
 
-def write_parquet(path: Path, table: pl.LazyFrame, compression: Literal["snappy", "uncompressed"] = "snappy") -> None:
+def write_parquet(path: Path, table: pl.LazyFrame) -> None:
     """Write the table in row groups of one size, so that its bytes do not depend on how it arrived."""
     try:
-        table.sink_parquet(path.absolute(), row_group_size=_ROW_GROUP, compression=compression)
+        table.sink_parquet(path.absolute(), row_group_size=_ROW_GROUP, compression="snappy")
     except pl.exceptions.ComputeError as error:  # how polars reports a failed write
         raise OSError(str(error)) from error
 

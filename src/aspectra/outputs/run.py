@@ -4,8 +4,9 @@ import hashlib
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 from filelock import FileLock, Timeout
@@ -14,8 +15,8 @@ from aspectra.base import folders
 from aspectra.base.notes import inform
 from aspectra.base.tables import Layout, Tables
 from aspectra.errors import AspectraError
-from aspectra.outputs.checkpoints import TABLES, Parts
-from aspectra.outputs.formats import check_fits, check_format, file_name, write_tables
+from aspectra.outputs.checkpoints import TABLES, Packed, Parts, pack
+from aspectra.outputs.formats import check_fits, check_format, file_name, writing_tables
 from aspectra.outputs.record import FORMAT_VERSION, RECORD, REPORT, load_record, new_record, own_files, write_record
 from aspectra.outputs.workbook import check_cells
 
@@ -23,6 +24,15 @@ WORK = ".aspectra-work"
 _LOCK = ".aspectra-lock"
 _MODEL = "model"
 _MODEL_MARKER = "model.json"
+
+
+class Description(NamedTuple):
+    """All of an output but its three tables and its model."""
+
+    summary: pl.DataFrame
+    report: str
+    record: dict[str, Any]
+    add_files: Callable[[Path], None] | None = None
 
 
 class Run:
@@ -60,12 +70,18 @@ class Run:
             inform(f"Going on with the unfinished run in {self.folder}: {done:,} reviews are done.")
         return len(self._parts)
 
-    def add(self, tables: Tables) -> None:
+    @property
+    def pack(self) -> Callable[[Tables], Packed]:
+        """What `add` does first. It can be pickled, and so left to a worker."""
+        return partial(pack, layout=self._layout)
+
+    def add(self, part: Tables | Packed) -> None:
         """Store the next part."""
         with folders.writing_to(self.folder):
-            self._parts.add(tables)
+            self._parts.add(self.pack(part) if isinstance(part, Tables) else part)
         if self._format == "xlsx":  # now, and not after all the other parts
             check_fits(self._format, max(self._parts.rows.values()))
+            tables = self._parts.last()
             for table in reversed(TABLES):  # reviews first, to name the column as the user knows it
                 check_cells(table, getattr(tables, table))
 
@@ -73,24 +89,22 @@ class Run:
         """The finished parts, in order."""
         return iter(self._parts)
 
-    def finish(
-        self,
-        *,
-        summary: pl.DataFrame,
-        report: str,
-        record: dict[str, Any],
-        add_files: Callable[[Path], None] | None = None,
-    ) -> None:
-        """Write all files of the output, and only then put them in the place of an earlier one."""
+    def finish(self, describe: Callable[[], Description]) -> None:
+        """Write all files of the output, and only then put them in the place of an earlier one.
+
+        `describe` is called while the tables are being written.
+        """
         with folders.writing_to(self.folder):
             staged, _ = self._folder_for("output", "")
             self._discard(staged)  # what a killed `finish` left
             staged.mkdir()
             try:
-                guards = write_tables(staged, self._format, self._parts, summary)
-                (staged / REPORT).write_bytes(report.encode())
-                if add_files:
-                    add_files(staged)
+                with writing_tables(staged, self._format, self._parts) as add_summary:
+                    summary, report, record, add_files = describe()
+                    (staged / REPORT).write_bytes(report.encode())
+                    if add_files:
+                        add_files(staged)
+                    guards = add_summary(summary)
                 own = new_record(self._format, self._layout)
                 counts = record.get("counts", {}) | self._parts.rows | {"summary": summary.height}
                 write_record(staged, own | record | own | {"counts": counts, "formula_guards": guards})

@@ -132,8 +132,8 @@ def _clear_language(written: list[str], own: Lexicon, known: Sequence[str], chec
 def _guess(written: list[str], known: Sequence[str]) -> tuple[str, float]:
     """The likeliest language, and by how much its log-likelihood leads that of the likeliest known one."""
     with _loading:
-        guesser = _guesser()
-    scores: dict[str, float] = dict(guesser.rank(" ".join(written)))
+        loaded = guesser()
+    scores: dict[str, float] = dict(loaded.rank(" ".join(written)))
     code = next(iter(scores))
     return code, scores[code] - max((scores[one] for one in known if one in scores), default=np.inf)
 
@@ -155,11 +155,11 @@ def _counts(marked: Mask, bounds: Indices) -> Indices:
 
 
 @cache
-def _guesser() -> Any:
+def guesser() -> Any:
     """It takes half a second to load, which most batches never need."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    guesser = LanguageIdentifier.from_model_file(MODEL_FILE)
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
     codes = {*stopwordsiso.langs(), *_OWN_SCRIPTS} - {*_NOT_GUESSED}
-    guesser.set_languages([code for code in guesser.labels if code in codes])
-    return guesser
+    identifier.set_languages([code for code in identifier.labels if code in codes])
+    return identifier

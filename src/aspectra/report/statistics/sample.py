@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import polars as pl
 
+from aspectra.base import workers
 from aspectra.base.tables import GENERAL
 from aspectra.report.statistics.blocks import COMPLAINT, Block
 from aspectra.report.statistics.facts import Facts
@@ -73,7 +75,9 @@ def text_sample(
     cells, mentions, uses = (pl.concat(own) for own in zip(*parts, strict=True))
     reviews = chosen.join(cells, on="row", maintain_order="left")
     for own, column in zip(texts, layout.columns.all_text, strict=True):
-        masked = shown(reviews[own].fill_null("").to_list(), layout.language, keep_names=keep_names)
+        slices = reviews.select(pl.col(own).fill_null("")).iter_slices(len(reviews) // max(workers.count(), 1) + 1)
+        tasks = (partial(shown, some[own].to_list(), layout.language, keep_names=keep_names) for some in slices)
+        masked = [cell for some in workers.results(tasks) for cell in some]
         changed = {row: cell for row, cell in zip(reviews["row"], masked, strict=True) if cell.spans}
         mentions, uses = (_moved(table, column, changed) for table in (mentions, uses))
         reviews = reviews.with_columns(pl.Series(own, [cell.text for cell in masked], pl.String))
