@@ -9,7 +9,7 @@ import pyarrow as pa
 import pytest
 
 from aspectra.errors import AspectraError
-from aspectra.inputs import open_reviews
+from aspectra.inputs import open_reviews, records
 
 TEXTS = ["Good", None, "", " ", "Good"]
 COLUMNS = {"id": [1, 2, 3, 4, 5], "review": TEXTS}
@@ -57,7 +57,7 @@ def test_pandas_is_read_without_pyarrow():
 import sys
 sys.modules["pyarrow"] = None
 import pandas
-from aspectra.inputs import open_reviews
+from aspectra.inputs import open_reviews, records
 print(next(open_reviews(pandas.DataFrame({"text": ["a", None], "n": [1, 2]})).batches()).cells.rows())
 """
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
@@ -123,6 +123,20 @@ def test_the_fingerprint_follows_content_and_options_only(tmp_path):
         == open_reviews(["ab"]).fingerprint()
         != open_reviews(["a", "b"]).fingerprint()
     )
+
+
+@pytest.mark.parametrize(("room", "parsings"), [(0, 3), (10**6, 1)])
+def test_json_that_fits_in_memory_is_parsed_once_and_late_keys_get_columns(room, parsings, tmp_path, monkeypatch):
+    rows, parsed = records._rows, []
+    monkeypatch.setattr("aspectra.inputs.source._KEPT_BYTES", room)
+    monkeypatch.setattr(records, "CHUNK_CELLS", 2)
+    monkeypatch.setattr(records, "_rows", lambda *given: parsed.append(given) or rows(*given))
+    (tmp_path / "a.jsonl").write_text('{}\n{}\n{"text": "a"}\n{"text": "b"}\n{"stars": 5, "text": "c"}\n')
+    source = open_reviews(tmp_path / "a.jsonl")
+    for size in (2, 9):
+        found = [row for batch in source.batches(size) for row in batch.cells.rows()]
+        assert found == [(None, None), (None, None), ("a", None), ("b", None), ("c", "5")]
+    assert len(parsed) == parsings
 
 
 @pytest.mark.parametrize("room", [0, 100, 10**6])

@@ -12,6 +12,7 @@ from aspectra.base.progress import step
 from aspectra.inputs.json_values import Event, JsonStream, object_of
 from aspectra.inputs.names import TEXT, WORDS, word_list, words_of
 from aspectra.inputs.strings import (
+    CELL_BYTES,
     CHUNK_CELLS,
     CHUNK_CHARACTERS,
     TEXT_COLUMN,
@@ -36,28 +37,42 @@ _START = object()  # stands before the items of a list that is named like review
 Place = tuple[str, ...]  # the keys that lead from the top of a document to a list
 
 
-def json_part(file: TextFile, *, may_be_wrapped: bool) -> Part:
-    """Records that are objects or strings. With `may_be_wrapped`, also a list within the file's one object."""
+def json_part(file: TextFile, *, may_be_wrapped: bool, room: float) -> Part:
+    """Records that are objects or strings. With `may_be_wrapped`, also a list within the file's one object.
+
+    A key may first appear in the last record, so the whole file is read for them. If its rows fit into `room` bytes,
+    they are kept and not parsed again.
+    """
     place = _find_list(file) if may_be_wrapped else None
-    keys: dict[str, Any] = {}  # a key may first appear in the last record, so the whole file is read for them
-    for row, _ in _with_bar(_rows(file, place), file) if file.size > _LARGE_FILE else _rows(file, place):
-        keys.update(row)
-        check_width(len(keys), file.path)
-    names = dict(zip(keys, column_names(list(keys), file.path), strict=True))
+    keys: dict[str, Any] = {}
+    kept: list[tuple[pl.DataFrame, float]] = []
 
     def frame(rows: list[dict[str, Any]]) -> pl.DataFrame:
-        return pl.DataFrame([string_column(name, [row.get(key) for row in rows]) for key, name in names.items()])
+        columns = [string_column(str(number), [row.get(key) for row in rows]) for number, key in enumerate(keys)]
+        return pl.DataFrame(columns or [string_column("0", [None] * len(rows))])
+
+    def groups(rows: Iterator[tuple[dict[str, Any], int]]) -> Iterator[tuple[list[dict[str, Any]], float]]:
+        group, handed_over = [], 0
+        for row, characters in rows:
+            group.append(row)
+            keys.update(row)
+            check_width(len(keys), file.path)
+            if characters - handed_over >= CHUNK_CHARACTERS or len(group) * max(len(keys), 1) >= CHUNK_CELLS:
+                yield group, file.share(characters)
+                group, handed_over = [], characters
+        yield group, 1.0
+
+    room -= file.size
+    for rows, share in groups(_with_bar(_rows(file, place), file) if file.size > _LARGE_FILE else _rows(file, place)):
+        room -= CELL_BYTES * len(rows) * len(keys)
+        kept = [*kept, (frame(rows), share)] if room >= 0 else []
 
     def chunks() -> Chunks:
-        rows, handed_over = [], 0
-        for row, characters in _rows(file, place):
-            rows.append(row)
-            if characters - handed_over >= CHUNK_CHARACTERS or len(rows) * max(len(names), 1) >= CHUNK_CELLS:
-                yield frame(rows), file.share(characters)
-                rows, handed_over = [], characters
-        yield frame(rows), 1.0
+        for chunk, share in kept or ((frame(rows), share) for rows, share in groups(_rows(file, place))):
+            later = map(str, range(chunk.width, len(keys)))
+            yield chunk.with_columns(pl.lit(None, pl.String).alias(name) for name in later), share
 
-    return Part(tuple(names.values()), chunks)
+    return Part(column_names(list(keys), file.path), chunks)
 
 
 def _with_bar(rows: Iterator[tuple[dict[str, Any], int]], file: TextFile) -> Iterator[tuple[dict[str, Any], int]]:

@@ -25,6 +25,7 @@ from aspectra.inputs.parquet import parquet_part
 from aspectra.inputs.per_file import per_file
 from aspectra.inputs.records import json_part
 from aspectra.inputs.strings import (
+    CELL_BYTES,
     CHUNK_CELLS,
     CHUNK_CHARACTERS,
     MAX_CELL_CHARACTERS,
@@ -39,7 +40,7 @@ from aspectra.inputs.workbook import workbook_part
 BATCH_ROWS = 5_000
 BATCH_CHARACTERS = 4_000_000
 _GATHERED = 500  # files
-_KEPT_BYTES, _CELL_BYTES = 64_000_000, 16  # polars leaves the second out of its estimate
+_KEPT_BYTES = 64_000_000
 
 _TEXT_ENDINGS = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".txt")
 _ENDINGS = (*_TEXT_ENDINGS, ".xlsx", ".xlsm", ".parquet")
@@ -119,7 +120,7 @@ class Source:
         """A small input stays in memory once it has been read to its end, so that it is not parsed again."""
         kept, size = [], 0.0
         for files, chunks in gathered:
-            size += sum(chunk.estimated_size() + _CELL_BYTES * chunk.height * chunk.width for chunk in chunks)
+            size += sum(chunk.estimated_size() + CELL_BYTES * chunk.height * chunk.width for chunk in chunks)
             kept.append((files, chunks))
             if size > _KEPT_BYTES:
                 kept.clear()
@@ -191,7 +192,7 @@ def open_reviews(
     encodings, parts = per_file(encoding, files, "--encoding"), []
     for path, file in zip(paths, files, strict=True):
         as_text = partial(TextFile, path, encodings.get(file, "utf-8"), replace_bad_bytes, file if files[1:] else None)
-        parts.append(_file_part(path, as_text, sheet, named))
+        parts.append(_file_part(path, as_text, sheet, named, _KEPT_BYTES / len(paths)))
     source = Source(parts, paths, (encoding, sheet, replace_bad_bytes))
     if not source.columns:
         raise AspectraError(f"{source.name} is empty. Export the reviews again.")
@@ -234,7 +235,9 @@ def _ending(path: Path) -> str:
     return inner if path.suffix.lower() == ".gz" and inner in _TEXT_ENDINGS else path.suffix.lower()
 
 
-def _file_part(path: Path, as_text: Callable[[], TextFile], sheet: str | None, named: Collection[str]) -> Part:
+def _file_part(
+    path: Path, as_text: Callable[[], TextFile], sheet: str | None, named: Collection[str], room: float
+) -> Part:
     with _readable(path):
         match _ending(path):
             case ".csv":
@@ -245,7 +248,7 @@ def _file_part(path: Path, as_text: Callable[[], TextFile], sheet: str | None, n
                 file = as_text()
                 return delimited_part(file, named, is_tsv=True) if has_tabbed_columns(file) else plain_text_part(file)
             case ".json" | ".jsonl" | ".ndjson" as ending:
-                return json_part(as_text(), may_be_wrapped=ending == ".json")
+                return json_part(as_text(), may_be_wrapped=ending == ".json", room=room)
             case ".xlsx" | ".xlsm":
                 return workbook_part(path, sheet, named)
             case ".parquet":

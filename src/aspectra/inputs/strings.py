@@ -17,6 +17,7 @@ MAX_ROW_CHARACTERS = 10_000_000
 # A reader hands over what it has when it reaches either of these.
 CHUNK_CELLS = 200_000
 CHUNK_CHARACTERS = 2_000_000
+CELL_BYTES = 16  # what polars takes for a cell besides its text, and leaves out of its estimate
 
 TEXT_COLUMN = "text"  # of input that has no header
 
