@@ -97,7 +97,7 @@ def default_encoder(language: str) -> str:
 
 def unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     """Each row at length one; a row of zeros stays."""
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9), np.float32)
+    return np.asarray(vectors / np.maximum(np.sqrt(np.vecdot(vectors, vectors)), 1e-9)[..., None], np.float32)
 
 
 def run_sums(rows: NDArray[np.float32], bounds: NDArray[np.intp]) -> NDArray[np.float32]:

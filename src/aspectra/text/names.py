@@ -19,6 +19,7 @@ from scipy.sparse import csr_array
 
 from aspectra.base.arrays import Floats, Indices
 from aspectra.text.lexicon import function_words
+from aspectra.text.tokens import spellings_of
 
 REACH, BUCKETS, SHAPES = 4, 1 << 15, 12
 # Logits from which a word is a name, chosen on the dev split of benchmarks/planted_names.py. They are low, since to
@@ -26,7 +27,7 @@ REACH, BUCKETS, SHAPES = 4, 1 << 15, 12
 _ALONE, _BESIDE_A_NAME = -0.75, -6.0
 _LOWER_CASE_DOUBT = 2.5  # taken from the logit of a word in lower case, if its writer uses capitals
 _LETTER = "[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿЀ-ӿ\u0300-\u036f]"  # Latin or Cyrillic
-_TOKEN = re.compile(rf"[^\S\n]*+(?:{_LETTER}+|\d+|\n|\S)")  # with the spaces before it
+_SPACE_CLASS, _LETTER_CLASS, _DIGIT_CLASS = 1, 2, 3
 _PADDING = "\0" * (REACH + 1)  # so that no text sees another
 _WITHIN_NAME = re.compile(r"[-'’ ]|(?<=\b\w)\. ?|(?: (?:van|von|de[nrl]?|d[aiou]s?|la|bin|al|el)){1,2}[ -]")
 _HYPHENATED = re.compile(rf"-{_LETTER}{{1,5}}\b")  # as in Korean first names
@@ -89,24 +90,26 @@ def find_names(texts: Sequence[str]) -> Iterator[tuple[int, int, int]]:
 
 
 def tokenize(texts: Sequence[str]) -> Tokens:
+    """A token is a run of letters or of digits, a line break, or any other visible character."""
     text, lengths = _PADDING.join(["", *texts, ""]), np.fromiter(map(len, texts), np.intp, len(texts))
-    found = _TOKEN.findall(text)
-    kinds = {token: place for place, token in enumerate(dict.fromkeys(found))}
-    kind = np.fromiter(map(kinds.__getitem__, found), np.intp, len(found))
-    words = [token.lstrip() or "\n" for token in kinds]
-    ends = np.cumsum(np.array([len(token) for token in kinds])[kind])
+    classes = _classes()[np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)]
+    goes_on, is_shown = (classes[1:] == classes[:-1]) & (classes[1:] >= _LETTER_CLASS), classes != _SPACE_CLASS
+    starts = np.flatnonzero(is_shown & ~np.append(False, goes_on))
+    ends = np.flatnonzero(is_shown & ~np.append(goes_on, False)) + 1
+    tokens, kind = spellings_of(text, starts - (starts > np.append(0, ends[:-1])), ends)  # with a space before it
+    words = [token.lstrip() or "\n" for token in tokens]
     buckets = [_buckets(word[:_LONGEST].lower(), word.isdecimal()) for word in words]
     counts = np.array([len(own) for own in buckets])
     shares = np.repeat(counts**-0.5, counts).astype(np.float32)
     return Tokens(
         text=text,
         text_starts=np.cumsum(lengths + len(_PADDING)) - lengths,
-        starts=ends - np.array([len(word) for word in words])[kind],
+        starts=starts,
         ends=ends,
         kind=kind,
         hashes=np.array([word_hash(word) for word in words], np.uint32),
         ngrams=csr_array((shares, np.concatenate(buckets), np.append(0, np.cumsum(counts))), (len(words), BUCKETS)),
-        shapes=np.array([2 * _case(word) + (token != word) for token, word in zip(kinds, words, strict=True)]),
+        shapes=np.array([2 * _case(word) + (token != word) for token, word in zip(tokens, words, strict=True)]),
     )
 
 
@@ -141,6 +144,16 @@ def _logits(tokens: Tokens, places: Indices) -> Floats:
             states = np.maximum(states @ weights[f"weight{layer}"] + weights[f"bias{layer}"], 0)
         logits[first : first + _WORDS_AT_ONCE] = states @ weights["weight2"][:, 0] + weights["bias2"]
     return logits
+
+
+@cache
+def _classes() -> NDArray[np.uint8]:
+    """Of each code point. No space or digit is past the first two planes."""
+    classes = np.zeros(0x110000, np.uint8)
+    characters = str(np.arange(0x20000, dtype="<u4").data, "utf-32-le", "surrogatepass")
+    for number, pattern in ((_SPACE_CLASS, r"[^\S\n]"), (_LETTER_CLASS, _LETTER), (_DIGIT_CLASS, r"\d")):
+        classes[[match.start() for match in re.finditer(pattern, characters)]] = number
+    return classes
 
 
 @cache

@@ -1,6 +1,6 @@
 """Segments: the clauses, sentences or lines of a batch of reviews, in columns. Every model reads these."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import permutations
 
@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from aspectra.base.arrays import Indices, end_to_end
-from aspectra.base.memoize import once
+from aspectra.base.memoize import Value, memoize, once
 from aspectra.text import boundaries
 from aspectra.text.boilerplate import own_words
 from aspectra.text.cleaning import CleanText, clean
@@ -72,6 +72,11 @@ class Segments:
     def texts(self) -> list[str]:
         """Cleaned, for models to read."""
         return slices(self.source.text, self.clean_start, self.clean_end)
+
+    @memoize
+    def derived(self, make: Callable[["Segments"], Value]) -> Value:
+        """What `make` gives for these segments, made once. It must not hold them."""
+        return make(self)
 
     def words_of(self, which: Indices) -> tuple[Indices, Indices]:
         """The words of some segments end to end, and where each one's start and end among those."""

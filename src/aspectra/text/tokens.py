@@ -44,7 +44,7 @@ def spellings_of(text: str, start: Indices, end: Indices) -> tuple[list[str], In
 
     Tokens meet in a hash table by their first and last bytes. Those that equal a slot's last token share its entry.
     """
-    encoded = text.encode() + bytes(_KEY_BYTES)
+    encoded = text.encode(errors="surrogatepass") + bytes(_KEY_BYTES)
     first, last = start, end
     if not text.isascii():
         further = further_bytes(encoded)
@@ -84,7 +84,7 @@ def _count_up_to(values: Indices, limits: Indices) -> Indices:
 
 
 def _kinds_of(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
-    kind = _kinds.take(codes)
+    kind = _kinds[codes]
     if kind.all():
         return kind
     new = np.union1d(codes[kind == _UNKNOWN], np.arange(0x80))

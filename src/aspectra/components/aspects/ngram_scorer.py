@@ -25,7 +25,7 @@ class NgramScorer:
     linear: Linear
 
     def score(self, segments: Segments) -> Floats:
-        return self.linear.logits(self.ngrams.features(segments))
+        return self.ngrams.product(segments, self.linear.weights) + self.linear.bias
 
 
 def distil_scorer(slow: Scorer, lessons: list[Segments]) -> NgramScorer:

@@ -83,11 +83,11 @@ class Seeds:
 
     @memoize
     def find(self, segments: Segments) -> Hits:
-        index = _Index(segments)
+        index = segments.derived(_Index)
         excluded = np.zeros((len(segments), len(self.aspects)), np.bool_)
-        found = [np.zeros((3, 0), np.intp)]
+        found, nowhere = [np.zeros((3, 0), np.intp)], np.zeros(len(segments.words), np.bool_)
         for aspect, exclusions in enumerate(self._exclusions):
-            banned = np.zeros(len(segments.words), np.bool_)
+            banned = np.zeros(len(segments.words), np.bool_) if exclusions else nowhere
             for first, last in map(index.find, exclusions):
                 banned[spanned(first, last)] = excluded[segments.of_word[first], aspect] = True
             for seed in np.flatnonzero(self.aspect == aspect):
@@ -146,7 +146,7 @@ class _Index:
     """Looks a pattern up in time that grows with its occurrences, not with the text."""
 
     def __init__(self, segments: Segments) -> None:
-        self._segments, self._words = segments, segments.words
+        self._of_word, self._words = segments.of_word, segments.words
         self._by_stem = _Keyed(self._words.vocabulary.stems, self._words.form)
         self._hyphens = np.flatnonzero(self._words.gap == HYPHEN)
         forms = self._words.vocabulary.forms
@@ -172,7 +172,7 @@ class _Index:
         lengths = np.repeat([len(pattern.keys), 1, 2, len(pattern.keys)], [len(places) for places in first])
         starts, kept = np.unique(np.concatenate(first), return_index=True)
         ends = starts + lengths[kept]
-        within = self._segments.of_word[starts] == self._segments.of_word[ends - 1]
+        within = self._of_word[starts] == self._of_word[ends - 1]
         return starts[within], ends[within]
 
     def _phrase(self, keys: tuple[str, ...], is_prefix: bool) -> Indices:

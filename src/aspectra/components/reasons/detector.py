@@ -129,7 +129,7 @@ class Detector:
 
     def winners(self, logits: Floats) -> list[tuple[Indices, Floats]]:
         """For complaints and for praise: each segment's best entry or NONE, and what a rival would have to beat."""
-        merits = np.where(logits > 0, self._merits(logits), -np.inf)
+        merits = self._merits(logits)
         return [_best(merits, self.is_praise == side) for side in (False, True)]
 
     def rivals(self, logits: Floats) -> list[Indices]:
@@ -141,7 +141,7 @@ class Detector:
             return logits
         starts = self.weights.head_starts(self.likeness.vectors, self.likeness.vectors) * self.is_bare
         complaint, praise = self.rivals(logits)
-        return np.asarray(logits + np.where(self.is_praise, starts[praise], starts[complaint]))
+        return np.asarray(logits + np.where(self.is_praise, starts[praise], starts[complaint]) * (logits > 0))
 
 
 def _is_bare(reasons: Sequence[Reason]) -> Mask:
@@ -150,8 +150,11 @@ def _is_bare(reasons: Sequence[Reason]) -> Mask:
 
 def _best(scores: Floats, among: Mask) -> tuple[Indices, Floats]:
     """Each row's highest score above 0 among some columns, and its column; or minus infinity and NONE."""
-    own = np.pad(np.where(scores[:, among] > 0, scores[:, among], -np.inf), ((0, 0), (1, 0)), constant_values=-np.inf)
-    return np.append(NONE, np.flatnonzero(among))[own.argmax(axis=1)], own.max(axis=1)
+    best, highest = np.full(len(scores), NONE), np.full(len(scores), -np.inf, scores.dtype)
+    if len(rows := np.unique(np.flatnonzero((scores > 0) & among) // max(len(among), 1))):
+        best[rows] = np.where(among, scores[rows], -np.inf).argmax(axis=1)
+        highest[rows] = scores[rows, best[rows]]
+    return best, highest
 
 
 def mention_sides(batch: Batch) -> Mask:

@@ -141,7 +141,7 @@ class TableEmbedder:
 
     @memoize
     def vectors(self, segments: Segments) -> Floats:
-        return _rounded(unit(self.ngrams.features(segments) @ self._rows))
+        return _rounded(unit(self.ngrams.counts(word_buckets(segments)[:, ::2], segments.bounds) @ self._rows))
 
     def entry_vectors(self, reasons: Sequence[Reason]) -> Floats:
         return self._networks.entry_vectors(reasons) @ self.axes

@@ -52,7 +52,7 @@ class NgramSentiment:
 
     @memoize
     def _of_whole(self, segments: Segments) -> Floats:
-        return np.asarray(self.ngrams.features(segments) @ self.whole)
+        return self.ngrams.product(segments, self.whole)
 
     def __add__(self, other: "NgramSentiment") -> "NgramSentiment":
         """One scorer that gives the sum of their logits."""

@@ -14,7 +14,7 @@ from aspectra.text.segments import segment
 def review_polarity(cells: pl.DataFrame) -> Floats:
     """(rows,): the mean over each row's sentences, from -1 to 1. NaN for a row that says nothing."""
     scorer, segments = pretrained_scorer(), segment(cells, "en", "sentence")
-    logits = scorer.ngrams.features(segments) @ scorer.whole + scorer.of_aspect[-1]
+    logits = scorer.ngrams.product(segments, scorer.whole) + scorer.of_aspect[-1]
     said = ~says_nothing(segments, np.zeros(len(segments), np.intp))
     scores, rows = expected_sign(logits[said, POLARITY], logits[said, OPINION]), segments.row[said]
     counts = np.bincount(rows, minlength=cells.height)

@@ -21,7 +21,7 @@ _LOWERCASE_WEIGHT = 4  # "Staff" often starts a sentence, but the word is "staff
 _COUNTS = ("reviews", "praise", "complaints")
 _WEIGHTS = ("weight", "squares")
 _USES_JUDGED = 5  # of a spelling, to tell whether it is private
-_CANDIDATES = 10  # times as many as are listed are judged so
+_CANDIDATES = 10  # times as many as are listed are judged so, at most
 _AROUND = 70  # characters on each side of such a use
 
 
@@ -142,10 +142,12 @@ class TermCounter:
         """The first of each aspect that are not private."""
         term, place = pl.col("term"), pl.int_range(pl.len()).over("aspect")
         counts = ranked.filter(place < _CANDIDATES * most)
+        public = self._public_spellings(first := counts.filter(place < most))
+        lacking = first.join(public, on="key", how="anti")
+        others = counts.join(lacking, on="aspect", how="semi").join(first, on="key", how="anti")
+        public = pl.concat([public, self._public_spellings(others)])
         weight = pl.col("uses") * pl.when(term == term.str.to_lowercase()).then(_LOWERCASE_WEIGHT).otherwise(1)
-        spellings = (
-            self._public_spellings(counts).sort(weight, term, descending=[True, False]).group_by("key").agg(term)
-        )
+        spellings = public.sort(weight, term, descending=[True, False]).group_by("key").agg(term)
         return [
             Term(
                 aspect=row["aspect"],
