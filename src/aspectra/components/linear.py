@@ -1,6 +1,6 @@
 """Logistic regression on soft targets: the one learner behind the students, sentiment, terms and the fast engine."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from scipy.special import expit, log_softmax
 
 from aspectra.base.arrays import Floats, Indices
+from aspectra.base.parallel import one_blas_thread
 from aspectra.components.store import stored
 
 Features: TypeAlias = Floats | csr_array
@@ -52,30 +53,21 @@ def fit_logistic(
     openings: targets and weights are then of runs of rows, which open there. A run's logit is its rows' soft maximum.
     scikit-learn takes neither soft targets nor a weight for each row and column.
     """
-    from scipy.optimize import minimize
-    from threadpoolctl import threadpool_limits
-
     targets = targets.astype(np.float32)
     importance = np.ones((len(targets), 1), np.float32) if weights is None else weights.astype(np.float32)
     shape = (sum(block.shape[1] for block in blocks) + 1, targets.shape[1])
-    # Dividing each weight by the root of its curvature lets rare and common features converge together.
     hold = bias_l2 or (0.0 if offsets is None else l2)
     precision = hold * np.linalg.inv((1 - together) * np.eye(shape[1]) + together)
     mass = np.broadcast_to(importance, targets.shape) / 8
     if openings is not None:
         lengths = np.diff(openings, append=blocks[0].shape[0])
         mass = np.repeat(mass / lengths[:, None].astype(np.float32), lengths, axis=0)
-    with threadpool_limits(1):
+    with one_blas_thread():
         curvature = [(block * block).T @ mass + l2 for block in blocks]
     curvature.append(mass.sum(axis=0, keepdims=True) + hold + 1e-6)
-    scale = (np.vstack(curvature) ** -0.5).astype(np.float32)
 
-    def unpack(flat: NDArray[np.float64]) -> Linear:
-        values = flat.reshape(shape).astype(np.float32) * scale
-        return Linear(values[:-1], values[-1])
-
-    def loss_and_gradient(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        model = unpack(flat)
+    def loss_and_gradient(values: Floats) -> tuple[float, NDArray[Any]]:
+        model = Linear(values[:-1], values[-1])
         logits = model.logits(*blocks) if offsets is None else model.logits(*blocks) + offsets
         if openings is not None:
             logits, shares = _soft_maximum(logits, openings, lengths)
@@ -90,13 +82,32 @@ def fit_logistic(
             errors = np.repeat(errors, lengths, axis=0) * shares
         gradient = np.vstack([block.T @ errors for block in blocks]) + l2 * model.weights
         loss = (losses * importance).sum(dtype=np.float64) + l2 / 2 * np.square(model.weights).sum(dtype=np.float64)
-        gradient = np.vstack([gradient, errors.sum(axis=0) + precision @ model.bias]) * scale
-        return float(loss + model.bias @ precision @ model.bias / 2), gradient.ravel().astype(np.float64)
+        gradient = np.vstack([gradient, errors.sum(axis=0) + precision @ model.bias])
+        return float(loss + model.bias @ precision @ model.bias / 2), gradient
 
-    first = np.zeros(shape) if start is None else np.vstack([start.weights, start.bias]) / scale
-    with threadpool_limits(1):  # sums, and so the weights, would differ with the number of threads
+    first = np.zeros(shape, np.float32) if start is None else np.vstack([start.weights, start.bias])
+    values = minimise(loss_and_gradient, first, np.vstack(curvature), steps)
+    return Linear(values[:-1], values[-1])
+
+
+def minimise(
+    loss_and_gradient: Callable[[Floats], tuple[float, NDArray[Any]]], start: Floats, curvature: Floats, steps: int
+) -> Floats:
+    """By L-BFGS. Dividing each value by the root of its curvature lets rare and common features converge together."""
+    from scipy.optimize import minimize
+
+    scale = (curvature**-0.5).astype(np.float32)
+
+    def unpack(flat: NDArray[np.float64]) -> Floats:
+        return flat.reshape(start.shape).astype(np.float32) * scale
+
+    def scaled(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        loss, gradient = loss_and_gradient(unpack(flat))
+        return loss, (gradient * scale).ravel().astype(np.float64)
+
+    with one_blas_thread():
         options = {"maxiter": steps, "ftol": _TOLERANCE, "maxcor": 5}
-        return unpack(minimize(loss_and_gradient, first.ravel(), jac=True, method="L-BFGS-B", options=options).x)
+        return unpack(minimize(scaled, (start / scale).ravel(), jac=True, method="L-BFGS-B", options=options).x)
 
 
 def fit_ridge(features: csr_array, targets: Floats, l2: float, start: Floats | None = None, steps: int = 20) -> Floats:

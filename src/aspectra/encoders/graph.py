@@ -34,6 +34,11 @@ def build_graph(shape: Architecture, weights: Weights, *, int8: bool = False) ->
         ir_version=_IR_VERSION,
     )
     graph = _Builder(model.graph, shape, weights, int8)  # in place, since the helpers copy all that they are given
+    if graph.experts:
+        shapes = {name: [name] for name in graph.experts} | {"places": ["texts", "tokens"]}
+        model.graph.input.extend(
+            helper.make_tensor_value_info(name, TensorProto.INT64, shapes[name]) for name in shapes
+        )
     states = graph.normalise("embeddings", "embeddings.LayerNorm")
     for index in range(shape.layers):
         states = graph.layer(states, f"encoder.layer.{index}")
@@ -44,26 +49,50 @@ def build_graph(shape: Architecture, weights: Weights, *, int8: bool = False) ->
     return bytes(model.SerializeToString())
 
 
+def routes(experts: NDArray[np.int8] | None, ids: NDArray[np.intp]) -> dict[str, NDArray[np.intp]]:
+    """A graph's further inputs for these tokens: the places of each expert's, and where each is among all those."""
+    if experts is None:
+        return {}
+    own = {name: np.flatnonzero(experts[ids] == number) for number, name in enumerate(_inputs_of(experts))}
+    return own | {"places": np.argsort(np.concatenate([*own.values()])).reshape(ids.shape)}
+
+
+def _inputs_of(experts: NDArray[np.int8] | None) -> list[str]:
+    return [] if experts is None else [f"expert {number}" for number in range(experts.max() + 1)]
+
+
 class _Builder:
     """Adds nodes to a graph; each method returns the name of the tensor that it computes."""
 
     def __init__(self, graph: onnx.GraphProto, shape: Architecture, weights: Weights, int8: bool) -> None:
         self.shape, self.weights, self.int8 = shape, weights, int8
         self.nodes, self.constants = graph.node, graph.initializer
+        self.experts = _inputs_of(weights.experts)
         self._rounded: dict[str, tuple[str, str, str]] = {}  # query, key and value share their input
         self._distance_bias = self.distance_bias() if DISTANCE_BIAS in weights else None
 
     def layer(self, states: str, name: str) -> str:
         attended = self.dense(self.attention(states, f"{name}.attention.self"), f"{name}.attention.output.dense")
         states = self.normalise(self.node("Add", attended, states), f"{name}.attention.output.LayerNorm")
+        outer = self.by_experts(states, name) if self.experts else self.feed_forward(states, name)
+        return self.normalise(self.node("Add", outer, states), f"{name}.output.LayerNorm")
+
+    def feed_forward(self, states: str, name: str) -> str:
         operator, attributes = ACTIVATIONS[self.shape.activation]
         inner = self.node(operator, self.dense(states, f"{name}.intermediate.dense"), **attributes)
-        outer = self.dense(inner, f"{name}.output.dense", least=_GELU_LEAST)
-        return self.normalise(self.node("Add", outer, states), f"{name}.output.LayerNorm")
+        return self.dense(inner, f"{name}.output.dense", least=_GELU_LEAST)
+
+    def by_experts(self, states: str, name: str) -> str:
+        rows = self.node("Reshape", states, self.constant(np.array([-1, self.shape.width], np.int64)))
+        parts = [
+            self.feed_forward(self.node("Gather", rows, own), f"{name}.expert.{number}")
+            for number, own in enumerate(self.experts)
+        ]
+        return self.node("Gather", self.node("Concat", *parts, axis=0), "places")
 
     def attention(self, states: str, name: str) -> str:
         head_width = self.shape.width // self.shape.heads
-        by_head = self.constant(np.array([0, 0, self.shape.heads, head_width], np.int64))
+        by_head = self.constant(np.array([0, 0, -1, head_width], np.int64))
 
         def project(part: str, order: list[int], scale: float = 1.0) -> str:
             split = self.node("Reshape", self.dense(states, f"{name}.{part}", scale), by_head)
@@ -71,11 +100,13 @@ class _Builder:
 
         query, key = project("query", [0, 2, 1, 3], head_width**-0.5), project("key", [0, 2, 3, 1])
         scores = self.node("MatMul", query, key)
-        if self._distance_bias:
-            scores = self.node("Add", scores, self._distance_bias)
+        if bias := self._distance_bias:
+            if (kept := self.weights.kept(f"{name}.query")) is not None:
+                bias = self.node("Gather", bias, self.constant(kept[::head_width].astype(np.int64) // head_width))
+            scores = self.node("Add", scores, bias)
         shares = self.node("Softmax", scores, axis=-1)
         mixed = self.node("Transpose", self.node("MatMul", shares, project("value", [0, 2, 1, 3])), perm=[0, 2, 1, 3])
-        return self.node("Reshape", mixed, self.constant(np.array([0, 0, self.shape.width], np.int64)))
+        return self.node("Reshape", mixed, self.constant(np.array([0, 0, -1], np.int64)))
 
     def distance_bias(self) -> str:
         tokens = self.node("Shape", "embeddings", start=1, end=2)

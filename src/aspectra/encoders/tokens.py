@@ -19,7 +19,9 @@ from aspectra.encoders.transformer import Tokens, Transformer
 from aspectra.text.segments import Segments
 from aspectra.text.tokens import slices
 
-_WORDS_PER_CHUNK = 4_000  # bounds the float32 token vectors in memory
+_WORDS_PER_CHUNK = (
+    10_000  # bounds the float32 token vectors in memory; fewer would leave the batches of each length small
+)
 _loaded: WeakValueDictionary[str, Transformer] = WeakValueDictionary()  # models that rest on the same one share it
 _loading = Lock()
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 from threading import Semaphore
 from typing import Any
@@ -10,12 +11,14 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from aspectra.base.parallel import cores
 from aspectra.encoders.hub import Checkpoint
 from aspectra.encoders.weights import LAST_LAYER, POSITIONS, WORDS, Weights, read_architecture, read_tokenizer
 
 _TOKENS_PER_RUN = 512  # enough to fill the matrix kernels, few enough to stay in the processor's cache
+_COMMON_TOKENS = 40_000  # all of an English vocabulary
 _INTEGER_KERNELS = {"AVX2", "X86_V3", "ASIMDDP"}  # as numpy names the instructions
 _word_tables: WeakValueDictionary[str, NDArray[np.float32]] = WeakValueDictionary()  # a reader shares its encoder's
 _runs = Semaphore(cores())  # each has buffers of its own, which the runtime never gives back
@@ -49,7 +52,7 @@ class Transformer:
     ) -> None:
         import onnxruntime  # the fast engine starts sooner without these
 
-        from aspectra.encoders.graph import build_graph
+        from aspectra.encoders.graph import build_graph, routes
 
         onnxruntime.disable_telemetry_events()  # on Windows, the variable in __init__.py does not reach them all
         shape, weights = read_architecture(checkpoint), Weights(checkpoint, adapters)
@@ -66,7 +69,7 @@ class Transformer:
         # Looked up outside the graph, which would hold further copies of the largest tensor.
         shared = _word_tables.get(checkpoint.identity)
         self._words = _word_tables[checkpoint.identity] = weights[WORDS] if shared is None else shared
-        self._positions = weights[POSITIONS]
+        self._positions, self._routes = weights[POSITIONS], partial(routes, weights.experts)
 
     def read(self, texts: Sequence[str]) -> Tokens:
         """Every token of every text. A text longer than the model's window is read in several, never cut off."""
@@ -80,7 +83,7 @@ class Transformer:
         def run(places: NDArray[np.intp]) -> None:
             with _runs:
                 embeddings = self._words[ids[places]] + self._positions[: places.shape[1]]
-                vectors[places] = self._session.run(None, {"embeddings": embeddings})[0]
+                vectors[places] = self._session.run(None, {"embeddings": embeddings} | self._routes(ids[places]))[0]
 
         long = counts > len(self._positions)
         with ThreadPoolExecutor(cores()) as pool:
@@ -89,6 +92,21 @@ class Transformer:
             for window in self._windows(first, count):
                 run(window[None])
         return Tokens(vectors, np.repeat(np.arange(len(counts)), counts), spans[:, 0], spans[:, 1], bounds)
+
+    def common_words(self) -> list[str]:
+        """The first tokens of the vocabulary, as far as they are letters alone."""
+        ids = [[number] for number in range(min(self._tokenizer.get_vocab_size(), _COMMON_TOKENS))]
+        return [word for word in map(str.strip, self._tokenizer.decode_batch(ids)) if word.isalpha()]
+
+    def word_vectors(self, words: Sequence[str]) -> NDArray[np.float32]:
+        """(words, width): the sum of each one's token embeddings, less the mean of all. It runs no layer."""
+        encodings = self._tokenizer.encode_batch_fast(list(words), add_special_tokens=False)
+        counts = np.array([len(encoding) for encoding in encodings], np.intp)
+        ids = np.fromiter(chain.from_iterable(encoding.ids for encoding in encodings), np.intp)
+        tokens = csr_array(
+            (np.ones(len(ids), np.float32), ids, np.append(0, counts.cumsum())), (len(words), len(self._words))
+        )
+        return np.asarray(tokens @ self._words - np.outer(counts.astype(np.float32), self._words.mean(axis=0)))
 
     def _windows(self, first: int, count: int) -> Iterator[NDArray[np.intp]]:
         """The tokens of a long text in equal windows, each between the text's own opening and closing token."""

@@ -17,6 +17,8 @@ LONGEST_WINDOW = 256  # tokens: attention is quadratic, and sentence encoders we
 WORDS, POSITIONS = "embeddings.word_embeddings.weight", "embeddings.position_embeddings.weight"
 DISTANCE_BIAS = "distance_bias"  # MPNet's (heads, tokens, tokens), added to the attention of every layer
 LAST_LAYER = "last"  # of adapters: a dense layer after all the others
+EXPERTS = "experts"  # of pruned adapters: for each token of the vocabulary, which of a layer's experts it goes through
+_EXPERT = re.compile(r"expert\.\d+\.")  # each is some neurons of its layer's feed-forward block
 _ROBERTAS = ("roberta", "xlm-roberta", "camembert", "mpnet")  # whose positions start after the padding's
 _FAMILIES = ("bert", "distilbert", *_ROBERTAS)
 _RENAMED = {
@@ -81,7 +83,8 @@ class Weights(Mapping[str, NDArray[np.float32]]):
     """A checkpoint's tensors. Each is read when it is asked for, so that they are never all in memory.
 
     Row 0 of the position embeddings is that of the first token, with the token type added in. `adapters` add to a
-    layer's weights the product of its `up` and `down` (LoRA, Hu et al. 2021), and bring LAST_LAYER.
+    layer's weights the product of its `up` and `down` (LoRA, Hu et al. 2021), which may be whole numbers of `steps`.
+    They bring LAST_LAYER, and may replace biases and norms and prune heads and neurons.
     """
 
     def __init__(self, checkpoint: Checkpoint, adapters: Mapping[str, NDArray[Any]] | None = None) -> None:
@@ -90,7 +93,8 @@ class Weights(Mapping[str, NDArray[np.float32]]):
         except SafetensorError as error:
             raise checkpoint.damaged(WEIGHTS, error) from error
         self._stored, self._adapters = {bert_name(name): name for name in self._file.offset_keys()}, adapters or {}
-        self._made = {name: array for name, array in self._adapters.items() if name.startswith(f"{LAST_LAYER}.")}
+        self._made = {name: array for name, array in self._adapters.items() if name.endswith((".weight", ".bias"))}
+        self.experts: NDArray[np.int8] | None = self._adapters.get(EXPERTS)
         config = checkpoint.settings("config.json")
         first = config.get("pad_token_id", 1) + 1 if config["model_type"] in _ROBERTAS else 0
         positions = self[POSITIONS][first : first + LONGEST_WINDOW]
@@ -100,13 +104,19 @@ class Weights(Mapping[str, NDArray[np.float32]]):
             self._made[DISTANCE_BIAS] = by_distance.T[:, _distance_buckets()]
 
     def __getitem__(self, name: str) -> NDArray[np.float32]:
-        stored = self._made[name] if name in self._made else self._file.get_tensor(self._stored[name])
+        stored = self._made[name] if name in self._made else self._file.get_tensor(self._stored[_EXPERT.sub("", name)])
         tensor, layer = stored.astype(np.float32, copy=False), name.removesuffix(".weight")
+        if (kept := self.kept(layer)) is not None:
+            tensor = tensor.take(kept, axis=int(layer.endswith("output.dense")))
         if f"{layer}.up" not in self._adapters:
             return tensor
         # In float64, so that any processor and number of threads round to the same float32.
         up, down = (self._adapters[f"{layer}.{part}"].astype(np.float64) for part in ("up", "down"))
-        return tensor + (up @ down).astype(np.float32)
+        return tensor + (up * self._adapters.get(f"{layer}.steps", 1) @ down).astype(np.float32)
+
+    def kept(self, layer: str) -> NDArray[np.int16] | None:
+        """Of a dense layer's outputs, or its inputs if it ends a block: those that pruning has left."""
+        return self._adapters.get(f"{layer}.kept")
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._stored | self._made)

@@ -5,10 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from threading import Condition, Thread
 
-from threadpoolctl import threadpool_limits
-
 from aspectra.advice.checks import SeedCheck
 from aspectra.advice.discovery import Proposal, as_aspects, propose
+from aspectra.base.parallel import one_blas_thread
 from aspectra.base.reasons_writer import draft_text
 from aspectra.errors import AspectraError
 from aspectra.model.labels.label import Labels
@@ -140,7 +139,7 @@ class Bench:
     def _refit(self, work: Work) -> None:
         material, shown = self._draw(work), self.shown(work)
         shown = shown if shown and shown.preview.material is material else None
-        with threadpool_limits(1, "blas"):  # its products are narrow, and more threads spin while others need the core
+        with one_blas_thread():
             self._show(work, self._learn(work, material, shown), shown)
             self._read_on(work)
             with self._lock:

@@ -108,7 +108,7 @@ class Aspects(Component[AspectScores]):
 
     def distil(self, training: Training, lessons: Sequence[Batch]) -> "Aspects":
         """The decision step stays. What corrections have learned rests on vectors, and is learned again by words."""
-        scorer = distil_scorer(self.scorer, [lesson.segments for lesson in lessons])
+        scorer = distil_scorer(self.scorer, [lesson.segments for lesson in lessons], training.encoder)
         fast = replace(self, encoder=None, reader=None, scorer=scorer, corrections=())
         if not self.corrections:
             return fast

@@ -51,4 +51,5 @@ class Leaving(Component[pl.Series]):
         return pl.Series([None, *LEAVING], dtype=pl.String).gather(states)
 
     def distil(self, training: Training, lessons: Sequence[Batch]) -> Self:
-        return replace(self, scorer=self.scorer and distil_scorer(self.scorer, [one.segments for one in lessons]))
+        texts = [lesson.segments for lesson in lessons]
+        return replace(self, scorer=self.scorer and distil_scorer(self.scorer, texts, training.encoder))

@@ -27,8 +27,8 @@ from aspectra.text.segments import Segments
 
 PRETRAINED = WEIGHTS / "ngram-sentiment.safetensors"
 _WINDOW, _NEAR_SCALE = 3, 0.25
-# Tuned on the dev splits of the six open domains. Stopping early does much of the regularising.
-_L2, _STEPS = 0.5, 25
+# Tuned on the dev splits of the open domains. Stopping early does much of the regularising.
+_L2, _STEPS = 0.15, 25
 # The pretrained polarity is less sure than a reader's. Left so, a small sample would load the gap on "staff".
 _GAINS = np.array([1.5, 1, 1, 1], np.float32)
 

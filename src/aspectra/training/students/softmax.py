@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import log_softmax
-from threadpoolctl import threadpool_limits
 
 from aspectra.base.arrays import Floats, Indices
+from aspectra.base.parallel import one_blas_thread
 from aspectra.components.detection.paper_students import BagOfWords, Bert, probabilities, sum_by_segment, word_ids
 from aspectra.components.detection.scorer import Scorer
 from aspectra.components.linear import Features, Linear
@@ -55,7 +55,7 @@ class SoftmaxStudent:
 
     def learn(self, targets: Floats, rate_factor: float) -> Floats:
         rate = LEARNING_RATE * rate_factor
-        with threadpool_limits(1):  # sums, and so the weights, would differ with the number of threads
+        with one_blas_thread():
             converge(lambda rows: self._descend(rows, targets[rows], rate), targets, self._random)
             return probabilities(self._head().logits(self._features))
 
