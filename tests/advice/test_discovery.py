@@ -30,7 +30,7 @@ def survey_of(texts):
 
 @pytest.fixture(scope="module")
 def discovered(sample):
-    networks = open_networks(FitOptions(language="en", sentiment_model="none"), 0)
+    networks = open_networks(FitOptions(language="en", sentiment_model="none"))
     return lambda **options: discover(Sample(None, sample, np.zeros(len(sample), int)), networks, **options)
 
 

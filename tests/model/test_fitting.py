@@ -25,11 +25,12 @@ def samples(rows, **options):
 
 
 @pytest.mark.usefixtures("_small_samples")
-def test_the_sample_is_bounded_and_comes_from_the_whole_input():
-    taught, held_out = samples(ROWS)
-    assert (len(taught), len(held_out)) == pytest.approx((1000, 100), abs=2)
+@pytest.mark.parametrize(("options", "reviews"), [({}, 500), ({"reader": "small"}, 1000)])
+def test_the_sample_is_bounded_and_comes_from_the_whole_input(options, reviews):
+    taught, held_out = samples(ROWS, language="en", **options)
+    assert (len(taught), len(held_out)) == pytest.approx((reviews, 100), abs=2)
     assert not set(taught) & set(held_out)
-    assert (taught * 3 // ROWS).value_counts()["count"].to_list() == pytest.approx([333] * 3, abs=50)
+    assert (taught * 3 // ROWS).value_counts()["count"].to_list() == pytest.approx([reviews / 3] * 3, abs=50)
 
 
 @pytest.mark.usefixtures("_small_samples")

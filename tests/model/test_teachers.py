@@ -7,7 +7,7 @@ import aspectra
 from aspectra.base.options import FitOptions
 from aspectra.encoders.encoder import ENGLISH
 from aspectra.encoders.hub import fetch
-from aspectra.model.networks import LARGE_READER_WORDS, open_networks
+from aspectra.model.networks import open_networks
 from aspectra.teachers.sentiment_model import SentimentTeacher
 
 SST = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
@@ -15,24 +15,23 @@ LARGE = "sentence-transformers/all-mpnet-base-v2"
 
 
 @pytest.mark.parametrize(
-    ("options", "words", "reader", "teacher"),
+    ("options", "reader", "teacher"),
     [
-        ({}, LARGE_READER_WORDS, LARGE, None),
-        ({}, LARGE_READER_WORDS + 1, ENGLISH, LARGE),
-        ({"reader": "large"}, LARGE_READER_WORDS + 1, LARGE, None),
-        ({"reader": "small"}, 10, ENGLISH, LARGE),
-        ({"sentiment_model": "none"}, 10, ENGLISH, None),
-        ({"sentiment_model": SST}, 10, ENGLISH, SST),
+        ({}, LARGE, None),
+        ({"reader": "small"}, ENGLISH, LARGE),
+        ({"sentiment_model": "none"}, ENGLISH, None),
+        ({"sentiment_model": SST}, ENGLISH, SST),
+        ({"reader": "large", "sentiment_model": SST}, LARGE, SST),
     ],
 )
-def test_the_large_reader_reads_a_small_file_and_teaches_on_a_large_one(options, words, reader, teacher):
-    record = open_networks(FitOptions(language="en", **options), words).record()
+def test_the_large_reader_reads_unless_another_is_asked_for_and_then_teaches(options, reader, teacher):
+    record = open_networks(FitOptions(language="en", **options)).record()
     assert (record["reader"]["name"], (record["sentiment_model"] or {}).get("name")) == (reader, teacher)
 
 
 def test_a_folder_with_the_default_encoder_serves_as_the_small_readers_base_too(tmp_path):
     fetch(ENGLISH).copy_to(tmp_path)
-    networks = open_networks(FitOptions(language="en", encoder=tmp_path, sentiment_model="none"), 10)
+    networks = open_networks(FitOptions(language="en", encoder=tmp_path, sentiment_model="none"))
     assert networks.reader.base.folder == tmp_path.resolve()
 
 

@@ -14,7 +14,7 @@ from pptx import Presentation
 from aspectra.base.reasons import read_reasons
 from aspectra.encoders import hub
 from aspectra.jobs import streaming
-from aspectra.model import networks, sampling
+from aspectra.model import sampling
 from aspectra.model.labels.files import write_labels
 from aspectra.workbench import bench, child, preview
 from aspectra.workbench.checking import draw_checks
@@ -214,7 +214,6 @@ def test_a_file_beyond_the_sample_gets_the_fast_engine_and_a_run_that_was_cut_go
     monkeypatch.setattr(sampling, "SAMPLE_WORDS", 2_500)
     monkeypatch.setattr(sampling, "_HELD_OUT_WORDS", 500)
     monkeypatch.setattr(streaming, "_MOST_PART_ROWS", 40)
-    monkeypatch.setattr(networks, "LARGE_READER_WORDS", 0)
     monkeypatch.setattr(preview, "FIRST_SEGMENTS", 50)
     sizes, learn = [], bench.learn
     monkeypatch.setattr(bench, "learn", lambda drawn, *more: sizes.append(drawn.table.height) or learn(drawn, *more))

@@ -82,7 +82,7 @@ def _material(
     """From the first reviews of the sample that `fit` learns from, so that they are read only once."""
     options = replace(with_language(profile, options), engine="encoder", reader="small", sentiment_model="none")
     sample = draw_samples(profile, options, quiet=True)[0].up_to(SAMPLE_WORDS)
-    reader = open_networks(options, SAMPLE_WORDS).reader
+    reader = open_networks(options).reader
     reader.read(sample.segments, keep=True)
     sentences = _sentences(sample, complaints(sample, reader), options.seed)
     sentences = sentences.filter(pl.col("key").str.len_bytes().cum_sum() <= size)

@@ -61,7 +61,7 @@ def propose(
     check_count(count)
     options = with_language(profile, options)
     sample = draw_samples(profile, replace(options, engine="encoder"), quiet=quiet)[0].up_to(SAMPLE_WORDS)
-    networks = open_networks(replace(options, reader="small", sentiment_model="none"), SAMPLE_WORDS)
+    networks = open_networks(replace(options, reader="small", sentiment_model="none"))
     return discover(sample, networks, count=count, besides=besides)
 
 

@@ -57,7 +57,7 @@ Language = Annotated[
 ]
 Split = Annotated[str, _flag(_MODEL, "--split", "|".join(SPLITS), "What a segment is.")]
 Engine = Annotated[str, _flag(_MODEL, "--engine", "|".join(ENGINES), "auto is fast when there is text enough.")]
-Reader = Annotated[str, _flag(_MODEL, "--reader", "|".join(READERS), "auto is large unless there is much text.")]
+Reader = Annotated[str, _flag(_MODEL, "--reader", "|".join(READERS), "auto is large; small is quicker.")]
 SentimentModel = Annotated[
     str | None,
     _flag(_MODEL, "--sentiment-model", "NAME", "Replaces the large reader: a hub name, a folder, `none`."),

@@ -55,7 +55,7 @@ class Trainer:
         options = with_language(profile, options)
         tagger = load_tagger(options.tagger) if options.tagger else None
         sample, held_out = draw_samples(profile, options)
-        networks = open_networks(options, len(sample.segments.words))
+        networks = open_networks(options)
         if most_segments:
             sample, held_out = sample.up_to(sample.segments.bounds[: most_segments + 1][-1]), None
             networks = replace(networks, teacher=None)

@@ -1,6 +1,7 @@
 """Which pretrained networks a fit uses."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from aspectra.base.options import FitOptions
 from aspectra.components.reader.reader import Reader, open_reader
@@ -9,8 +10,6 @@ from aspectra.encoders.encoder import MULTILINGUAL, Encoder, default_encoder, op
 from aspectra.encoders.hub import Checkpoint, fetch
 from aspectra.teachers.sentiment_model import SentimentTeacher
 from aspectra.text.segments import Segments
-
-LARGE_READER_WORDS = 350_000  # up to so many words and symbols, the large reader reads them all
 
 
 @dataclass(frozen=True)
@@ -35,23 +34,33 @@ class Networks:
         return {role: _named(checkpoint) if checkpoint else None for role, checkpoint in named.items()}
 
 
-def open_networks(options: FitOptions, words: int) -> Networks:
-    """`words` is the size of the sample. A --sentiment-model, or `none`, takes the place of the large reader."""
-    encoder, named = shared_encoder(options), options.sentiment_model
+def open_networks(options: FitOptions) -> Networks:
+    encoder, name, named = shared_encoder(options), reader_name(options), options.sentiment_model
     teacher: Reader | SentimentTeacher | None = None
     if named and named != "none":
         teacher = SentimentTeacher(fetch(named, check=label_signs))
-    if options.language != "en" or encoder.checkpoint.name == MULTILINGUAL:
-        return Networks(encoder, open_reader("multilingual", encoder.checkpoint), teacher)
-    if options.reader == "large" or (options.reader == "auto" and not named and words <= LARGE_READER_WORDS):
-        return Networks(encoder, open_reader("large"), teacher)
-    return Networks(encoder, open_reader("small", encoder.checkpoint), teacher if named else open_reader("large"))
+    elif name == "small" and not named:
+        teacher = open_reader("large")
+    return Networks(encoder, open_reader(name, encoder.checkpoint), teacher)
+
+
+def reader_name(options: FitOptions) -> str:
+    """A --sentiment-model, or `none`, takes the place of the large reader."""
+    if options.language != "en" or _encoder_name(options) == MULTILINGUAL:
+        return "multilingual"
+    return (
+        "large" if options.reader == "large" or (options.reader == "auto" and not options.sentiment_model) else "small"
+    )
 
 
 def shared_encoder(options: FitOptions) -> Encoder:
+    return open_encoder(_encoder_name(options))
+
+
+def _encoder_name(options: FitOptions) -> str | Path:
     """With a BERT student, --encoder is that student's, and the other components keep the default."""
     own = None if options.student.startswith("bert") else options.encoder
-    return open_encoder(own or default_encoder(options.language))
+    return own or default_encoder(options.language)
 
 
 def _named(checkpoint: Checkpoint) -> dict[str, str | None]:

@@ -13,10 +13,12 @@ from aspectra.components.segmenter.component import Segmenter, headings
 from aspectra.errors import AspectraError
 from aspectra.inputs import InputProfile
 from aspectra.model.languages import describe_unread, with_language
+from aspectra.model.networks import reader_name
 from aspectra.text.segments import Segments
 
 SAMPLE_ROWS = 60_000
 SAMPLE_WORDS = 500_000  # words and symbols: about 30,000 English sentences
+_LARGE_READERS_SHARE = 0.5  # of those, to teach the fast engine. Its answers are worth more than twice as many others
 _HELD_OUT_WORDS = 20_000  # on which the fast engine is compared with the encoder
 _CHARACTERS_PER_WORD = 8  # at most, for all but the oddest text
 
@@ -62,8 +64,9 @@ def draw_samples(profile: InputProfile, options: FitOptions, *, quiet: bool = Fa
     drawn, words = Sample(cells, segments, headings(segments, columns)), len(segments.words)
     is_plenty = words >= most or profile.characters >= most * _CHARACTERS_PER_WORD
     if options.engine == "fast" or (options.engine == "auto" and options.student == "default" and is_plenty):
-        if words < SAMPLE_WORDS / 2:
+        wanted = SAMPLE_WORDS * (_LARGE_READERS_SHARE if reader_name(options) == "large" else 1)
+        if words < wanted / 2:
             notes.warn("There is little text to teach the fast engine, so --engine encoder will be more accurate.")
-        taught = drawn.up_to(min(words, most) * SAMPLE_WORDS / most)
-        return taught, drawn.up_to(most, after=taught)
+        taught = drawn.up_to(wanted * min(words / (wanted + _HELD_OUT_WORDS), 1))
+        return taught, drawn.up_to(wanted + _HELD_OUT_WORDS, after=taught)
     return drawn.up_to(SAMPLE_WORDS), None

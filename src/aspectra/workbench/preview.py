@@ -126,9 +126,11 @@ def draw(work: Work, *, is_first: bool = False) -> Material:
     profile = reviews.profile(sample_rows=SAMPLE_ROWS, counting=True)
     places = profile.sample_places
     with notes.collect_warnings() as warnings:
-        trainer = Trainer.open(profile, options, SAMPLE_SEGMENTS)
-        if is_first := is_first and len(trainer.sample.segments) > FIRST_SEGMENTS:
-            trainer = Trainer.open(profile, replace(options, reader="small"), FIRST_SEGMENTS)
+        if is_first:  # it must not wait for the download of the large reader
+            trainer = Trainer.open(profile, replace(options, reader="small", sentiment_model="none"), FIRST_SEGMENTS)
+        if not (is_first := is_first and trainer.sample.cells.height < profile.sample.height):
+            warnings.clear()
+            trainer = Trainer.open(profile, options, SAMPLE_SEGMENTS)
     sample, networks = trainer.sample, trainer.networks
     networks.read(sample.segments)
     # With a warm cache the networks are not loaded yet, and the first new seed would wait for that.
