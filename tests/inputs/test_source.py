@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from datetime import UTC, datetime
@@ -137,6 +138,15 @@ def test_json_that_fits_in_memory_is_parsed_once_and_late_keys_get_columns(room,
         found = [row for batch in source.batches(size) for row in batch.cells.rows()]
         assert found == [(None, None), (None, None), ("a", None), ("b", None), ("c", "5")]
     assert len(parsed) == parsings
+
+
+def test_json_whose_rows_outgrow_the_memory_is_not_kept(tmp_path, monkeypatch):
+    rows, parsed = records._rows, []
+    monkeypatch.setattr("aspectra.inputs.source._KEPT_BYTES", 20_000)
+    monkeypatch.setattr(records, "_rows", lambda *given: parsed.append(given) or rows(*given))
+    (tmp_path / "a.jsonl").write_text(json.dumps({"product": "p" * 1000, "reviews": [{"text": "Fine."}] * 100}))
+    assert sum(batch.cells.height for batch in open_reviews(tmp_path / "a.jsonl").batches()) == 100
+    assert len(parsed) == 2
 
 
 @pytest.mark.parametrize("room", [0, 100, 10**6])

@@ -20,7 +20,7 @@ from typing import Any, cast
 from aspectra.base.parallel import Result, cores, in_order
 from aspectra.errors import AspectraError
 
-MOST = 8
+MOST = 4  # each takes about 350 MB, and the caller could not feed many more
 _CHARACTERS_EACH = 5_000_000  # with less, a worker would take longer to start than it saves
 # Ctrl-C reaches them too, but it is the caller that ends them.
 _PROGRAM = f"import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); from {__name__} import serve; serve()"
@@ -85,7 +85,8 @@ def results(tasks: Iterable[Callable[[], Result]]) -> Iterator[Result]:
 
 def serve() -> None:
     """The life of a worker. It keeps silent, since the caller has already given the warnings about a model."""
-    answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    answers = os.fdopen(os.dup(1), "wb")  # buffered whatever PYTHONUNBUFFERED says, or a write could stop half way
+    os.dup2(2, 1)
     logging.disable()
     pkgutil.resolve_name(sys.argv[1])()
     with suppress(OSError, EOFError, pickle.UnpicklingError):

@@ -12,12 +12,12 @@ from aspectra.base.progress import step
 from aspectra.inputs.json_values import Event, JsonStream, object_of
 from aspectra.inputs.names import TEXT, WORDS, word_list, words_of
 from aspectra.inputs.strings import (
-    CELL_BYTES,
     CHUNK_CELLS,
     CHUNK_CHARACTERS,
     TEXT_COLUMN,
     Chunks,
     Part,
+    bytes_of,
     check_width,
     column_names,
     string_cell,
@@ -62,10 +62,13 @@ def json_part(file: TextFile, *, may_be_wrapped: bool, room: float) -> Part:
                 group, handed_over = [], characters
         yield group, 1.0
 
-    room -= file.size
+    room *= file.size <= room
     for rows, share in groups(_with_bar(_rows(file, place), file) if file.size > _LARGE_FILE else _rows(file, place)):
-        room -= CELL_BYTES * len(rows) * len(keys)
-        kept = [*kept, (frame(rows), share)] if room >= 0 else []
+        if room > 0:
+            kept.append((frame(rows), share))
+            room -= bytes_of(kept[-1][0])  # it can be far more than in the file, which tells a product only once
+        if room <= 0:
+            kept.clear()
 
     def chunks() -> Chunks:
         for chunk, share in kept or ((frame(rows), share) for rows, share in groups(_rows(file, place))):

@@ -25,11 +25,11 @@ from aspectra.inputs.parquet import parquet_part
 from aspectra.inputs.per_file import per_file
 from aspectra.inputs.records import json_part
 from aspectra.inputs.strings import (
-    CELL_BYTES,
     CHUNK_CELLS,
     CHUNK_CHARACTERS,
     MAX_CELL_CHARACTERS,
     Part,
+    bytes_of,
     check_width,
     row_characters,
     string_cell,
@@ -120,7 +120,7 @@ class Source:
         """A small input stays in memory once it has been read to its end, so that it is not parsed again."""
         kept, size = [], 0.0
         for files, chunks in gathered:
-            size += sum(chunk.estimated_size() + CELL_BYTES * chunk.height * chunk.width for chunk in chunks)
+            size += sum(map(bytes_of, chunks))
             kept.append((files, chunks))
             if size > _KEPT_BYTES:
                 kept.clear()

@@ -17,7 +17,7 @@ MAX_ROW_CHARACTERS = 10_000_000
 # A reader hands over what it has when it reaches either of these.
 CHUNK_CELLS = 200_000
 CHUNK_CHARACTERS = 2_000_000
-CELL_BYTES = 16  # what polars takes for a cell besides its text, and leaves out of its estimate
+_CELL_BYTES = 16  # what polars takes for a cell besides its text, and leaves out of its estimate
 
 TEXT_COLUMN = "text"  # of input that has no header
 
@@ -63,6 +63,10 @@ def string_column(name: str, values: Sequence[object]) -> pl.Series:
 
 def row_characters(cells: pl.DataFrame) -> pl.Series:
     return cells.select(pl.sum_horizontal(pl.all().str.len_chars().cast(pl.Int64))).to_series()
+
+
+def bytes_of(cells: pl.DataFrame) -> float:
+    return cells.estimated_size() + _CELL_BYTES * cells.height * cells.width
 
 
 class JsonNumber(str):

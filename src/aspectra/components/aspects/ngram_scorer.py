@@ -85,7 +85,9 @@ def distil_scorer(slow: Scorer, lessons: list[Segments], encoder: Encoder) -> Wo
     )
     table = meanings @ of_meaning
     table[seen] += own
-    return WordScorer(NgramScorer(ngrams, Linear(weights, bias[0])), stems, table.clip(-_MOST, _MOST), _SHARPNESS)
+    usual = np.median(table, axis=0)  # an unknown word has the logit 0, and is to count as a usual one
+    whole = NgramScorer(ngrams, Linear(weights, bias[0] + usual))
+    return WordScorer(whole, stems, (table - usual).clip(-_MOST, _MOST), _SHARPNESS)
 
 
 def _meanings(lessons: list[Segments], encoder: Encoder) -> tuple[Ngrams, Floats]:
