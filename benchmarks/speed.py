@@ -8,17 +8,20 @@ import argparse
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import polars as pl
+import psutil
 import yaml
 
 from aspectra.components.sentiment.component import Sentiment
@@ -34,22 +37,28 @@ _YELP = "unlabelled/restaurants.jsonl.gz"
 _PEER_SENTENCES = 3000
 _ENCODER_REVIEWS = 300
 _STAGE_REVIEWS, _PART = 14_000, 1400
+_LOOK_SECONDS = 0.25
 _HEADER = ("command", "sentences", "seconds", "sentences/s", "times the peer", "peak MB", "cores busy")
 
 
 def measure(*command: object) -> tuple[float, float, float]:
-    """The seconds, the peak megabytes and the mean number of busy cores of a Python process."""
+    """The seconds, the peak megabytes and the mean number of busy cores of a Python process with its workers."""
     with TemporaryDirectory() as cache:
         environment = {name: value for name, value in os.environ.items() if not name.startswith("ASPECTRA")}
         began = time.perf_counter()
         process = subprocess.Popen(
             [sys.executable, *map(str, command)], env=environment | {"ASPECTRA_CACHE": cache}, stdout=subprocess.DEVNULL
         )
-        _, status, usage = os.wait4(process.pid, 0)
+        with ThreadPoolExecutor(1) as pool:
+            ended, together = pool.submit(lambda: (*os.wait4(process.pid, 0), time.perf_counter() - began)), 0
+            while wait([ended], _LOOK_SECONDS).not_done:
+                with suppress(psutil.Error):
+                    own = psutil.Process(process.pid)
+                    together = max(together, sum(one.memory_info().rss for one in (own, *own.children())))
+        _, status, usage, seconds = ended.result()
         if status:
             raise SystemExit(f"This failed: {command}")
-        seconds = time.perf_counter() - began
-        return seconds, usage.ru_maxrss / 1024, (usage.ru_utime + usage.ru_stime) / seconds
+        return seconds, max(usage.ru_maxrss / 2**10, together / 2**20), (usage.ru_utime + usage.ru_stime) / seconds
 
 
 def in_child(function: str, *arguments: object) -> None:
@@ -108,6 +117,7 @@ def commands(data: Path, work: Path, part: str) -> None:
         print_row(label, f"{sentences:,}", seconds, *rates, f"{megabytes:,.0f}", f"{cores:.2f}")
 
     def aspectra(label: str, sentences: int, *arguments: object, to: str) -> None:
+        shutil.rmtree(work / to, ignore_errors=True)  # or it might go on with a run that was stopped
         row(label, sentences, "-m", "aspectra", *arguments, "-o", work / to, "--overwrite")
 
     print_row(*_HEADER)
