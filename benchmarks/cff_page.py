@@ -15,7 +15,7 @@ CURVE = {
     "200 steps and the CNN": (200, True),
 }
 CURVE_SET = "restaurants"  # where BERT lost by its stages
-DEFAULT_ROWS = ("aspectra's default", "aspectra's default, 200 sentences", "The default, from the reader")
+DEFAULT_ROWS = ("aspectra's default", "aspectra's default, 200 sentences")
 
 _PUBLISHED = {  # Wang, Xu, Sun and Tao 2020: laptops, restaurants
     "DE-CNN": (81.59, 74.37),

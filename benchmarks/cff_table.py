@@ -26,7 +26,6 @@ from cff_taggers import (
     default,
     few_sentences,
     finder,
-    from_reader,
     post_trained,
     small,
     with_cnn,
@@ -41,7 +40,6 @@ ROWS: dict[str, Callable[[TermSet, int], Finder]] = {
     "CFF-CNN": lambda terms, seed: finder(with_cnn(terms, bert_pt(terms, seed), seed)),
     DEFAULT_ROWS[0]: lambda terms, seed: finder(default(terms, seed)),
     DEFAULT_ROWS[1]: lambda terms, seed: finder(few_sentences(terms, seed)),
-    DEFAULT_ROWS[2]: lambda terms, seed: finder(from_reader(terms, seed)),
     **{row: lambda terms, seed, point=point: finder(small(terms, seed, *point)) for row, point in CURVE.items()},
 }
 

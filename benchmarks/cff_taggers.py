@@ -17,7 +17,6 @@ from aspectra.training.terms.encoder import best_device, tag_windows
 from aspectra.training.terms.posttrain import post_train
 from aspectra.training.terms.recipe import CnnTraining, Recipe
 from aspectra.training.terms.train import load_encoder, read_words, train_tagger, write_tagger
-from baselines.from_reader import reader_as_encoder
 from cff_sets import Found, TermSet
 
 Finder = Callable[[Sequence[Example]], Found]
@@ -26,11 +25,6 @@ FEW_SENTENCES = 200
 
 def default(terms: TermSet, seed: int) -> Path:
     return _trained(terms, "default", terms.default, seed)
-
-
-def from_reader(terms: TermSet, seed: int) -> Path:
-    start = reader_as_encoder(terms.path("reader"))
-    return _trained(terms, "from-reader", replace(terms.default, encoder=str(start)), seed)
 
 
 def few_sentences(terms: TermSet, seed: int) -> Path:

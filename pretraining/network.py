@@ -15,7 +15,7 @@ _ADAPTED = (
 )
 _DROPOUT = 0.1
 # The dense layers take most of the time, and a processor that has bfloat16 multiplies it several times faster.
-_DENSE = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+DENSE = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
 
 
 class Network(nn.Module):
@@ -25,7 +25,7 @@ class Network(nn.Module):
         super().__init__()
         self.shape = read_architecture(base)
         self.base = {name: torch.from_numpy(np.array(array)) for name, array in Weights(base).items()}
-        self.base |= {name: array.to(_DENSE) for name, array in self.base.items() if _is_dense(name)}
+        self.base |= {name: array.to(DENSE) for name, array in self.base.items() if _is_dense(name)}
         self.adapted = [
             f"encoder.layer.{layer}.{name}" for layer in range(frozen_layers, self.shape.layers) for name in _ADAPTED
         ]
@@ -102,10 +102,10 @@ class Network(nn.Module):
         return halved | {"scales": 10 * self.scales.detach().numpy()}
 
     def _dense(self, states: Tensor, name: str) -> Tensor:
-        states = states.to(_DENSE)
+        states = states.to(DENSE)
         result = fn.linear(states, self.base[f"{name}.weight"], self.base[f"{name}.bias"])
         if name in self.adapted:
-            down, up = (part[self.adapted.index(name)].to(_DENSE) for part in (self.down, self.up))
+            down, up = (part[self.adapted.index(name)].to(DENSE) for part in (self.down, self.up))
             result = torch.addmm(result, fn.linear(states, down), up.T)
         return result.float()
 

@@ -78,7 +78,7 @@ def public(folder: Path, name: str) -> Source:
         terms, words = ([tuple(given[key])] if given[key] else [] for key in ("term", "opinion"))
         return Opinion(given["aspect"], _SIGNS[given["sentiment"]], None, terms, words)
 
-    texts = [(record["text"], list(map(opinion, record["opinions"]))) for record in _records(folder, name)]
+    texts = [(record["text"], list(map(opinion, record["opinions"]))) for record in records(folder, name)]
     marks = {"dmaste": ("terms", "words"), "cebab": (), "tsa-md": ("terms",)}[name]
     return Source("en", _CEBAB_ASPECTS if name == "cebab" else {}, marks, texts)
 
@@ -101,7 +101,7 @@ def coded(folder: Path) -> list[Source]:
 
 
 @cache
-def _records(folder: Path, name: str) -> list[dict]:
+def records(folder: Path, name: str) -> list[dict]:
     with gzip.open(folder / f"{name}.jsonl.gz", "rt", encoding="utf-8") as file:
         return list(map(json.loads, file))
 
@@ -123,7 +123,7 @@ def _coded_file(path: Path, folder: Path) -> Source:
         reasons = [numbers[label] for label in labels if label in numbers]
         return [Opinion(*one, intent, clause=clause, reasons=reasons) for one in signed or [(None, -1)]]
 
-    texts = [_records(folder, name)[int(number)]["text"] for name, number, *_ in body]
+    texts = [records(folder, name)[int(number)]["text"] for name, number, *_ in body]
     for row, start, end in segment_texts(texts, "en", "sentence").table().select("row", "start", "end").iter_rows():
         own = []
         for place, *labels in map(str.split, body[row][2:]):

@@ -86,7 +86,7 @@ def _step(batch: list[Exercise], source: Source, tokenizer: Tokenizer, chance: r
     entries = {number: _entry_texts(source.reasons[number], texts, chance) for number in sorted(chosen)}
     return Step(
         batch,
-        [tokenizer.encode(text).ids for text in _prompts(source, chance)],
+        [tokenizer.encode(text).ids for text in prompts_of(source, chance)],
         {number: [tokenizer.encode(text).ids for text in own] for number, own in entries.items()},
     )
 
@@ -102,7 +102,7 @@ def _entry_texts(entry: Entry, asked: set[str], chance: random.Random) -> list[s
     return [prompt(entry.statement, seeds), *chance.sample(examples, bool(examples) and chance.random() < 0.35)]
 
 
-def _prompts(source: Source, chance: random.Random) -> list[str]:
+def prompts_of(source: Source, chance: random.Random) -> list[str]:
     """Users give few seeds or none, and names that mean nothing."""
     texts = []
     for name, seeds in source.aspects.items():

@@ -20,6 +20,7 @@ from aspectra.encoders.hub import fetch
 from aspectra.encoders.weights import read_tokenizer
 from loss import losses
 from network import Network
+from shrinking import shrunk
 from steps import plan
 
 ROOT = Path(__file__).parents[1]
@@ -35,6 +36,7 @@ class Recipe:
     rate: float
     rounds: tuple[dict[str, float], ...]  # the passes over each kind of source. Later rounds have half the rate
     shipped: tuple[int, ...] = (-1,)  # the rounds whose weights are averaged, which errs less than the last alone
+    is_pruned: bool = False
     likeness: float | None = None  # a factor on its cosines with reasons, if they are higher than an English reader's
 
 
@@ -52,6 +54,7 @@ RECIPES = {
             {"coded": 0.3, "problems": 0.15, "lessons": 0.15, "hard lessons": 2, "dmaste": 0.04},
         ),
         shipped=(2, 4, 4),
+        is_pruned=True,
     ),
     "small": Recipe(
         base="sentence-transformers/all-MiniLM-L6-v2",
@@ -95,6 +98,8 @@ def train(name: str, data: Path, work: Path) -> None:
     }
     if likeness := RECIPES[name].likeness:
         mean["likeness"] = np.float32([likeness])
+    if RECIPES[name].is_pruned:
+        mean = shrunk(fetch(RECIPES[name].base), mean, data, work)
     with safe_open(results[-1], "numpy") as file:
         save_file(mean, WEIGHTS / f"{name}.safetensors", file.metadata())
 

@@ -46,12 +46,12 @@ def write_checkpoint(tmp_path_factory):
             family,
             vocab_size=tokenizer.get_vocab_size(),
             pad_token_id=1,
-            hidden_size=16,
             num_attention_heads=4,
             num_hidden_layers=3,
             id2label={0: "negative", 1: "neutral", 2: "positive"},
-            **{"hidden_dim" if family == "distilbert" else "intermediate_size": 24},
-            **{"max_position_embeddings": 66 if "roberta" in family else 64} | settings,
+            **{"hidden_dim" if family == "distilbert" else "intermediate_size": 24}
+            | {"hidden_size": 16, "max_position_embeddings": 66 if "roberta" in family else 64}
+            | settings,
         )
         torch.manual_seed(seed)
         model = transformers.AutoModelForSequenceClassification.from_config(config).eval().requires_grad_(False)
