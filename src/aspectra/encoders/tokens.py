@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 
 from aspectra.base import progress
 from aspectra.base.arrays import Indices, end_to_end
+from aspectra.base.memory import release_memory
 from aspectra.base.parallel import cores, in_order
 from aspectra.encoders.cache import VectorCache
 from aspectra.encoders.transformer import Tokens, Transformer
@@ -20,7 +21,7 @@ from aspectra.text.segments import Segments
 from aspectra.text.tokens import slices
 
 _WORDS_PER_CHUNK = (
-    10_000  # bounds the float32 token vectors in memory; fewer would leave the batches of each length small
+    8_000  # bounds the float32 token vectors in memory; fewer would leave the batches of each length small
 )
 _loaded: WeakValueDictionary[str, Transformer] = WeakValueDictionary()  # models that rest on the same one share it
 _loading = Lock()
@@ -41,6 +42,7 @@ class TokenSource:
     def unload(self) -> None:
         """Free the transformer's memory, until it is needed again."""
         vars(self).pop("transformer", None)
+        release_memory()
 
     def read(self, texts: Sequence[str], keep: bool) -> Tokens:
         """The vectors are rounded as the cache stores them, so that having a cache changes no result."""

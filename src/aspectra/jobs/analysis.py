@@ -9,6 +9,7 @@ from aspectra.base import notes
 from aspectra.base.aspects import Aspect, aspects_to_mapping, read_aspects
 from aspectra.base.aspects_yaml import read_text
 from aspectra.base.folders import check_file_target, check_target, write_atomically, write_beside
+from aspectra.base.memory import release_memory
 from aspectra.base.options import AUTO, FitOptions, ReportOptions
 from aspectra.base.reasons import DRAFT, OF_TEACHER, ReasonList, read_reasons, reasons_to_mapping
 from aspectra.base.reasons_writer import reasons_text
@@ -35,6 +36,7 @@ from aspectra.text.lexicon import lexicon
 from aspectra.training.students import check_kind
 
 _CHARACTERS_PER_MENTION = 100  # on the generous side, so that only a workbook that cannot fit is refused early
+_AFTER_A_FIT = 5  # workers need so many times the text to pay: they start late, and add to the memory of the fit
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,7 +104,8 @@ def analyze(reviews: Reviews, aspects: tuple[Aspect, ...] | None, options: FitOp
                 write_atomically(kept_draft, reasons_text(fitted.reasons.reasons).encode())
             save_model(fitted, model, overwrite=False)
         stored = StoredModel(model, fingerprint(model))
-        with with_workers(fitted.pipeline, found):
+        release_memory()
+        with with_workers(fitted.pipeline, found.characters // _AFTER_A_FIT):
             applied = apply_model(
                 fitted, reviews, found, to.report, run, stored, of_teacher=taught.checks, is_own_input=True
             )
@@ -113,7 +116,7 @@ def apply(model: Path, reviews: Reviews, to: Destination) -> Summary:
     with open_run(to.folder, format=to.format, overwrite=to.overwrite, inputs=reviews.source.paths) as run:
         fitted, stored = load_model(model), StoredModel(model, fingerprint(model))
         reviews, profile = profile_for(fitted, reviews, to.dedupe_on)
-        with with_workers(fitted.pipeline, profile):
+        with with_workers(fitted.pipeline, profile.characters):
             return apply_model(fitted, reviews, profile, to.report, run, stored).publish(run, stored.fingerprint)
 
 

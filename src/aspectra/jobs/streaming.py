@@ -37,9 +37,9 @@ class StoredModel:
     fingerprint: str
 
 
-def with_workers(pipeline: Pipeline, profile: InputProfile) -> AbstractContextManager[None]:
+def with_workers(pipeline: Pipeline, characters: int) -> AbstractContextManager[None]:
     """Only the fast engine has any: a network leaves the interpreter's lock to other threads."""
-    return workers.running(profile.characters if _is_fast(pipeline) else 0, f"{__name__}:prepare_worker")
+    return workers.running(characters if _is_fast(pipeline) else 0, f"{__name__}:prepare_worker")
 
 
 def prepare_worker() -> None:

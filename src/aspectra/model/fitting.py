@@ -84,6 +84,7 @@ class Trainer:
         self.networks.read(self.held_out.segments)
         given = [*(answers or ()), *labels]
         lessons = [prediction, *([fitted.pipeline.predict(passages_of(pipeline, given).segments)] if given else [])]
+        self.networks.reader.tokens.unload()  # it has read all that the fast engine learns from
         fast = distil_pipeline(self._training(pipeline.seeds), lessons)
         agreed = agreement(fitted.pipeline, fast, self.held_out)
         is_poor = agreed and any(agreed[name] < least for name, least in _LEAST_AGREEMENT.items())

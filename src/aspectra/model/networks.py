@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from aspectra.base.memory import release_memory
 from aspectra.base.options import FitOptions
 from aspectra.components.reader.reader import Reader, open_reader
 from aspectra.encoders.classifier import label_signs
@@ -22,6 +23,7 @@ class Networks:
         """Run the encoder and the reader now, and keep what they say in the disk cache."""
         self.encoder.encode(segments, keep=True)
         self.reader.read(segments, keep=True)
+        release_memory()
 
     def unload_teacher(self) -> None:
         if isinstance(self.teacher, Reader):

@@ -65,7 +65,7 @@ def find_groups(clauses: Clauses, pool: Indices, centring: Centring) -> list[Gro
     if len(pool) < LEAST_REVIEWS:
         return []
     centred = centring(clauses.vectors[pool])
-    tree = linkage(squareform(1 - centred @ centred.T, checks=False).clip(0), "average")
+    tree = linkage((1 - squareform(centred @ centred.T, checks=False)).clip(0), "average")
     label, groups = fcluster(tree, 1 - _LINK, "distance"), []
     ends = clauses.ends[pool]
     for _ in range(_REFINEMENTS):
