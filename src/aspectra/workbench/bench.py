@@ -141,7 +141,6 @@ class Bench:
         shown = shown if shown and shown.preview.material is material else None
         with one_blas_thread():
             self._show(work, self._learn(work, material, shown), shown)
-            self._read_on(work)
             with self._lock:
                 if False in self._waiting:
                     return
@@ -151,7 +150,10 @@ class Bench:
             self._shown = replace(self._shown, check=preview.check())
             if False not in self._waiting and work.needs_draft and not (material.is_first and work.reasons):
                 self._draft(preview, work)
-            if False in self._waiting or material.is_first:
+            if False in self._waiting:
+                return
+            if material.is_first:  # only now, since it would take the cores from a first draft
+                self._read_on(work)
                 return
             accuracy = None
             try:
