@@ -4,9 +4,12 @@ import random
 from pathlib import Path
 
 import numpy as np
+import yaml
 from safetensors.numpy import load_file, save_file
+from scipy.special import softmax
 
 import sources
+from aspectra.components.reader import heads
 from aspectra.components.reader.heads import prompt
 from aspectra.components.reasons.drafting.judge import shipped
 from aspectra.encoders.encoder import unit
@@ -25,6 +28,12 @@ STAGES = (
     *(Stage(110_000, (3e-4, 2e-4), share) for share in (0.72, 0.64, 0.58, 0.53, 0.49)),
     *(Stage(600_000, (8e-5 * left, 8e-5 * (left - 1))) for left in range(5, 0, -1)),
 )
+_OPINION_STAGE = Stage(160_000, (1e-4, 0))
+_FRAMES, _THINGS = (
+    ("The {} was {}.", "My {} is {}", "The {} was {} when we came back."),
+    ("place", "product", "thing", "work", "area", "app", "team", "unit"),
+)
+_LEAST_POLARITY = 3.5  # of a plain sentence with an opinion word
 _RANK = 32
 # The student's topic vectors are more alike. With this factor it finds as many aspects as its teacher on dev text.
 _OF_COSINES = 0.93
@@ -36,14 +45,35 @@ _COMMON_WORDS, _NEIGHBOURS, _REPLACED = 16_000, 40, 0.4
 
 def shrunk(base: Checkpoint, whole: Arrays, data: Path, work: Path) -> Arrays:
     """Each stage is kept in `work`, so that a stopped run goes on from there."""
-    examples = _examples(Transformer(base, adapters=whole, int8=True), data, work)
+    teacher = Transformer(base, adapters=whole, int8=True)
+    examples = _examples(teacher, data, work)
     arrays = unpruned(base, whole, _RANK, experts_of(read_tokenizer(base)))
     for number, stage in enumerate(STAGES):
         if not (path := work / f"pruned-{number + 1}.safetensors").exists():
             save_file(learn(Student(base, arrays), batches(examples, number), stage), path)
             print(f"{path.stem}/{len(STAGES)}", flush=True)
         arrays = load_file(path)
+    arrays = learn(Student(base, arrays), batches(with_opinion_words(examples, teacher), 0), _OPINION_STAGE)
     return in_bytes(arrays | {"scales": arrays["scales"] * np.float32([_OF_COSINES, _OF_COSINES, 1])})
+
+
+def with_opinion_words(examples: list[Example], teacher: Transformer) -> list[Example]:
+    """Some examples, and each opinion word in plain sentences. Where the teacher doubts its sign, it is overruled."""
+    chance, listed = random.Random(0), yaml.safe_load((sources.LESSONS / "opinion-words/en.yaml").read_bytes())
+    words = [(word, sign) for name, sign in (("positive", 1), ("negative", -1)) for word in listed[name].split()]
+    said = [
+        (frame.format(chance.choice(_THINGS), word), sign)
+        for word, sign in words
+        for frame in chance.sample(_FRAMES, 2)
+    ]
+    tokens, tokenizer = teacher.read([text for text, _ in said]), read_tokenizer(teacher.checkpoint)
+    found, negative, positive = [], heads.SIGNS.start, heads.SIGNS.stop - 1
+    for (text, sign), answer in zip(said, np.split(tokens.vectors, tokens.bounds[1:-1]), strict=True):
+        polarity = softmax(answer[1:-1, heads.FOCUS]) @ (answer[1:-1, positive] - answer[1:-1, negative])
+        lacking = sign * max(_LEAST_POLARITY - sign * polarity, 0)
+        answer[:, [negative, positive]] += [-lacking / 2, lacking / 2]
+        found += [(tokenizer.encode(text).ids, answer)] * (3 if sign * polarity < 1 else 1)
+    return found + chance.sample(examples, len(found) // 2)
 
 
 def _examples(teacher: Transformer, data: Path, work: Path) -> list[Example]:

@@ -20,7 +20,7 @@ from typing import Any, cast
 from aspectra.base.parallel import Result, cores, in_order
 from aspectra.errors import AspectraError
 
-MOST = 4  # each takes about 350 MB, and the caller could not feed many more
+MOST = 4  # each takes about 600 MB, and the caller could not feed many more
 _CHARACTERS_EACH = 5_000_000  # with less, a worker would take longer to start than it saves
 # Ctrl-C reaches them too, but it is the caller that ends them.
 _PROGRAM = f"import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); from {__name__} import serve; serve()"

@@ -18,8 +18,9 @@ from aspectra.text.segments import Segments
 from aspectra.text.words import Vocabulary
 
 # Tuned on the dev splits of `dining` and the eight open domains. Stopping early does much of the regularising.
-_L2, _STEPS = 0.3, 30
+_L2, _STEPS = 0.03, 30
 _SHARPNESS = 3.0  # of the targets: a doubtful mention would else be averaged with its like, and lost
+_SOFT = 0.3  # of each target is left as it is, so that of two sure aspects the surer stays the main one
 _MEANING_SCALE = 4.0  # how far a word's meaning may move its logit, beside its own weight
 _FIRST_BIAS, _WORD_CURVATURE, _MOST = -4.0, 0.02, 20.0
 
@@ -59,7 +60,8 @@ def distil_scorer(slow: Scorer, lessons: list[Segments], encoder: Encoder) -> Wo
     occurs = vstack([stems.counts(word_buckets(one)[:, :1], one.bounds) for one in lessons], format="csr")
     seen = np.flatnonzero(occurs.sum(axis=0))
     occurs, known = occurs[:, seen], meanings[seen]
-    targets = expit(_SHARPNESS * np.vstack([slow.score(lesson) for lesson in lessons]))
+    logits = np.vstack([slow.score(lesson) for lesson in lessons])
+    targets = (1 - _SOFT) * expit(_SHARPNESS * logits) + _SOFT * expit(logits)
     cuts, per_word = np.cumsum([len(ngrams), len(seen), encoder.width]), occurs.sum(axis=0) * _WORD_CURVATURE
 
     def loss_and_gradient(values: Floats) -> tuple[float, Floats]:
