@@ -29,10 +29,8 @@ STAGES = (
     *(Stage(600_000, (8e-5 * left, 8e-5 * (left - 1))) for left in range(5, 0, -1)),
 )
 _OPINION_STAGE = Stage(160_000, (1e-4, 0))
-_FRAMES, _THINGS = (
-    ("The {} was {}.", "My {} is {}", "The {} was {} when we came back."),
-    ("place", "product", "thing", "work", "area", "app", "team", "unit"),
-)
+_FRAMES = ("The {} was {}.", "My {} is {}", "The {} was {} when we came back.")
+_THINGS = ("place", "product", "thing", "work", "area", "app", "team", "unit")
 _LEAST_POLARITY = 3.5  # of a plain sentence with an opinion word
 _RANK = 32
 # The student's topic vectors are more alike. With this factor it finds as many aspects as its teacher on dev text.

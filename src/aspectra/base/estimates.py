@@ -15,7 +15,7 @@ from aspectra.base.chance import Figure, Floats
 
 # How far misreading may move an unchecked share, in log-odds. ranges.py and checking.py in benchmarks/ fit these to
 # hold the labelled share 87 times in 100. Run them again after a change to the reader or the detector.
-ALLOWANCE = {"aspect": 0.75, "reason": 0.5, "draft": 0.66, "question": 0.94}
+ALLOWANCE = {"aspect": 0.75, "reason": 0.5, "draft": 0.69, "question": 0.94}
 _OF_A_MODEL = 0.2  # the same between two codings by a language model, which no number of its answers removes
 _FLOOR = 0.02  # is added to both sides of the odds: of a rare thing, many times what was found may be missed
 _LEAST_PART = 0.2  # but it is seldom less than this part of what was found
