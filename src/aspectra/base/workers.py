@@ -106,13 +106,7 @@ def _outcome(task: Callable[[], Any]) -> tuple[Any, Exception | None]:
 def _resize(processes: list[subprocess.Popen[bytes]], wanted: int, prepare: str) -> None:
     while len(processes) < wanted:
         environment = os.environ | _ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-        command = [
-            sys.executable,
-            "-P",
-            "-c",
-            _PROGRAM,
-            prepare,
-        ]  # -P: no module comes from the current folder
+        command = [sys.executable, "-P", "-c", _PROGRAM, prepare]  # -P: no module comes from the current folder
         processes.append(subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment))
     while len(processes) > wanted:
         with suppress(OSError), processes.pop() as process:

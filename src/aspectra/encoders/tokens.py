@@ -20,9 +20,7 @@ from aspectra.encoders.transformer import Tokens, Transformer
 from aspectra.text.segments import Segments
 from aspectra.text.tokens import slices
 
-_WORDS_PER_CHUNK = (
-    8_000  # bounds the float32 token vectors in memory; fewer would leave the batches of each length small
-)
+_WORDS_PER_CHUNK = 8_000  # bounds the float32 token vectors in memory; fewer would leave the batches small
 _loaded: WeakValueDictionary[str, Transformer] = WeakValueDictionary()  # models that rest on the same one share it
 _loading = Lock()
 

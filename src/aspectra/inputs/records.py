@@ -62,7 +62,8 @@ def json_part(file: TextFile, *, may_be_wrapped: bool, room: float) -> Part:
                 group, handed_over = [], characters
         yield group, 1.0
 
-    room *= file.size <= room
+    if file.size > room:
+        room = 0
     for rows, share in groups(_with_bar(_rows(file, place), file) if file.size > _LARGE_FILE else _rows(file, place)):
         if room > 0:
             kept.append((frame(rows), share))

@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -66,8 +66,6 @@ class Applied:
     def publish(self, run: Run, model_id: str) -> Summary:
         """Finish a run that holds these parts. `model_id` is the fingerprint of `fitted`."""
         pipeline, record, libraries = self.fitted.pipeline, self.fitted.record, ("numpy", "onnxruntime", "polars")
-        report = cache(lambda: self.report().answered_in(run.folder, run.parts, self.layout))
-        summary = cache(lambda: report().summary(run.parts, self.layout))
         about = {
             "versions": {"aspectra": __version__} | {name: version(name) for name in libraries},
             "model": {"fingerprint": model_id, "engine": pipeline.engine, "split": pipeline.split}
@@ -76,16 +74,19 @@ class Applied:
             "settings": asdict(self.reviews.options) | {"dedupe_on": list(self.profile.keys)},
             "counts": {"duplicates_left_out": self.profile.account.left_out.get(REPEATS, 0)},
         }
+        summary: Summary
 
-        def add_index(folder: Path) -> None:
-            write_index(Index.of(pipeline, run.parts(), self.layout.columns.all_text), folder)
+        def describe() -> Description:
+            nonlocal summary
+            report = self.report().answered_in(run.folder, run.parts, self.layout)
+            summary = report.summary(run.parts, self.layout)
+            add_index = partial(write_index, Index.of(pipeline, run.parts(), self.layout.columns.all_text))
+            return Description(summary.table, report.page(summary), report.record | about, add_index)
 
         with with_its_file(self.fitted.reasons, run.folder / REASONS_FILE) as reasons_file:
             about |= file_record(reasons_file, run.folder)
-            run.finish(
-                lambda: Description(summary().table, report().page(summary()), report().record | about, add_index)
-            )
-        return summary()
+            run.finish(describe)
+        return summary
 
 
 def profile_for(fitted: Fitted, reviews: Reviews, dedupe_on: Sequence[str] = ()) -> tuple[Reviews, InputProfile]:

@@ -151,7 +151,7 @@ def _is_bare(reasons: Sequence[Reason]) -> Mask:
 def _best(scores: Floats, among: Mask) -> tuple[Indices, Floats]:
     """Each row's highest score above 0 among some columns, and its column; or minus infinity and NONE."""
     best, highest = np.full(len(scores), NONE), np.full(len(scores), -np.inf, scores.dtype)
-    if len(rows := np.unique(np.flatnonzero((scores > 0) & among) // max(len(among), 1))):
+    if len(rows := np.flatnonzero(((scores > 0) & among).any(axis=1))):
         best[rows] = np.where(among, scores[rows], -np.inf).argmax(axis=1)
         highest[rows] = scores[rows, best[rows]]
     return best, highest
